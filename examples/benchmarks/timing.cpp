@@ -1,0 +1,105 @@
+#include "timing.hpp"
+
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+#include <tilia/device.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <map>
+#include <thread>
+
+namespace benchmarks {
+namespace {
+
+std::vector<std::string> filters;
+
+class median_collector : public benchmark::BenchmarkReporter {
+public:
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs)
+      if (run.aggregate_name == "median")
+        seconds_[run.run_name.function_name] = run.GetAdjustedRealTime();
+  }
+  double seconds(const std::string& name) const { return seconds_.at(name); }
+
+private:
+  std::map<std::string, double> seconds_;
+};
+
+double seconds_of(const contender& timed) {
+  const auto begin = std::chrono::steady_clock::now();
+  timed.run();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count();
+}
+
+void register_contender(const contender& timed) {
+  const bool shares_cores = tilia::current_device().type() == tilia::device_type::cpu;
+  timed.run();
+  const double estimate = seconds_of(timed);
+  const auto body = [&timed, shares_cores](benchmark::State& state) {
+    // The threads of OpenBLAS and OpenMP spin for a while after their turn.
+    if (shares_cores)
+      std::this_thread::sleep_for(std::chrono::milliseconds(120));
+    timed.run();
+    while (state.KeepRunning())
+      timed.run();
+  };
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it
+  benchmark::RegisterBenchmark(timed.name.c_str(), body)
+      ->Iterations(static_cast<int>(std::clamp(1e-3 / estimate, 1., 1e4)))
+      ->Repetitions(static_cast<int>(std::clamp((shares_cores ? 2 : 0.2) / estimate, 3., 15.)))
+      ->Unit(benchmark::kSecond);
+}
+
+} // namespace
+
+void start(int argc, char** argv) {
+  std::string interleave = "--benchmark_enable_random_interleaving";
+  std::vector<char*> arguments(argv, argv + argc);
+  arguments.insert(arguments.begin() + 1, interleave.data());
+  int count = argc + 1;
+  benchmark::Initialize(&count, arguments.data());
+  filters.assign(arguments.begin() + 1, arguments.begin() + count);
+  const tilia::device device = tilia::current_device();
+  fmt::print("{} ({}, driver {})\n\n| case | Tilia | peers, and Tilia's speed as a multiple of each |\n"
+             "|---|---|---|\n",
+             device.name(), device.platform(), device.driver());
+}
+
+bool wanted(const std::string& title) {
+  return filters.empty() || std::any_of(filters.begin(), filters.end(), [&](const std::string& filter) {
+           return title.find(filter) != std::string::npos;
+         });
+}
+
+std::vector<double> median_seconds(const std::vector<contender>& contenders) {
+  for (const contender& timed : contenders)
+    register_contender(timed);
+  median_collector medians;
+  benchmark::RunSpecifiedBenchmarks(&medians);
+  benchmark::ClearRegisteredBenchmarks();
+  std::vector<double> seconds;
+  seconds.reserve(contenders.size());
+  for (const contender& timed : contenders)
+    seconds.push_back(medians.seconds(timed.name));
+  return seconds;
+}
+
+void report(const std::string& title, const std::vector<contender>& contenders, double work,
+            const std::string& unit) {
+  const std::vector<double> seconds = median_seconds(contenders);
+  // With no amount of work, the figure is a time in microseconds.
+  const auto figure = [&](double time) { return work > 0 ? work / time : time * 1e6; };
+  const auto rounded = [](double x) { return fmt::format("{:.{}f}", x, x < 10 ? 2 : x < 100 ? 1 : 0); };
+  std::string peers;
+  for (std::size_t i = 1; i < contenders.size(); ++i)
+    peers += fmt::format("{}{} {} ({}×)", i > 1 ? ", " : "", contenders[i].name,
+                         rounded(figure(seconds[i])), rounded(seconds[i] / seconds[0]));
+  fmt::print("| {} | {} {} | {} |\n", title, rounded(figure(seconds[0])), unit, peers);
+  std::fflush(stdout);
+}
+
+} // namespace benchmarks

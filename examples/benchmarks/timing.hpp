@@ -1,0 +1,29 @@
+// Times several ways of doing one job, interleaved, and prints them side by side.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace benchmarks {
+
+struct contender {
+  std::string name;
+  /// Does the job once, and waits for it.
+  std::function<void()> run;
+};
+
+/// Takes Google Benchmark's flags, and keeps the other arguments as filters.
+void start(int argc, char** argv);
+
+/// Whether a case's title contains one of the filters, if there are any.
+bool wanted(const std::string& title);
+
+/// The median seconds of each contender.
+std::vector<double> median_seconds(const std::vector<contender>& contenders);
+
+/// Prints a row of a Markdown table: the first contender's rate, then each other's with the ratio.
+void report(const std::string& title, const std::vector<contender>& contenders, double work,
+            const std::string& unit);
+
+} // namespace benchmarks

@@ -1,0 +1,72 @@
+// `copy(from, to)` converts elements as `=` does, and sizes its target where that can be resized.
+#pragma once
+
+#include <tilia/wrap.hpp>
+
+#include <cstddef>
+#include <vector>
+
+namespace tilia {
+
+/// Copies strided memory into a matrix or a view.
+template <class T, class To, detail::if_expression<To> = 0>
+void copy(const strided_matrix<T>& from, To&& to) {
+  to = wrap(from);
+}
+
+/// Copies into strided memory of the same size, and leaves its gaps alone.
+template <class E, class T> void copy(const matrix_expression<E>& from, const strided_matrix<T>& to) {
+  wrap(to) = from;
+}
+
+/// Copies a vector of rows, all of one length, into a matrix or a view.
+template <class T, class To, detail::if_expression<To> = 0>
+void copy(const std::vector<std::vector<T>>& from, To&& to) {
+  const std::size_t columns = from.empty() ? 0 : from.front().size();
+  std::vector<T> entries;
+  entries.reserve(from.size() * columns);
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    if (from[i].size() != columns)
+      detail::throw_ragged(i, from[i].size(), columns);
+    entries.insert(entries.end(), from[i].begin(), from[i].end());
+  }
+  to = wrap(strided_matrix<const T>{entries.data(), from.size(), columns,
+                                    static_cast<std::ptrdiff_t>(columns), 1});
+}
+
+/// Copies into a vector of rows.
+template <class E, class T>
+void copy(const matrix_expression<E>& from, std::vector<std::vector<T>>& to) {
+  const std::size_t rows = from.size1();
+  const auto columns = static_cast<std::ptrdiff_t>(from.size2());
+  std::vector<T> entries(rows * from.size2());
+  wrap(strided_matrix<T>{entries.data(), rows, from.size2(), columns, 1}) = from;
+  to.resize(rows);
+  auto first = entries.begin();
+  for (std::vector<T>& row : to) {
+    row.assign(first, first + columns);
+    first += columns;
+  }
+}
+
+namespace detail {
+
+/// Throws `shape_error` if a matrix has more entries than its target can ever hold.
+void check_room(extent size, std::size_t most_entries);
+
+/// Copies into another library's container. At a new size it is filled aside and then swapped in,
+/// because `from` may read the old entries, and a failure must lose nothing.
+template <class E, class Container, class Wrap, class Make>
+void copy_resizing(const E& from, Container& to, Wrap wrap_container, Make make_container) {
+  if (wrap_container(to).shape() == from.shape()) {
+    wrap_container(to) = from;
+    return;
+  }
+  Container resized = make_container();
+  wrap_container(resized) = from;
+  to.swap(resized);
+}
+
+} // namespace detail
+
+} // namespace tilia

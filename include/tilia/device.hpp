@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tilia {
+
+namespace detail {
+class context;
+}
+
+/// The kinds of device, in the order in which they are preferred.
+enum class device_type { gpu, accelerator, cpu };
+
+/// What a device can hold and do. Sizes are in bytes.
+struct device_limits {
+  std::size_t memory = 0;
+  std::size_t largest_allocation = 0;
+  std::size_t local_memory = 0;
+  std::size_t work_group_size = 0;
+  std::size_t compute_units = 0;
+  bool has_double = false;
+};
+
+/// One OpenCL device. Copies are cheap and stay valid for the life of the program.
+class device {
+public:
+  explicit device(detail::context& context) : context_(&context) {}
+
+  /// The name that the driver gives it.
+  const std::string& name() const;
+  /// The name of its OpenCL platform.
+  const std::string& platform() const;
+  /// The version of its driver.
+  const std::string& driver() const;
+  /// Whether it is a GPU, a CPU or something else.
+  device_type type() const;
+  /// Its memory and work-group limits.
+  const device_limits& limits() const;
+
+  /// The library's own state for this device.
+  detail::context& context() const { return *context_; }
+
+  friend bool operator==(device a, device b) { return a.context_ == b.context_; }
+  friend bool operator!=(device a, device b) { return !(a == b); }
+
+private:
+  detail::context* context_;
+};
+
+/// The devices of every platform, best first. Throws `device_error` if there is none.
+std::vector<device> devices();
+
+/// The best device of a type. Throws `device_error` if there is none.
+device find_device(device_type type);
+
+/// The device meant by "gpu", "cpu", "accelerator", an index into `devices()`, or part of a name.
+device find_device(std::string_view description);
+
+/// The device on which this thread's statements run.
+device current_device();
+
+/// Chooses the device of every thread that has not switched, as `TILIA_DEVICE` does.
+void set_default_device(device chosen);
+
+/// Runs this thread's later statements on `chosen`. Matrices follow when they are next used.
+void switch_device(device chosen);
+
+/// Switches to the best device of a type.
+inline void switch_device(device_type type) { switch_device(find_device(type)); }
+
+/// Switches this thread's device until the end of a scope.
+class scoped_device {
+public:
+  explicit scoped_device(device chosen);
+  explicit scoped_device(device_type type) : scoped_device(find_device(type)) {}
+  scoped_device(const scoped_device&) = delete;
+  scoped_device& operator=(const scoped_device&) = delete;
+  ~scoped_device();
+
+private:
+  detail::context* previous_;
+};
+
+/// Waits for all the work that this thread has queued, on any device.
+void finish();
+
+} // namespace tilia

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <tilia/lowering/storage.hpp>
+#include <tilia/lowering/view.hpp>
+
+#include <functional>
+#include <ostream>
+#include <type_traits>
+#include <utility>
+
+namespace tilia {
+
+template <class T> class element_reference;
+
+namespace detail {
+
+/// The value of a plain number or of an element reference; nothing else is a number.
+template <class T, std::enable_if_t<is_element<T>, int> = 0> T number_of(const T& number) {
+  return number;
+}
+template <class T> promoted_t<T> number_of(const element_reference<T>& element) { return element; }
+
+template <class Number> using number_t = decltype(number_of(std::declval<const Number&>()));
+
+template <class T> T read_element(storage& memory, index position) {
+  return reinterpret_cast<const T*>(memory.read_on_host())[position];
+}
+
+/// The value that an element had when it was named.
+template <class T> class element_value {
+public:
+  explicit element_value(T value) : value_(value) {}
+
+  using readable = std::conditional_t<is_short_float<T>, float, T>;
+  operator readable() const& { return value_; }
+  operator readable() && { return value_; }
+  operator readable() & = delete; // `auto x = A(i, j)` is no number: write `float x = A(i, j)`
+
+private:
+  T value_;
+};
+
+// The operators of std::complex are templates, which accept a derived class but no conversion.
+template <class T> using element_base = std::conditional_t<is_complex<T>, T, element_value<T>>;
+
+} // namespace detail
+
+/// What `A(i, j)` gives: read it, or assign to it, in the statement that names it.
+/// Only a write makes the copies on devices stale.
+template <class T> class element_reference : public detail::element_base<T> {
+public:
+  using value_type = T;
+
+  element_reference(detail::storage& memory, detail::index position)
+      : detail::element_base<T>(detail::read_element<T>(memory, position)), memory_(&memory),
+        position_(position) {}
+  element_reference(const element_reference&) = default;
+  ~element_reference() = default;
+
+  /// Writes the element.
+  element_reference operator=(const T& value) && {
+    reinterpret_cast<T*>(memory_->write_on_host())[position_] = value;
+    return {*memory_, position_};
+  }
+  element_reference operator=(const element_reference& other) && {
+    return std::move(*this) = detail::promoted_t<T>(other);
+  }
+  template <class U, std::enable_if_t<!std::is_same_v<U, T>, int> = 0>
+  element_reference operator=(const element_reference<U>& other) && {
+    return store(detail::promoted_t<U>(other));
+  }
+
+  /// Updates the element.
+  template <class U> element_reference operator+=(const U& x) && { return update(x, std::plus()); }
+  template <class U> element_reference operator-=(const U& x) && { return update(x, std::minus()); }
+  template <class U> element_reference operator*=(const U& x) && { return update(x, std::multiplies()); }
+  template <class U> element_reference operator/=(const U& x) && { return update(x, std::divides()); }
+
+  /// Prints the value.
+  friend std::ostream& operator<<(std::ostream& out, const element_reference& element) {
+    return out << detail::promoted_t<T>(element);
+  }
+
+  /// Exchanges two elements: `swap(A(0, 0), A(1, 1))`.
+  friend void swap(element_reference&& a, element_reference&& b) {
+    const T first = a.now();
+    a.store(b.now());
+    b.store(first);
+  }
+
+private:
+  T now() const { return detail::read_element<T>(*memory_, position_); }
+  template <class U> element_reference store(const U& value) {
+    return std::move(*this) = static_cast<T>(value);
+  }
+  template <class U, class Operation> element_reference update(const U& x, Operation operation) {
+    using common = detail::promoted_t<T, detail::number_t<U>>;
+    return store(operation(static_cast<common>(now()), static_cast<common>(detail::number_of(x))));
+  }
+
+  detail::storage* memory_;
+  detail::index position_;
+};
+
+} // namespace tilia

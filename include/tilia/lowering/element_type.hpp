@@ -1,0 +1,88 @@
+// Element types as run-time values, and the rules by which they promote.
+#pragma once
+
+#include <tilia/half.hpp>
+
+#include <complex>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace tilia::detail {
+
+enum class element_type : std::uint8_t {
+  int8,
+  uint8,
+  int16,
+  uint16,
+  int32,
+  uint32,
+  int64,
+  uint64,
+  half,
+  bfloat16,
+  float32,
+  float64,
+  complex32,
+  complex64
+};
+
+template <class T>
+constexpr bool is_complex =
+    std::is_same_v<T, std::complex<float>> || std::is_same_v<T, std::complex<double>>;
+
+template <class T>
+constexpr bool is_short_float = std::is_same_v<T, half> || std::is_same_v<T, bfloat16>;
+
+template <class T>
+constexpr bool is_element = (std::is_integral_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8) ||
+                            std::is_same_v<T, float> || std::is_same_v<T, double> ||
+                            is_short_float<T> || is_complex<T>;
+
+template <class T> constexpr element_type type_of() {
+  static_assert(is_element<T>, "tilia: an element is an integer of 8 to 64 bits, half, bfloat16, "
+                               "float, double, or a std::complex of float or double");
+  if constexpr (std::is_integral_v<T>) {
+    const int width = sizeof(T) == 8 ? 3 : static_cast<int>(sizeof(T)) / 2;
+    return static_cast<element_type>(2 * width + (std::is_unsigned_v<T> ? 1 : 0));
+  } else if constexpr (is_short_float<T>) {
+    return std::is_same_v<T, half> ? element_type::half : element_type::bfloat16;
+  } else if constexpr (is_complex<T>) {
+    return sizeof(T) == 8 ? element_type::complex32 : element_type::complex64;
+  } else {
+    return sizeof(T) == 4 ? element_type::float32 : element_type::float64;
+  }
+}
+
+template <class T> struct real_part {
+  using type = T;
+};
+template <class T> struct real_part<std::complex<T>> {
+  using type = T;
+};
+template <class T> using real_t = typename real_part<T>::type;
+
+template <class Real, bool Complex>
+using complex_if = std::conditional_t<Complex, std::complex<Real>, Real>;
+
+/// The type in which arithmetic on A and B is done: C++'s own, taken part by part.
+template <class A, class B = A>
+using promoted_t = complex_if<decltype(+real_t<A>() + +real_t<B>()), is_complex<A> || is_complex<B>>;
+
+/// The type in which a function such as `exp` is taken.
+template <class T> using floating_t = std::conditional_t<std::is_integral_v<T>, double, promoted_t<T>>;
+
+/// The type that a plain number takes beside elements T. A literal such as 0.5 must not widen
+/// floats to double, nor a std::size_t make signed integers unsigned.
+template <class Number, class T> constexpr auto number_beside() {
+  using elements = promoted_t<T>;
+  if constexpr (!std::is_integral_v<elements>)
+    return complex_if<real_t<elements>, is_complex<Number>>();
+  else if constexpr (std::is_integral_v<Number> && std::is_signed_v<elements>)
+    return std::make_signed_t<promoted_t<Number>>();
+  else
+    return promoted_t<Number>();
+}
+template <class Number, class T> using number_beside_t = decltype(number_beside<Number, T>());
+
+} // namespace tilia::detail

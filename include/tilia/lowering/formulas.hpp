@@ -1,0 +1,80 @@
+// The types that operators return. They only describe; assignment lowers them to nodes.
+#pragma once
+
+#include <tilia/element_reference.hpp>
+#include <tilia/expression.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace tilia::detail {
+
+/// A plain number in a formula.
+template <class T> class literal : public expression<literal<T>, 0> {
+public:
+  using value_type = T;
+  static constexpr std::size_t node_count = 1;
+
+  explicit literal(T value) : value_(value) {}
+  void lower(node* slots) const { *slots = constant_node(type_of<T>(), {1, 1}, constant_of(value_)); }
+
+private:
+  T value_;
+};
+
+/// `number` as an operand beside the expression E.
+template <class E, class Number> auto literal_beside(const Number& number) {
+  using type = number_beside_t<number_t<Number>, value_t<E>>;
+  return literal<type>(static_cast<type>(number_of(number)));
+}
+
+/// An operation on one operand, which is first converted to Operand.
+template <operation Op, class E, class Operand, class Result = Operand, int Rank = E::rank>
+class unary : public expression<unary<Op, E, Operand, Result, Rank>, Rank> {
+public:
+  using value_type = Result;
+  static constexpr std::size_t node_count = 1 + E::node_count;
+
+  explicit unary(E operand) : operand_(std::move(operand)) {}
+
+  void lower(node* slots) const {
+    operand_.lower(slots + 1);
+    *slots = combined(Op, {type_of<Operand>(), type_of<Result>()}, slots[1]);
+  }
+
+private:
+  E operand_;
+};
+
+/// An operation on two operands, in T. A scalar operand is repeated to the size of the other.
+template <operation Op, class L, class R, class T = promoted_t<value_t<L>, value_t<R>>,
+          int Rank = std::max(L::rank, R::rank)>
+class binary : public expression<binary<Op, L, R, T, Rank>, Rank> {
+public:
+  using value_type = T;
+  static constexpr std::size_t node_count = 1 + L::node_count + R::node_count;
+
+  binary(L left, R right) : left_(std::move(left)), right_(std::move(right)) {}
+
+  void lower(node* slots) const {
+    node& left = slots[1];
+    node& right = slots[1 + L::node_count];
+    left_.lower(&left);
+    right_.lower(&right);
+    if constexpr (L::rank == 0 && R::rank != 0)
+      broadcast(left, right.values.size);
+    if constexpr (R::rank == 0 && L::rank != 0)
+      broadcast(right, left.values.size);
+    *slots = combined(Op, {type_of<T>(), type_of<T>()}, left, &right);
+  }
+
+private:
+  L left_;
+  R right_;
+};
+
+template <operation Op, class L, class R> auto apply(const L& left, const R& right) {
+  return binary<Op, captured_t<const L>, captured_t<const R>>(left.capture(), right.capture());
+}
+
+} // namespace tilia::detail

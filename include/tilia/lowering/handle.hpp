@@ -1,0 +1,57 @@
+// What a matrix shares with the views and expressions that refer to it, and assignment to it.
+#pragma once
+
+#include <tilia/device.hpp>
+#include <tilia/lowering/node.hpp>
+#include <tilia/lowering/storage.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+
+namespace tilia::detail {
+
+enum class layout : bool { row_major, column_major };
+
+struct handle {
+  std::shared_ptr<storage> memory;
+  view whole;
+  layout order = layout::row_major;
+  /// Where statements that assign to it run, if not on the thread's device.
+  std::optional<device> home;
+};
+
+/// Zeros, which take no memory until they are used.
+handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order);
+
+/// A matrix in the user's memory. Strides count elements.
+struct user_matrix {
+  const void* first;
+  element_type type;
+  std::size_t rows;
+  std::size_t columns;
+  std::ptrdiff_t row_stride;
+  std::ptrdiff_t column_stride;
+};
+
+handle expose(const user_matrix& matrix);
+
+/// Assigns to a whole matrix, which takes the size of the expression.
+void assign(handle& destination, node& root);
+
+/// Assigns to a part of `owner`, which must have the size of the expression.
+void assign(const handle& owner, const view& destination, node& root);
+
+/// Computes a 1×1 expression into `result`, and waits for it.
+void evaluate(node& root, void* result);
+
+[[noreturn]] void throw_outside(std::size_t row, std::size_t column, extent size);
+[[noreturn]] void throw_ragged(std::size_t row, std::size_t length, std::size_t first_length);
+
+inline extent checked_position(std::size_t row, std::size_t column, extent size) {
+  if (row >= static_cast<std::size_t>(size.rows) || column >= static_cast<std::size_t>(size.columns))
+    throw_outside(row, column, size);
+  return {static_cast<index>(row), static_cast<index>(column)};
+}
+
+} // namespace tilia::detail

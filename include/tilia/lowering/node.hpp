@@ -1,0 +1,75 @@
+// The untemplated form of an expression, which the compiled library plans and runs.
+#pragma once
+
+#include <tilia/lowering/view.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstring>
+
+namespace tilia::detail {
+
+enum class operation : std::uint8_t {
+  // Leaves.
+  load,
+  constant,
+  position, ///< the element number that a load through the same view would read
+  // Each entry depends on many entries of the operands.
+  product,
+  // Element-wise, in the order of the table in kernels/formula/operators.hpp.
+  add,
+  subtract,
+  multiply,
+  divide,
+  negate,
+  scale_unless_zero,
+};
+
+/// One value of any element type.
+struct constant {
+  alignas(16) std::array<std::byte, 16> bytes{};
+};
+
+template <class T> constant constant_of(T value) {
+  constant result;
+  std::memcpy(result.bytes.data(), &value, sizeof value);
+  return result;
+}
+
+struct node {
+  operation op{};
+  /// The type to which the operands are converted.
+  element_type operand_type{};
+  /// Whether `values` looks at this node's own result, which must then be formed first.
+  bool windowed = false;
+  /// The type and size of every node, and the mapping of loads, positions and windowed nodes.
+  view values;
+  node* left = nullptr;
+  node* right = nullptr;
+  constant number;
+};
+
+inline node load_of(const view& source) {
+  return {operation::load, source.type, false, source, nullptr, nullptr, {}};
+}
+
+inline node constant_node(element_type type, extent size, const constant& number) {
+  return {operation::constant, type, false, {nullptr, type, size}, nullptr, nullptr, number};
+}
+
+/// The types that an operation takes and gives.
+struct signature {
+  element_type operands;
+  element_type result;
+};
+
+/// Applies an operation to one operand or two, and throws `shape_error` if their sizes disagree.
+node combined(operation op, signature types, node& left, node* right = nullptr);
+
+/// Narrows an expression to a window, by narrowing its operands wherever that is possible.
+void select(node& root, const window& part);
+
+/// Repeats a 1×1 expression over `size`.
+inline void broadcast(node& root, extent size) { select(root, {size, {}, {}, {}}); }
+
+} // namespace tilia::detail

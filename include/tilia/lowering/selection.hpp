@@ -1,0 +1,89 @@
+// A part of an expression. A selector turns the operand's present size into a window, and checks it.
+#pragma once
+
+#include <tilia/lowering/stored.hpp>
+#include <tilia/slice.hpp>
+
+#include <type_traits>
+#include <utility>
+
+namespace tilia::detail {
+
+struct everything {
+  window operator()(extent size) const { return {size, {}}; }
+};
+
+struct transposition {
+  window operator()(extent size) const { return transposing(size); }
+};
+
+struct slices {
+  slice rows;
+  slice columns;
+  window operator()(extent size) const;
+};
+
+/// A part of a formula: only that part is computed.
+template <class E, class Selector, int Rank>
+class formula_part : public expression<formula_part<E, Selector, Rank>, Rank> {
+public:
+  using value_type = value_t<E>;
+  static constexpr std::size_t node_count = E::node_count;
+
+  formula_part(E operand, Selector selector) : operand_(std::move(operand)), selector_(selector) {}
+
+  void lower(node* slots) const {
+    operand_.lower(slots);
+    select(*slots, selector_(slots->values.size));
+  }
+
+private:
+  E operand_;
+  Selector selector_;
+};
+
+/// A part of a matrix. A copy refers to the same entries; assignment writes to them.
+template <class E, class Selector, int Rank>
+class stored_part : public stored<stored_part<E, Selector, Rank>, typename E::element, Rank> {
+public:
+  stored_part(E operand, Selector selector) : operand_(std::move(operand)), selector_(selector) {}
+  stored_part(const stored_part&) = default;
+  ~stored_part() = default;
+
+  stored_part& operator=(const stored_part& source) {
+    take(source);
+    return *this;
+  }
+  template <class Source, int SourceRank>
+  stored_part& operator=(const expression<Source, SourceRank>& source) {
+    take(source());
+    return *this;
+  }
+
+  view resolve() const {
+    const view& outer = operand_.resolve();
+    return selected(outer, selector_(outer.size));
+  }
+  const handle& owner() const { return operand_.owner(); }
+
+private:
+  template <class Source> void take(const Source& source) {
+    static_assert(!std::is_const_v<typename E::element>,
+                  "tilia: a view of something const cannot be assigned to");
+    check_assignment<value_t<E>, Rank, Source>();
+    assign(owner(), resolve(), lowered<Source>(source).root());
+  }
+
+  E operand_;
+  Selector selector_;
+};
+
+template <int Rank, class E, class Selector> auto part_of(E& operand, Selector selector) {
+  using kept = captured_t<E>;
+  if constexpr (is_stored<kept>)
+    return stored_part<kept, Selector, Rank>(operand.capture(), selector);
+  else
+    return formula_part<kept, Selector, Rank>(operand.capture(), selector);
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+namespace tilia::detail {
+
+class buffer;
+class context;
+
+/// Whether a write needs the values that were there before.
+enum class old_values : bool { discard, keep };
+
+/// Whose memory a storage's host copy is.
+enum class ownership : unsigned char {
+  library,
+  borrowed, ///< the user's, for the length of one statement
+  exposed   ///< the user's, who may write to it at any time
+};
+
+/// Bytes that have up to one copy on the host and one on each device. While no copy is current
+/// they are zeros. Any number of threads may read; a write needs the storage to itself.
+class storage {
+public:
+  explicit storage(std::size_t bytes) : bytes_(bytes) {}
+  storage(std::byte* memory, std::size_t bytes, ownership owner);
+
+  std::size_t bytes() const { return bytes_; }
+  bool exposed() const { return owner_ == ownership::exposed; }
+
+  /// Whether the host can read without waiting for a device.
+  bool on_host() const { return readable_ != nullptr || blank_; }
+
+  const std::byte* read_on_host() {
+    const std::byte* memory = readable_.load(std::memory_order_acquire);
+    return memory != nullptr ? memory : fetch();
+  }
+
+  std::byte* write_on_host(old_values old = old_values::keep) {
+    std::byte* memory = writable_.load(std::memory_order_acquire);
+    return memory != nullptr ? memory : take_over(old);
+  }
+
+  /// The copy on a device, for work that is about to be queued there.
+  const buffer& bring_to(context& device, old_values old = old_values::keep);
+
+  /// Records that queued work has made the copy on `device` the only current one.
+  void written_on(const context& device);
+
+  /// Copies bytes out of whichever copy is current, and leaves no host copy behind.
+  void read_into(std::byte* to, std::size_t first, std::size_t count);
+
+  /// Waits until no queued work uses the host's bytes.
+  void settle();
+
+private:
+  struct device_copy {
+    context* device;
+    std::shared_ptr<buffer> memory;
+    bool current;
+  };
+
+  const std::byte* fetch();
+  std::byte* take_over(old_values old);
+  void update_host(old_values old);
+  void wait_for_sharer();
+  device_copy& copy_on(context& device);
+  const device_copy& current_copy() const;
+
+  std::size_t bytes_;
+  ownership owner_ = ownership::library;
+  std::mutex mutex_;
+  std::shared_ptr<std::byte> host_;
+  std::vector<device_copy> copies_;
+  context* sharer_ = nullptr; // the device whose copy is the host's own bytes
+  bool sharer_busy_ = false;
+
+  // The lock-free path of element loops: `host_` while that access needs no work, else null.
+  std::atomic<std::byte*> readable_{nullptr};
+  std::atomic<std::byte*> writable_{nullptr};
+  std::atomic<bool> blank_{true};
+};
+
+} // namespace tilia::detail

@@ -1,0 +1,73 @@
+// What matrices and their views have in common: they are in memory, and can be assigned to.
+#pragma once
+
+#include <tilia/arithmetic.hpp>
+#include <tilia/element_reference.hpp>
+#include <tilia/expression.hpp>
+
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+namespace tilia::detail {
+
+struct stored_tag {};
+template <class E> constexpr bool is_stored = std::is_base_of_v<stored_tag, E>;
+
+/// Element is const where it may only be read. E has `resolve()`, which gives its present view.
+template <class E, class Element, int Rank>
+class stored : public expression<E, Rank>, public stored_tag {
+public:
+  using value_type = std::remove_const_t<Element>;
+  using element = Element;
+  using size_type = std::size_t;
+  static constexpr std::size_t node_count = 1;
+
+  /// The expression as its own type.
+  const E& operator()() const { return static_cast<const E&>(*this); }
+  E& operator()() { return static_cast<E&>(*this); }
+
+  /// One entry. The first access fetches the whole matrix from its device, so loops are cheap.
+  value_type operator()(std::size_t i, std::size_t j) const {
+    static_assert(Rank == 2, "tilia: only a matrix takes two indices");
+    return at<const value_type>(i, j);
+  }
+  auto operator()(std::size_t i, std::size_t j) {
+    static_assert(Rank == 2, "tilia: only a matrix takes two indices");
+    return at<Element>(i, j);
+  }
+
+  /// Updates every entry.
+  template <class R> E& operator+=(const R& right) { return (*this)() = (*this)() + right; }
+  template <class R> E& operator-=(const R& right) { return (*this)() = (*this)() - right; }
+  template <class R> E& operator*=(const R& factor) { return (*this)() = (*this)() * factor; }
+  template <class R> E& operator/=(const R& divisor) { return (*this)() = (*this)() / divisor; }
+
+  extent shape() const { return (*this)().resolve().size; }
+  void lower(node* slots) const { *slots = load_of((*this)().resolve()); }
+
+private:
+  template <class Access> auto at(std::size_t i, std::size_t j) const {
+    const view& v = (*this)().resolve();
+    const index position = v.offset + distance(v, checked_position(i, j, v.size));
+    if constexpr (std::is_const_v<Access>)
+      return read_element<value_type>(*v.memory, position);
+    else
+      return element_reference<value_type>(*v.memory, position);
+  }
+};
+
+/// A whole matrix as expressions and views keep it. It follows the matrix through `swap`, `resize`
+/// and assignment, and outlives it if need be.
+template <class Element, int Rank> class whole : public stored<whole<Element, Rank>, Element, Rank> {
+public:
+  explicit whole(std::shared_ptr<const handle> shared) : handle_(std::move(shared)) {}
+
+  const view& resolve() const { return handle_->whole; }
+  const handle& owner() const { return *handle_; }
+
+private:
+  std::shared_ptr<const handle> handle_;
+};
+
+} // namespace tilia::detail

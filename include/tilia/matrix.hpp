@@ -1,0 +1,62 @@
+#pragma once
+
+#include <tilia/lowering/container.hpp>
+
+#include <cstddef>
+#include <initializer_list>
+
+namespace tilia {
+
+/// The layout in which the entries of a row are neighbours.
+struct row_major {
+  static constexpr detail::layout order = detail::layout::row_major;
+};
+
+/// The layout in which the entries of a column are neighbours.
+struct column_major {
+  static constexpr detail::layout order = detail::layout::column_major;
+};
+
+/// A dense matrix, which moves between the host and the devices as it is used.
+template <class T, class Layout = row_major>
+class matrix : public detail::container<matrix<T, Layout>, T, 2> {
+  using base = detail::container<matrix, T, 2>;
+
+public:
+  /// An empty matrix, which takes its size when it is assigned to.
+  matrix() : matrix(0, 0) {}
+
+  /// Zeros.
+  matrix(std::size_t rows, std::size_t columns) : base(rows, columns, Layout::order) {}
+
+  /// Zeros. Statements that assign to this matrix run on `home`, whatever the thread's device.
+  matrix(std::size_t rows, std::size_t columns, device home)
+      : base(rows, columns, Layout::order, home) {}
+
+  /// The given rows: `matrix<int> A{{1, 2}, {3, 4}}`.
+  matrix(std::initializer_list<std::initializer_list<T>> rows)
+      : matrix(rows.size(), rows.size() == 0 ? 0 : rows.begin()->size()) {
+    T* const entries = this->overwrite();
+    detail::extent position;
+    for (const auto& row : rows) {
+      if (row.size() != this->size2())
+        detail::throw_ragged(static_cast<std::size_t>(position.rows), row.size(), this->size2());
+      for (const T& entry : row) {
+        entries[distance(this->resolve(), position)] = entry;
+        ++position.columns;
+      }
+      position = {position.rows + 1, 0};
+    }
+  }
+
+  /// The value of an expression.
+  template <class E> matrix(const matrix_expression<E>& source) : matrix() { *this = source; }
+
+  /// Takes the size and the value of an expression, which may mention this matrix.
+  template <class E, int Rank> matrix& operator=(const expression<E, Rank>& source) {
+    this->take(source());
+    return *this;
+  }
+};
+
+} // namespace tilia

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+namespace tilia {
+
+/// What it took to run some statements.
+struct plan {
+  /// The kernels that were queued, in order. A statement that ran on the host queues none.
+  std::vector<std::string> kernels;
+  /// How each matrix product was computed, such as "cpu" or "tensor fp16x3".
+  std::vector<std::string> methods;
+  /// Intermediate matrices.
+  std::size_t temporaries = 0;
+  /// Device memory that kernels used for packed operands and partial results.
+  std::size_t workspace_bytes = 0;
+  /// Programs that had to be compiled, because no cache held them.
+  std::size_t builds = 0;
+};
+
+/// Prints a plan, a line for each of its parts.
+std::ostream& operator<<(std::ostream& out, const plan& recorded);
+
+namespace detail {
+
+/// While it lives, this thread's statements are recorded.
+class recording {
+public:
+  explicit recording(plan& into);
+  recording(const recording&) = delete;
+  recording& operator=(const recording&) = delete;
+  ~recording();
+
+  /// The plan being recorded, or null.
+  static plan* current();
+
+private:
+  plan* previous_;
+};
+
+} // namespace detail
+
+/// Runs `statements` and tells what they took: `plan_of([&] { C = prod(A, B) + D; })`.
+template <class Statements> plan plan_of(Statements&& statements) {
+  plan recorded;
+  {
+    const detail::recording scope(recorded);
+    statements();
+  }
+  return recorded;
+}
+
+} // namespace tilia

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+
+namespace tilia {
+
+namespace detail {
+[[noreturn]] void throw_reversed(std::size_t start, std::size_t stop);
+}
+
+/// The indices from `start` up to, but without, `stop`.
+class range {
+public:
+  range() = default;
+  range(std::size_t start, std::size_t stop) : start_(start), size_(stop - start) {
+    if (stop < start)
+      detail::throw_reversed(start, stop);
+  }
+
+  /// The first index.
+  std::size_t start() const { return start_; }
+  /// The number of indices.
+  std::size_t size() const { return size_; }
+
+private:
+  std::size_t start_ = 0;
+  std::size_t size_ = 0;
+};
+
+/// `size` indices from `start`, `stride` apart. The stride may be negative or zero.
+class slice {
+public:
+  slice() = default;
+  slice(std::size_t start, std::ptrdiff_t stride, std::size_t size)
+      : start_(start), stride_(stride), size_(size) {}
+  slice(const range& indices) : slice(indices.start(), 1, indices.size()) {}
+
+  /// The first index.
+  std::size_t start() const { return start_; }
+  /// The step from one index to the next.
+  std::ptrdiff_t stride() const { return stride_; }
+  /// The number of indices.
+  std::size_t size() const { return size_; }
+
+private:
+  std::size_t start_ = 0;
+  std::ptrdiff_t stride_ = 1;
+  std::size_t size_ = 0;
+};
+
+} // namespace tilia

@@ -1,0 +1,14 @@
+// All of Tilia that needs no other library. For uBLAS and Eigen, see adapters/.
+#pragma once
+
+#include <tilia/arithmetic.hpp>
+#include <tilia/copy.hpp>
+#include <tilia/device.hpp>
+#include <tilia/error.hpp>
+#include <tilia/half.hpp>
+#include <tilia/matrix.hpp>
+#include <tilia/plan.hpp>
+#include <tilia/prod.hpp>
+#include <tilia/settings.hpp>
+#include <tilia/views.hpp>
+#include <tilia/wrap.hpp>

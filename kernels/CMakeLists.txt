@@ -1,0 +1,36 @@
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_path(OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# Each OpenCL C file becomes a string in the library.
+file(GLOB_RECURSE kernel_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_files})
+set(embedded_files "")
+foreach(path IN LISTS kernel_files)
+  file(READ ${path} text)
+  string(APPEND embedded_files "  if (path == \"${path}\")\n    return R\"opencl(${text})opencl\";\n")
+endforeach()
+configure_file(runtime/kernel_files.cpp.in kernel_files.cpp @ONLY)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(tilia ${sources} ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
+add_library(tilia::tilia ALIAS tilia)
+set_target_properties(tilia PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_compile_features(tilia PUBLIC cxx_std_17)
+target_include_directories(tilia PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+
+# What the library's own sources need, and the tests of its parts. All of it is used as headers, so
+# that programs need only OpenCL when they run.
+add_library(tilia_internals INTERFACE)
+target_include_directories(tilia_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(tilia_internals SYSTEM INTERFACE ${OPENCL_HPP_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(tilia_internals INTERFACE XXH_INLINE_ALL CL_HPP_TARGET_OPENCL_VERSION=120
+                           CL_HPP_MINIMUM_OPENCL_VERSION=120)
+target_link_libraries(tilia_internals INTERFACE fmt::fmt-header-only Eigen3::Eigen)
+target_link_libraries(tilia PRIVATE $<BUILD_INTERFACE:tilia_internals> OpenCL::OpenCL Threads::Threads)
+
+include(package/install.cmake)

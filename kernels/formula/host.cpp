@@ -1,0 +1,160 @@
+// Evaluates a node at a time, each into a dense row-major array.
+#include "formula/host.hpp"
+
+#include "formula/operators.hpp"
+#include "formula/tree.hpp"
+
+#include <tilia/lowering/storage.hpp>
+#include <tilia/plan.hpp>
+
+#include <algorithm>
+#include <memory_resource>
+
+namespace tilia::detail {
+namespace {
+
+template <class T> constexpr bool is_computed = std::is_same_v<T, promoted_t<T>>;
+
+template <class T> constexpr number_kind kind_of() {
+  if (std::is_integral_v<T>)
+    return number_kind::integer;
+  return is_complex<T> ? number_kind::complex : number_kind::real;
+}
+
+using operator_loop = void (*)(const std::byte* a, const std::byte* b, std::byte* out, index count);
+
+template <std::size_t Row, class T>
+void apply_to_all(const std::byte* a, const std::byte* b, std::byte* out, index count) {
+  constexpr auto host = std::get<Row>(operator_table).host;
+  const auto* const x = reinterpret_cast<const T*>(a);
+  const auto* const y = reinterpret_cast<const T*>(b);
+  if constexpr (std::is_invocable_v<decltype(host), T>)
+    std::transform(x, x + count, reinterpret_cast<decltype(host(T()))*>(out), host);
+  else
+    std::transform(x, x + count, y, reinterpret_cast<decltype(host(T(), T()))*>(out), host);
+}
+
+template <std::size_t Row, class T> constexpr operator_loop loop_for() {
+  if constexpr (is_computed<T> && !operator_texts[Row].form(kind_of<T>()).empty())
+    return apply_to_all<Row, T>;
+  else
+    return nullptr;
+}
+
+template <class T, std::size_t... Row>
+operator_loop loop_for(operation op, std::index_sequence<Row...> /*rows*/) {
+  static constexpr std::array<operator_loop, sizeof...(Row)> loops{loop_for<Row, T>()...};
+  return loops[row_of(op)];
+}
+
+/// Columns [j, j + Width) of c = a·b. A fixed width keeps the sums in registers.
+template <index Width, class T>
+void multiply_columns(const T* a, const T* b, T* c, extent size, index depth) {
+  for (index i = 0; i < size.rows; ++i) {
+    std::array<decltype(wrapping(T())), Width> sums{};
+    for (index l = 0; l < depth; ++l)
+      for (std::size_t j = 0; j < sums.size(); ++j)
+        sums[j] += times(a[i * depth + l], (b + l * size.columns)[j]);
+    std::copy(sums.begin(), sums.end(), reinterpret_cast<decltype(sums.data())>(c + i * size.columns));
+  }
+}
+
+template <index Width, class T>
+void multiply(const T* a, const T* b, T* c, extent size, index depth, index first = 0) {
+  for (; first + Width <= size.columns; first += Width)
+    multiply_columns<Width>(a, b + first, c + first, size, depth);
+  if constexpr (Width > 1)
+    multiply<Width / 2>(a, b, c, size, depth, first);
+}
+
+class evaluator {
+public:
+  /// The entries of `n`, in new memory unless `n` is a load.
+  host_view<const std::byte> entries(const node& n) {
+    if (n.op == operation::load)
+      return {n.values.memory->read_on_host(), n.values};
+    if (n.op == operation::constant)
+      return {n.number.bytes.data(), n.values};
+    const extent size = is_core(n) ? natural_size(n) : n.values.size;
+    const host_view<std::byte> out = allocate(n.values.type, size);
+    if (n.op == operation::position)
+      number_entries(n.values, reinterpret_cast<index*>(out.base));
+    else
+      compute(n, out.base, size);
+    return {out.base, n.windowed ? n.values : out.values};
+  }
+
+  host_view<const std::byte> copy_of(const host_view<const std::byte>& source, element_type type) {
+    const host_view<std::byte> out = allocate(type, source.values.size);
+    copy_on_host(source, out);
+    return {out.base, out.values};
+  }
+
+private:
+  host_view<std::byte> allocate(element_type type, extent size) {
+    void* const memory =
+        arena_.allocate(static_cast<std::size_t>(count_of(size) * facts(type).bytes + 1), 16);
+    return {static_cast<std::byte*>(memory), dense_view(nullptr, type, size, true)};
+  }
+
+  const std::byte* dense_entries(const node* n, element_type type) {
+    if (n == nullptr)
+      return nullptr;
+    const host_view<const std::byte> source = entries(*n);
+    const bool ready = same_mapping(source.values, dense_view(nullptr, type, n->values.size, true));
+    return ready ? source.base : copy_of(source, type).base;
+  }
+
+  void compute(const node& n, std::byte* out, extent size) {
+    const std::byte* const a = dense_entries(n.left, n.operand_type);
+    const std::byte* const b = dense_entries(n.right, n.operand_type);
+    with_type(n.operand_type, [&](auto tag) {
+      using T = typename decltype(tag)::type;
+      if constexpr (is_computed<T>) {
+        if (n.op == operation::product)
+          multiply<64 / sizeof(T)>(reinterpret_cast<const T*>(a), reinterpret_cast<const T*>(b),
+                                   reinterpret_cast<T*>(out), size, n.left->values.size.columns);
+        else
+          loop_for<T>(n.op, std::make_index_sequence<operator_texts.size()>())(a, b, out, count_of(size));
+      }
+    });
+    if (plan* const recorded = n.op == operation::product ? recording::current() : nullptr)
+      recorded->methods.emplace_back("host");
+  }
+
+  static void number_entries(const view& mapping, index* out) {
+    for (index i = 0; i < mapping.size.rows; ++i)
+      for (index j = 0; j < mapping.size.columns; ++j)
+        *out++ = mapping.offset + distance(mapping, {i, j});
+  }
+
+  std::array<std::byte, 16384> stack_;
+  std::pmr::monotonic_buffer_resource arena_{stack_.data(), stack_.size()};
+};
+
+} // namespace
+
+double work_of(const node& root) {
+  double work = 0;
+  walk(root, [&](const node& n) {
+    const extent size = is_core(n) ? natural_size(n) : n.values.size;
+    double each = 1;
+    if (n.op == operation::product) // vectors do about four terms in the time of one addition
+      each += static_cast<double>(n.left->values.size.columns) / 4;
+    else if (!is_leaf(n) && !is_core(n))
+      each = static_cast<double>(text_of(n.op).cost);
+    work += static_cast<double>(size.rows) * static_cast<double>(size.columns) * each;
+    return true;
+  });
+  return work;
+}
+
+void assign_on_host(const view& destination, const node& root) {
+  evaluator host;
+  host_view<const std::byte> result = host.entries(root);
+  if (root.op == operation::load) // it may overlap the destination
+    result = host.copy_of(result, root.values.type);
+  copy_on_host(result, {destination.memory->write_on_host(untouched_by(destination)), destination});
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,73 @@
+#include "formula/host.hpp"
+#include "formula/tree.hpp"
+#include "formula/types.hpp"
+
+#include <cmath>
+#include <limits>
+
+namespace tilia::detail {
+namespace {
+
+/// As C++ converts, except that a real number beyond an integer's range saturates, and NaN is 0.
+template <class To, class From> To converted(From value) {
+  using limits = std::numeric_limits<To>;
+  if constexpr (std::is_same_v<To, From>) {
+    return value;
+  } else if constexpr (is_short_float<From>) {
+    return converted<To>(static_cast<float>(value));
+  } else if constexpr (is_short_float<To>) {
+    return To(converted<double>(value));
+  } else if constexpr (is_complex<From> && !is_complex<To>) {
+    return converted<To>(value.real());
+  } else if constexpr (is_complex<To> && !is_complex<From>) {
+    return To(static_cast<real_t<To>>(value));
+  } else if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
+    if (value >= static_cast<From>(limits::max()))
+      return limits::max();
+    if (value <= static_cast<From>(limits::min()))
+      return limits::min();
+    return std::isnan(value) ? To() : static_cast<To>(value);
+  } else {
+    return static_cast<To>(value);
+  }
+}
+
+template <class From, class To>
+void copy_rows(const From* from, const view& source, To* to, const view& target) {
+  const extent size = target.size;
+  const index from_step = source.column_stride;
+  const index to_step = target.column_stride;
+  for (index i = 0; i < size.rows; ++i) {
+    const From* const in = from + source.offset + i * source.row_stride;
+    To* const out = to + target.offset + i * target.row_stride;
+    for (index j = 0; j < size.columns; ++j)
+      out[j * to_step] = converted<To>(in[j * from_step]);
+  }
+}
+
+} // namespace
+
+void copy_on_host(host_view<const std::byte> from, host_view<std::byte> to) {
+  if (count_of(to.values.size) == 0)
+    return;
+  const index bytes = facts(to.values.type).bytes;
+  view aligned = from.values;
+  aligned.offset = to.values.offset;
+  if (same_mapping(aligned, to.values) && is_dense(to.values)) {
+    std::memcpy(to.base + to.values.offset * bytes, from.base + from.values.offset * bytes,
+                static_cast<std::size_t>(count_of(to.values.size) * bytes));
+    return;
+  }
+  if (!runs_along_rows(to.values)) {
+    from.values = transposed(from.values);
+    to.values = transposed(to.values);
+  }
+  with_type(from.values.type, [&](auto source) {
+    with_type(to.values.type, [&](auto target) {
+      copy_rows(reinterpret_cast<const typename decltype(source)::type*>(from.base), from.values,
+                reinterpret_cast<typename decltype(target)::type*>(to.base), to.values);
+    });
+  });
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,119 @@
+// Builds nodes and windows, and refuses sizes and indices that do not fit.
+#include "formula/operators.hpp"
+#include "formula/tree.hpp"
+
+#include <tilia/copy.hpp>
+#include <tilia/error.hpp>
+#include <tilia/lowering/selection.hpp>
+
+#include <fmt/core.h>
+
+#include <utility>
+
+namespace tilia::detail {
+namespace {
+
+extent product_size(extent left, extent right) {
+  if (left.columns != right.rows)
+    throw shape_error(fmt::format(
+        "prod: the left operand is {}x{} and the right is {}x{}; {} and {} must be equal", left.rows,
+        left.columns, right.rows, right.columns, left.columns, right.rows));
+  return {left.rows, right.columns};
+}
+
+/// Narrows a product by narrowing its operands. That works for any choice of rows and columns, but
+/// not for a diagonal; and for a broadcast it would compute the same entry many times.
+bool select_operands(node& product, window part) {
+  const auto moves_down = [](extent step, index count) {
+    return count <= 1 || (step.rows != 0 && step.columns == 0);
+  };
+  const auto flipped = [](extent step) { return extent{step.columns, step.rows}; };
+  if (!moves_down(part.down, part.size.rows) || !moves_down(flipped(part.across), part.size.columns)) {
+    if (!moves_down(flipped(part.down), part.size.rows) || !moves_down(part.across, part.size.columns))
+      return false;
+    std::swap(product.left, product.right);
+    transpose(*product.left);
+    transpose(*product.right);
+    part = {part.size, flipped(part.first), flipped(part.down), flipped(part.across)};
+  }
+  const index depth = product.left->values.size.columns;
+  select(*product.left, {{part.size.rows, depth}, {part.first.rows, 0}, {part.down.rows, 0}, {0, 1}});
+  select(*product.right,
+         {{depth, part.size.columns}, {0, part.first.columns}, {1, 0}, {0, part.across.columns}});
+  return true;
+}
+
+void check_inside(const slice& indices, index size, std::string_view what, extent whole) {
+  const auto limit = static_cast<std::size_t>(size);
+  index reach = 0;
+  index last = 0;
+  if (indices.size() == 0
+          ? indices.start() <= limit
+          : indices.start() < limit && static_cast<index>(indices.size()) > 0 &&
+                !__builtin_mul_overflow(indices.size() - 1, indices.stride(), &reach) &&
+                !__builtin_add_overflow(indices.start(), reach, &last) && last >= 0 && last < size)
+    return;
+  throw shape_error(fmt::format("view: {} {} from {} in steps of {} do not lie inside {}x{}",
+                                indices.size(), what, indices.start(), indices.stride(), whole.rows,
+                                whole.columns));
+}
+
+} // namespace
+
+node combined(operation op, signature types, node& left, node* right) {
+  extent size = left.values.size;
+  if (op == operation::product)
+    size = product_size(size, right->values.size);
+  else if (right != nullptr && right->values.size != size)
+    throw shape_error(fmt::format(
+        "{}: the left operand is {}x{} and the right is {}x{}; they must have one size",
+        text_of(op).name, size.rows, size.columns, right->values.size.rows, right->values.size.columns));
+  return {op, types.operands, false, {nullptr, types.result, size}, &left, right, {}};
+}
+
+void select(node& root, const window& part) {
+  if (is_core(root)) {
+    if (!root.windowed && !select_operands(root, part)) {
+      root.windowed = true;
+      root.values = dense_view(nullptr, root.values.type, root.values.size, true);
+    }
+  } else {
+    for (node* operand : {root.left, root.right})
+      if (operand != nullptr)
+        select(*operand, part);
+  }
+  root.values = selected(root.values, part);
+}
+
+window slices::operator()(extent size) const {
+  check_inside(rows, size.rows, "rows", size);
+  check_inside(columns, size.columns, "columns", size);
+  // The stride of a single index is never used, and may be anything.
+  const auto step = [](const slice& indices) { return indices.size() > 1 ? indices.stride() : 1; };
+  return {{static_cast<index>(rows.size()), static_cast<index>(columns.size())},
+          {static_cast<index>(rows.start()), static_cast<index>(columns.start())},
+          {step(rows), 0},
+          {0, step(columns)}};
+}
+
+void check_room(extent size, std::size_t most_entries) {
+  if (static_cast<std::size_t>(count_of(size)) > most_entries)
+    throw shape_error(fmt::format("copy: the value is {}x{}, and the target has room for {} entries",
+                                  size.rows, size.columns, most_entries));
+}
+
+void throw_reversed(std::size_t start, std::size_t stop) {
+  throw shape_error(fmt::format("range: the start {} is beyond the stop {}", start, stop));
+}
+
+void throw_outside(std::size_t row, std::size_t column, extent size) {
+  throw shape_error(fmt::format("element ({}, {}) is outside {}x{}", static_cast<index>(row),
+                                static_cast<index>(column), size.rows, size.columns));
+}
+
+void throw_ragged(std::size_t row, std::size_t length, std::size_t first_length) {
+  throw shape_error(fmt::format("row {} has {} entries and row 0 has {}; they must be equal", row,
+                                length, first_length));
+}
+
+} // namespace tilia::detail

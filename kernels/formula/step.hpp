@@ -1,0 +1,21 @@
+#pragma once
+
+#include "formula/tree.hpp"
+
+namespace tilia::detail {
+
+/// The work of one kind of kernel: `destination = root`, where `root` is element-wise but for its
+/// core, if it has one. The core's operands are element-wise, and do not overlap the destination.
+struct step {
+  view destination;
+  node* root;
+  node* core;
+};
+
+/// Turns a step into the one that does the same to the transposes.
+inline void transpose(step& work) {
+  work.destination = transposed(work.destination);
+  transpose(*work.root);
+}
+
+} // namespace tilia::detail

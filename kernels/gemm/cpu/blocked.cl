@@ -1,0 +1,89 @@
+// The cpu back end. A work-item is a core. It takes a block of C, packs the operands of that block
+// into its own scratch as it goes, and multiplies them a register tile of ROWS x COLUMNS at a time.
+// Local memory and barriers would only cost here.
+
+#define TILE (ROWS * COLUMNS)
+
+// Adds the product of two panels to a tile of sums, of which only the first `vectors` columns count.
+INLINE void multiply_panels(global const number* a, global const vec* b, long depth, global vec* tile,
+                            bool first, int vectors) {
+  vec sums[ROWS][VECTORS];
+  UNROLL for (int i = 0; i < ROWS; ++i)
+    UNROLL for (int v = 0; v < VECTORS; ++v) {
+      sums[i][v] = 0;
+      if (v < vectors)
+        PREFETCH(tile + i * VECTORS + v);
+    }
+  _Pragma("unroll 2") for (long l = 0; l < depth; ++l) {
+#if TUNE & 1
+    PREFETCH(a + A_PANEL + l * ROWS);
+#endif
+    UNROLL for (int i = 0; i < ROWS; ++i) {
+      const vec x = a[A_INDEX(i, l)];
+      UNROLL for (int v = 0; v < VECTORS; ++v)
+        if (v < vectors)
+          sums[i][v] += x * b[l * VECTORS + v];
+    }
+  }
+  UNROLL for (int i = 0; i < ROWS; ++i)
+    UNROLL for (int v = 0; v < VECTORS; ++v)
+      if (v < vectors)
+        tile[i * VECTORS + v] = first ? sums[i][v] : tile[i * VECTORS + v] + sums[i][v];
+}
+
+// `shift` moves the stored rows, for a product whose depth is cut into parts.
+INLINE void store_tile(global const number* tile, long top, long rows, long left, long columns,
+                       long shift PARAMETERS) {
+  KEEP_ROLLED for (long i = 0; i < rows; ++i) {
+    long j = 0;
+    KEEP_ROLLED for (; j + WIDTH <= columns; j += WIDTH) {
+      result_t values[WIDTH / PARTS];
+      UNROLL for (int q = 0; q < WIDTH; q += PARTS)
+        values[q / PARTS] = finished(top + i, left + j + q, tile + i * COLUMNS + j + q);
+      UNROLL for (int q = 0; q < WIDTH; q += PARTS)
+        store(shift + top + i, left + j + q, values[q / PARTS]);
+    }
+    KEEP_ROLLED for (; j < columns; j += PARTS)
+      store(shift + top + i, left + j, finished(top + i, left + j, tile + i * COLUMNS + j));
+  }
+}
+
+KERNEL(1)(global number* scratch, long scratch_size, long m, long n, long k, long block_rows,
+          long block_columns, long depth_parts PARAMETERS) {
+  const long blocks_n = parts_in(n, block_columns), blocks = parts_in(m, block_rows) * blocks_n;
+  // The sums stay in scratch until they are finished, because the epilogue may read C.
+  const bool keeps_sums = k > DEPTH;
+  global number* const sums = scratch + get_group_id(0) * scratch_size;
+  global number* const b = sums + (keeps_sums ? block_rows * block_columns : TILE);
+  global number* const a = b + min(k, (long)DEPTH) * min(block_columns, (long)STRIP);
+
+  for (long task = get_group_id(0); task < blocks * depth_parts; task += get_num_groups(0)) {
+    const long part = task / blocks, top = task % blocks / blocks_n * block_rows;
+    const long left = task % blocks_n * block_columns;
+    const long rows = min(block_rows, m - top), columns = min(block_columns, n - left);
+    const long begin = k * part / depth_parts, end = k * (part + 1) / depth_parts;
+    // Passes of equal depth: a shallow last one would cost as much traffic as a deep one.
+    const long pass = parts_in(parts_in(end - begin, parts_in(end - begin, DEPTH)), WIDTH) * WIDTH;
+
+    for (long first = begin; first < end; first += pass) {
+      const long depth = min(pass, end - first);
+      global number* tile = sums;
+      pack_a(a, top, rows, first, depth ARGUMENTS);
+      for (long strip = 0; strip < columns; strip += STRIP) {
+        const long width = min((long)STRIP, columns - strip);
+        pack_b(b, left + strip, width, first, depth ARGUMENTS);
+        for (long i = 0; i < rows; i += ROWS)
+          for (long j = 0; j < width; j += COLUMNS, tile += keeps_sums ? TILE : 0) {
+            global const vec* const panel = (global const vec*)(b + j * depth);
+            if (width - j > COLUMNS / 2)
+              multiply_panels(a + i * A_PITCH, panel, depth, (global vec*)tile, first == begin, VECTORS);
+            else
+              multiply_panels(a + i * A_PITCH, panel, depth, (global vec*)tile, first == begin, VECTORS / 2);
+            if (first + depth == end)
+              store_tile(tile, top + i, min((long)ROWS, rows - i), left + strip + j,
+                         min((long)COLUMNS, width - j), part * m ARGUMENTS);
+          }
+      }
+    }
+  }
+}

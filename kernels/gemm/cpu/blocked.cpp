@@ -1,0 +1,115 @@
+#include "gemm/cpu/blocked.hpp"
+
+#include "gemm/product.hpp"
+#include "gemm/tune.hpp"
+#include "runtime/rounding.hpp"
+
+#include <algorithm>
+
+namespace tilia::detail {
+namespace {
+
+#ifdef __aarch64__
+constexpr bool narrow_registers_are_many = true;
+#else
+constexpr bool narrow_registers_are_many = false;
+#endif
+
+/// The parameters of blocked.cl that are fixed when it is built.
+struct register_tile {
+  index width;   // numbers in a vector
+  index rows;
+  index vectors; // in a row
+  index depth;   // of a packed panel: one of A stays in the first cache
+  index strip;   // columns of B that are packed at once: they stay in the second
+
+  index columns() const { return width * vectors; }
+};
+
+register_tile tile_for(index vector_bytes, index number_bytes) {
+  const index bytes = std::clamp<index>(vector_bytes, 16, 64);
+  // The sums take 24 of 32 registers, or 12 of 16.
+  const index vectors = bytes == 64 || narrow_registers_are_many ? 4 : 2;
+  return {bytes / number_bytes, 6, vectors, tune("KC", 256), (bytes == 64 ? tune("NB", 1536) : 512) / number_bytes};
+}
+
+/// How a product is cut into tasks, and what each worker needs for one.
+struct division {
+  extent block;
+  index depth_parts;
+  index workers;
+  index scratch; // numbers
+};
+
+index scratch_for(extent block, index depth, const register_tile& tile) {
+  const index sums = depth > tile.depth ? count_of(block) : tile.rows * tile.columns();
+  const index panels = std::min(depth, tile.depth) * std::min(block.columns, tile.strip);
+  return rounded_up(sums + panels + (block.rows + tile.rows) * (tile.depth + tile.width), 64);
+}
+
+/// Each block packs its own rows of A and columns of B, so blocks are few, large and square.
+division divide(const product& work, const register_tile& tile) {
+  const product_shape& shape = work.shape();
+  const auto units = static_cast<index>(work.device().profile().limits.compute_units);
+  // Waking a core takes about as long as this many multiplications.
+  const double shares = static_cast<double>(shape.m * shape.n) * static_cast<double>(shape.k) / 0x1p20;
+  const auto workers = static_cast<index>(std::clamp(shares, 1., static_cast<double>(units)));
+  const auto block_of = [&](extent grid) {
+    return extent{rounded_up(parts_in(shape.m, grid.rows), tile.rows),
+                  rounded_up(parts_in(shape.n, grid.columns), tile.columns())};
+  };
+  const auto edges = [](extent block) { return block.rows + block.columns; };
+
+  const bool deep = shape.k >= 4 * std::max(shape.m, shape.n) && shape.k >= workers * tile.depth &&
+                    work.most_depth_parts() >= workers;
+  const index depth_parts = deep ? workers : 1;
+  const index blocks = workers / depth_parts;
+  extent grid{blocks, 1};
+  for (index rows = blocks; rows >= 1; --rows)
+    if (blocks % rows == 0 && edges(block_of({rows, blocks / rows})) < edges(block_of(grid)))
+      grid = {rows, blocks / rows};
+
+  const index allowance = workspace_allowance(shape) / work.number_bytes() / (deep ? 2 : 1) / workers;
+  const extent base = grid;
+  const index largest = tune("MB", 2048);
+  for (;;) {
+    const extent block = block_of(grid);
+    const index scratch = scratch_for(block, shape.k, tile);
+    const bool fits = scratch <= allowance && std::max(block.rows, block.columns) <= largest;
+    if (fits || (block.rows == tile.rows && block.columns == tile.columns()))
+      return {block, depth_parts, workers, scratch};
+    if (block.rows >= block.columns || block.columns == tile.columns())
+      grid.rows += base.rows * (1 + grid.rows / base.rows / 8);
+    else
+      grid.columns += base.columns * (1 + grid.columns / base.columns / 8);
+  }
+}
+
+} // namespace
+
+void multiply_blocked(context& device, const step& work, std::size_t vector_bytes) {
+  const product whole(device, work, true);
+  const product_shape& shape = whole.shape();
+  const register_tile tile = tile_for(static_cast<index>(vector_bytes), whole.number_bytes());
+  const division tasks = divide(whole, tile);
+  const auto scratch = device.workspace(tasks.workers * tasks.scratch * whole.number_bytes());
+  whole.split_depth(tasks.depth_parts, [&](const product& part) {
+    kernel_call call("multiply_blocked");
+    call.define("WIDTH", tile.width)
+        .define("ROWS", tile.rows)
+        .define("VECTORS", tile.vectors)
+        .define("DEPTH", tile.depth)
+        .define("STRIP", tile.strip)
+        .define("TUNE", tune("TUNE", 0))
+        .pass(*scratch)
+        .pass(tasks.scratch);
+    for (const index size : {shape.m, shape.n, shape.k, tasks.block.rows, tasks.block.columns, tasks.depth_parts})
+      call.pass(size);
+    part.add_store(call, operands::direct);
+    call.include("runtime/vectors.cl").include("gemm/cpu/panels.cl").include("gemm/cpu/blocked.cl");
+    device.launch(call, {tasks.workers, 1});
+  });
+  record_method("cpu");
+}
+
+} // namespace tilia::detail

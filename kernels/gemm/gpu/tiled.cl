@@ -1,0 +1,119 @@
+// The portable gpu back end, in OpenCL C 1.2. A work-group of GROUP_M x GROUP_N computes a tile of
+// C in registers. While it multiplies one stage of DEPTH from local memory, it fetches the next.
+// Stages come from PACKED copies, or straight from the operands.
+
+#define THREADS (GROUP_M * GROUP_N)
+#define OWN_M (TILE_M / GROUP_M)
+#define OWN_N (TILE_N / GROUP_N)
+
+typedef JOIN(number, WIDTH) vec;
+
+// A stage is [l][row] in local memory. The padding spreads a write along l over the banks.
+#define PITCH(rows) ((rows) + (PACKED ? 0 : 4))
+
+// A work-item owns runs of WIDTH rows, so that its neighbours read neighbouring vectors.
+#define OWNED(q, position, group) (((q) / WIDTH * (group) + (position)) * WIDTH + (q) % WIDTH)
+
+// The q-th thing that this work-item moves for each stage.
+#define MOVED(q) (get_local_id(0) + (q) * THREADS)
+#if PACKED
+typedef vec moved;
+#define MOVES(rows) ((rows) * DEPTH / WIDTH / THREADS)
+#define FETCH(values, x, rows, origin, limit, along_depth) \
+  UNROLL for (int q = 0; q < MOVES(rows); ++q)             \
+    values[q] = x[((origin) * part_depth + first * (rows)) / WIDTH + MOVED(q)]
+#define STASH(values, stage, rows, along_depth) \
+  UNROLL for (int q = 0; q < MOVES(rows); ++q) (stage)[MOVED(q)] = values[q]
+#else
+typedef number moved;
+#define MOVES(rows) ((rows) * DEPTH / THREADS)
+#define ROW(q, rows, along_depth) (along_depth ? t / DEPTH + (q) * (THREADS / DEPTH) : t % (rows))
+#define LEVEL(q, rows, along_depth) (along_depth ? t % DEPTH : t / (rows) + (q) * (THREADS / (rows)))
+// A row beyond the edge repeats the last one. Its sums are never stored.
+#define FETCH(values, x, rows, origin, limit, along_depth)                                  \
+  UNROLL for (int q = 0; q < MOVES(rows); ++q) {                                            \
+    const long i = min((origin) + ROW(q, rows, along_depth), (limit) - 1);                  \
+    const long l = first + LEVEL(q, rows, along_depth);                                     \
+    values[q] = l < end ? x##_entry(i, l) : 0;                                              \
+  }
+#define STASH(values, stage, rows, along_depth) \
+  UNROLL for (int q = 0; q < MOVES(rows); ++q)  \
+    ((local number*)(stage))[LEVEL(q, rows, along_depth) * PITCH(rows) + ROW(q, rows, along_depth)] = values[q]
+#endif
+
+INLINE void multiply_stage(local const vec* a, local const vec* b, number sums[OWN_M][OWN_N]) {
+  UNROLL for (int l = 0; l < DEPTH; ++l) {
+    number x[OWN_M], y[OWN_N];
+    UNROLL for (int v = 0; v < OWN_M / WIDTH; ++v)
+      JOIN(vstore, WIDTH)(a[l * PITCH(TILE_M) / WIDTH + v * GROUP_M], v, x);
+    UNROLL for (int v = 0; v < OWN_N / WIDTH; ++v)
+      JOIN(vstore, WIDTH)(b[l * PITCH(TILE_N) / WIDTH + v * GROUP_N], v, y);
+    UNROLL for (int i = 0; i < OWN_M; ++i)
+      UNROLL for (int j = 0; j < OWN_N; ++j)
+        sums[i][j] += x[i] * y[j];
+  }
+}
+
+KERNEL(THREADS)(
+#if PACKED
+    global const vec* a, global const vec* b,
+#endif
+#if GATED
+    global const uint* verdict,
+#endif
+    long m, long n, long k, long part_depth, long first_task, long end_task PARAMETERS) {
+  local vec a_stages[2][DEPTH * PITCH(TILE_M) / WIDTH], b_stages[2][DEPTH * PITCH(TILE_N) / WIDTH];
+  const uint t = get_local_id(0);
+  const uint y = C_ALONG_ROWS ? t / GROUP_N : t % GROUP_M, x = C_ALONG_ROWS ? t % GROUP_N : t / GROUP_M;
+  const uint tiles_m = parts_in(m, TILE_M), tiles_n = parts_in(n, TILE_N);
+
+#if GATED
+  if (*verdict != 0)
+    return;
+  for (uint task = first_task + get_group_id(0); task < end_task; task += get_num_groups(0))
+#else
+  const uint task = first_task + get_group_id(0);
+#endif
+  {
+    const uint part = task / (tiles_m * tiles_n);
+    const uint2 tile = tile_at(task % (tiles_m * tiles_n), tiles_m, tiles_n, 16);
+    const long top = (long)tile.x * TILE_M, left = (long)tile.y * TILE_N;
+    const long begin = part * part_depth, end = min(k, begin + part_depth);
+
+    number sums[OWN_M][OWN_N];
+    UNROLL for (int i = 0; i < OWN_M; ++i)
+      UNROLL for (int j = 0; j < OWN_N; ++j)
+        sums[i][j] = 0;
+    moved a_next[MOVES(TILE_M)], b_next[MOVES(TILE_N)];
+    long first = begin;
+    FETCH(a_next, a, TILE_M, top, m, A_ALONG_DEPTH);
+    FETCH(b_next, b, TILE_N, left, n, B_ALONG_DEPTH);
+    // One barrier a stage is enough: a buffer is written again only after the next barrier.
+    for (int current = 0; first < end; current ^= 1) {
+      STASH(a_next, a_stages[current], TILE_M, A_ALONG_DEPTH);
+      STASH(b_next, b_stages[current], TILE_N, B_ALONG_DEPTH);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      first += DEPTH;
+      if (first < end) {
+        FETCH(a_next, a, TILE_M, top, m, A_ALONG_DEPTH);
+        FETCH(b_next, b, TILE_N, left, n, B_ALONG_DEPTH);
+      }
+      multiply_stage(a_stages[current] + y, b_stages[current] + x, sums);
+    }
+
+    UNROLL for (int i = 0; i < OWN_M; ++i) {
+      const long row = top + OWNED(i, y, GROUP_M);
+      // All of a row is read before any of it is written, so that the reads overlap.
+      result_t values[OWN_N / PARTS];
+      UNROLL for (int j = 0; j < OWN_N; j += PARTS)
+        if (row < m && left + OWNED(j, x, GROUP_N) < n)
+          values[j / PARTS] = finished(row, left + OWNED(j, x, GROUP_N), sums[i] + j);
+      UNROLL for (int j = 0; j < OWN_N; j += PARTS)
+        if (row < m && left + OWNED(j, x, GROUP_N) < n)
+          store(part * m + row, left + OWNED(j, x, GROUP_N), values[j / PARTS]);
+    }
+#if GATED
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+  }
+}

@@ -1,0 +1,146 @@
+#include "gemm/gpu/tiled.hpp"
+
+#include "gemm/pack.hpp"
+#include "gemm/tune.hpp"
+#include "runtime/rounding.hpp"
+
+#include <tilia/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace tilia::detail {
+namespace {
+
+/// The parameters of tiled.cl.
+struct tiling {
+  extent tile;
+  extent group;
+  index depth;
+
+  index threads() const { return count_of(group); }
+  index local_bytes(index number_bytes) const {
+    return 2 * depth * (tile.rows + tile.columns + 8) * number_bytes;
+  }
+  index tiles_in(const product_shape& shape) const {
+    return parts_in(shape.m, tile.rows) * parts_in(shape.n, tile.columns);
+  }
+};
+
+/// Largest first. The last needs 64 work-items and 9 KiB.
+std::array<tiling, 3> tilings(index number_bytes) {
+  return {{{{tune("GM", 128), tune("GN", 128)}, {tune("GY", 16), tune("GX", 16)}, tune("GK", 8)}, {{64, 64}, {16, 16}, 16}, {{32, 32}, {8, 8}, 64 / number_bytes}}};
+}
+
+struct sources {
+  const buffer* packed_a = nullptr;
+  const buffer* packed_b = nullptr;
+  const buffer* verdict = nullptr;
+};
+
+index units_of(const product& work) {
+  return static_cast<index>(work.device().profile().limits.compute_units);
+}
+
+/// A run of the tiles, counted over all the parts of the depth.
+struct task_range {
+  index first;
+  index end;
+  index part_depth;
+};
+
+kernel_call call_for(const product& work, const tiling& tiles, const sources& from, task_range tasks) {
+  const bool packed = from.packed_a != nullptr;
+  kernel_call call(packed ? "multiply_packed" : "multiply_direct");
+  call.define("TILE_M", tiles.tile.rows)
+      .define("TILE_N", tiles.tile.columns)
+      .define("GROUP_M", tiles.group.rows)
+      .define("GROUP_N", tiles.group.columns)
+      .define("DEPTH", tiles.depth)
+      .define("WIDTH", 16 / work.number_bytes())
+      .define("PACKED", packed ? 1 : 0)
+      .define("GATED", from.verdict != nullptr ? 1 : 0);
+  if (tune("GR", 0)) call.build_with(fmt::format("-cl-nv-maxrregcount={}", tune("GR", 0)));
+  for (const buffer* memory : {from.packed_a, from.packed_b, from.verdict})
+    if (memory != nullptr)
+      call.pass(*memory);
+  const product_shape& shape = work.shape();
+  for (const index size : {shape.m, shape.n, shape.k, tasks.part_depth, tasks.first, tasks.end})
+    call.pass(size);
+  work.add_store(call, packed ? operands::packed : operands::direct);
+  call.include("gemm/gpu/tiled.cl");
+  return call;
+}
+
+/// The largest tiling that the device can run and the product can keep busy.
+tiling choose_tiling(const product& work, const sources& from) {
+  const device_profile& device = work.device().profile();
+  const product_shape& shape = work.shape();
+  const auto all = tilings(work.number_bytes());
+  for (const tiling& tiles : all) {
+    const bool wasteful = 2 * std::min(shape.m, shape.n) <= tiles.tile.rows ||
+                          (tiles.tile.rows > 64 && tiles.tiles_in(shape) < units_of(work));
+    if ((wasteful && &tiles != &all.back()) ||
+        tiles.threads() > static_cast<index>(device.limits.work_group_size) ||
+        tiles.local_bytes(work.number_bytes()) > static_cast<index>(device.limits.local_memory))
+      continue;
+    if (tiles.threads() <= work.device().largest_group(call_for(work, tiles, from, {})))
+      return tiles;
+  }
+  throw device_error(fmt::format("prod: {} cannot run 64 work-items with 9 KiB of local memory", device.name));
+}
+
+void launch_tiles(const product& work, const tiling& tiles, const sources& from, index part_depth) {
+  const index tasks = tiles.tiles_in(work.shape()) * parts_in(work.shape().k, part_depth);
+  // Desktop drivers reset a GPU whose kernel runs for seconds.
+  const index waves = (index{1} << 33) / (count_of(tiles.tile) * part_depth);
+  const index each_launch = std::max<index>(waves / 4, 1) * 4 * units_of(work);
+  for (index first = 0; first < tasks; first += each_launch) {
+    const index count = std::min(each_launch, tasks - first);
+    // A kernel that will most likely return at once does so sooner with few groups.
+    const index groups = from.verdict != nullptr ? std::min(count, 4 * units_of(work)) : count;
+    work.device().launch(call_for(work, tiles, from, {first, first + count, part_depth}),
+                         {groups, tiles.threads()});
+  }
+}
+
+void multiply_packed(const product& work) {
+  // Only the presence of the buffers matters to the choice.
+  const auto placeholder = work.device().lease(1);
+  const tiling tiles = choose_tiling(work, {placeholder.get(), placeholder.get()});
+  const packing a_format{tiles.tile.rows, 1};
+  const auto a = pack(work, side::a, a_format);
+  const auto b = pack(work, side::b, {tiles.tile.columns, 1});
+  launch_tiles(work, tiles, {a.get(), b.get()}, padded_depth(work, a_format));
+}
+
+void multiply_direct(const product& work) {
+  const product_shape& shape = work.shape();
+  const tiling tiles = choose_tiling(work, {});
+  // Where the tiles alone would leave the device idle, the depth is shared out too.
+  const index wanted = 512 / tiles.threads() * units_of(work) / tiles.tiles_in(shape);
+  const index parts = std::clamp<index>(std::min(wanted, shape.k / 128), 1, work.most_depth_parts());
+  const index part_depth = rounded_up(parts_in(shape.k, parts), tiles.depth);
+  work.split_depth(parts_in(shape.k, part_depth),
+                   [&](const product& part) { launch_tiles(part, tiles, {}, part_depth); });
+}
+
+} // namespace
+
+void multiply_tiled(context& device, const step& work, bool packed) {
+  const product whole(device, work, true);
+  if (packed)
+    multiply_packed(whole);
+  else
+    multiply_direct(whole);
+  record_method(packed ? "packed" : "direct");
+}
+
+void multiply_tiled_unless(const product& work, const buffer& verdict) {
+  const sources from{nullptr, nullptr, &verdict};
+  launch_tiles(work, choose_tiling(work, from), from, work.shape().k);
+}
+
+} // namespace tilia::detail

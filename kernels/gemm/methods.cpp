@@ -1,0 +1,74 @@
+#include "gemm/methods.hpp"
+
+#include "formula/types.hpp"
+#include "runtime/rounding.hpp"
+
+#include <algorithm>
+
+namespace tilia::detail {
+namespace {
+
+// Every packed method works in panels of this many rows, and stages of at most this depth.
+constexpr index panel_rows = 128;
+constexpr index stage_depth = 64;
+
+// Below this, the bound of the plain loop is tighter than the rounding of the tensor cores.
+constexpr index least_split_depth = 128;
+
+bool packed_copies_fit(const device_profile& device, const product_shape& shape, index bytes_each) {
+  const index line = rounded_up(shape.k, stage_depth) * bytes_each;
+  const index a = rounded_up(shape.m, panel_rows) * line;
+  const index b = rounded_up(shape.n, panel_rows) * line;
+  return a + b <= workspace_allowance(shape) * 15 / 16 && // the rest is for the scan
+         std::max(a, b) <= static_cast<index>(device.limits.largest_allocation);
+}
+
+bool can_run(product_method method, const device_profile& device, const product_shape& shape) {
+  switch (method) {
+  case product_method::cpu:
+    return device.type == device_type::cpu;
+  case product_method::packed:
+    return packed_copies_fit(device, shape, facts(shape.number).bytes);
+  case product_method::tensor:
+    if (device.compute_capability != 90)
+      return false;
+    if (shape.number == element_type::float32) // as three 2-byte pieces at the most
+      return shape.k >= least_split_depth && packed_copies_fit(device, shape, 6);
+    return shape.number == element_type::float64 && packed_copies_fit(device, shape, 8);
+  default:
+    return method == product_method::direct;
+  }
+}
+
+/// Packing takes launches and a pass over memory, and its large tiles must still fill the device.
+bool pays(product_method method, const device_profile& device, const product_shape& shape) {
+  const index tiles = parts_in(shape.m, panel_rows) * parts_in(shape.n, panel_rows);
+  const auto units = static_cast<index>(device.limits.compute_units);
+  if (method == product_method::tensor)
+    return std::min(shape.m, shape.n) >= 192 && shape.k >= 256 && tiles * 4 >= units;
+  if (method == product_method::packed)
+    return std::min(shape.m, shape.n) >= 1024 && shape.k >= 256 && tiles >= units;
+  return true;
+}
+
+} // namespace
+
+index workspace_allowance(const product_shape& shape) {
+  const double operands = static_cast<double>(shape.m + shape.n) * static_cast<double>(shape.k) *
+                          static_cast<double>(facts(shape.number).bytes);
+  return static_cast<index>(std::clamp(2 * operands, 0x1p20, 0x1p56));
+}
+
+std::vector<product_method> candidate_methods(const device_profile& device, const product_shape& shape,
+                                              product_method preferred) {
+  std::vector<product_method> methods;
+  if (can_run(preferred, device, shape))
+    methods.push_back(preferred);
+  for (const product_method method : {product_method::cpu, product_method::tensor,
+                                      product_method::packed, product_method::direct})
+    if (method != preferred && can_run(method, device, shape) && pays(method, device, shape))
+      methods.push_back(method);
+  return methods;
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "runtime/profile.hpp"
+
+#include <tilia/lowering/view.hpp>
+#include <tilia/settings.hpp>
+
+#include <vector>
+
+namespace tilia::detail {
+
+/// An m×k by k×n product of real numbers. A complex product is one with n and k doubled.
+struct product_shape {
+  element_type number;
+  index m;
+  index n;
+  index k;
+};
+
+/// The most workspace that a product may use: twice its operands, or a mebibyte if they are small.
+index workspace_allowance(const product_shape& shape);
+
+/// The methods that can do a product, best first. The last one cannot fail its self-check.
+std::vector<product_method> candidate_methods(const device_profile& device, const product_shape& shape,
+                                              product_method preferred);
+
+} // namespace tilia::detail

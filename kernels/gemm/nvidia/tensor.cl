@@ -1,0 +1,97 @@
+// The frame of every product on Hopper's tensor cores. One work-group stays on each multiprocessor
+// and walks over tiles of C: two warpgroups multiply, and one thread of the third feeds them.
+//
+// A warp's sums are FRAGMENTS_M x FRAGMENTS_N fragments of 16 x 8. In each, lane 4g + t holds
+// columns 2t and 2t + 1 of rows g and g + 8. C runs along its columns, so the eight values of g
+// write a whole sector.
+
+#if METHOD == FP16X3
+#define EXPONENT_PARAMETER , global const int* exponents
+#define EXPONENT_ARGUMENT , exponents
+#define UNSCALED(sum, i, j) ldexp(sum, exponents[i] + exponents[m + (j)])
+#else
+#define EXPONENT_PARAMETER
+#define EXPONENT_ARGUMENT
+#define UNSCALED(sum, i, j) (sum)
+#endif
+
+// Stores one row of fragments. It is all read before any is written, so that the reads overlap;
+// beyond the edges the last entry is read instead, and nothing is written.
+INLINE void store_fragments(const number* sums, long top, long left, long m, long n, bool at_edge
+                            EXPONENT_PARAMETER PARAMETERS) {
+#define ROW(q) (top + (q) / 2 % 2 * 8)
+#define COLUMN(q) (left + (q) / 4 * 8 + (q) % 2)
+  result_t values[FRAGMENTS_N * 4 / PARTS];
+  UNROLL for (int q = 0; q < FRAGMENTS_N * 4; q += PARTS) {
+    const long i = at_edge ? min(ROW(q), m - 1) : ROW(q);
+    const long j = at_edge ? min(COLUMN(q), n - PARTS) : COLUMN(q);
+    number parts[PARTS];
+    UNROLL for (int p = 0; p < PARTS; ++p)
+      parts[p] = UNSCALED(sums[q + p], i, j + p);
+    values[q / PARTS] = finished(i, j, parts);
+  }
+  UNROLL for (int q = 0; q < FRAGMENTS_N * 4; q += PARTS)
+    if (!at_edge || (ROW(q) < m && COLUMN(q) < n))
+      store(ROW(q), COLUMN(q), values[q / PARTS]);
+#undef COLUMN
+#undef ROW
+}
+
+KERNEL(384)(global const char* a, global const char* b, long m, long n, long stage_count
+#if METHOD != PLAIN_FMA
+            , global const verdict* found
+#endif
+            EXPONENT_PARAMETER PARAMETERS) {
+  // The driver compiles for sm_90, which has no wgmma, and accepts this line only inside a kernel.
+  asm volatile(".target sm_90a");
+  local char memory[STAGES * STAGE_BYTES] __attribute__((aligned(1024)));
+  local ulong barriers[2 * STAGES];
+#if METHOD != PLAIN_FMA
+  if (found->method != METHOD)
+    return;
+#endif
+  ring stages = {memory, (uint)(ulong)barriers, 0, 0};
+  const uint t = get_local_id(0), depth = stage_count;
+  const uint tiles_m = parts_in(m, TILE_M), tiles_n = parts_in(n, TILE_N);
+  if (t == 0)
+    set_up(stages);
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  uint warp = t / 32;
+  asm volatile("shfl.sync.idx.b32 %0, %0, 0, 31, 0xffffffff;" : "+r"(warp)); // marks it uniform
+  if (warp >= CONSUMER_WARPS) {
+#if REGS
+    asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
+#endif
+    if (t == 32 * CONSUMER_WARPS)
+      for (uint index = get_group_id(0); index < tiles_m * tiles_n; index += get_num_groups(0)) {
+        const uint2 tile = tile_at(index, tiles_m, tiles_n, BAND);
+        for (uint s = 0; s < depth; ++s)
+          fill_stage(&stages, a + ((size_t)tile.x * depth + s) * A_BYTES,
+                     b + ((size_t)tile.y * depth + s) * B_BYTES);
+      }
+  } else {
+#if REGS
+    asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
+#endif
+    for (uint index = get_group_id(0); index < tiles_m * tiles_n; index += get_num_groups(0)) {
+      number sums[FRAGMENTS_M][FRAGMENTS_N * 4];
+      UNROLL for (int i = 0; i < FRAGMENTS_M; ++i)
+        UNROLL for (int q = 0; q < FRAGMENTS_N * 4; ++q)
+          sums[i][q] = 0;
+      KEEP_ROLLED for (uint s = 0; s < depth; ++s)
+        multiply_stage(&stages, warp, sums);
+
+      const uint2 tile = tile_at(index, tiles_m, tiles_n, BAND);
+      const long top = (long)tile.x * TILE_M, left = (long)tile.y * TILE_N;
+      const long row = top + warp_origin(warp).x + t % 32 / 4, column = left + warp_origin(warp).y + t % 4 * 2;
+      if (top + TILE_M <= m && left + TILE_N <= n) {
+        UNROLL for (int i = 0; i < FRAGMENTS_M; ++i)
+          store_fragments(sums[i], row + i * FRAGMENT_STEP, column, m, n, false EXPONENT_ARGUMENT ARGUMENTS);
+      } else {
+        UNROLL for (int i = 0; i < FRAGMENTS_M; ++i)
+          store_fragments(sums[i], row + i * FRAGMENT_STEP, column, m, n, true EXPONENT_ARGUMENT ARGUMENTS);
+      }
+    }
+  }
+}

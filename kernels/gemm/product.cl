@@ -1,0 +1,33 @@
+// Every back end multiplies real `number`s. Both operands are indexed (row, depth), so the right
+// one is transposed.
+//
+// A complex product is the real one in which A has each entry as (re, im), and B has each as the
+// block [re im; -im re]. Then neighbouring columns of the result are the PARTS of one `element`.
+
+#if PARTS == 1
+#define LEFT_ENTRY(f, i, l) ((number)f(i, l ARGUMENTS))
+#define RIGHT_ENTRY LEFT_ENTRY
+#define JOINED(sums) ((element)(sums)[0])
+#else
+INLINE number left_part(element z, long l) { return l & 1 ? z.y : z.x; }
+INLINE number right_part(element z, long j, long l) {
+  return (j & 1) == (l & 1) ? z.x : j & 1 ? z.y : -z.y;
+}
+#define LEFT_ENTRY(f, i, l) left_part(f(i, (l) >> 1 ARGUMENTS), l)
+#define RIGHT_ENTRY(f, j, l) right_part(f((j) >> 1, (l) >> 1 ARGUMENTS), j, l)
+#define JOINED(sums) ((element)((sums)[0], (sums)[1]))
+#endif
+
+#define a_entry(i, l) LEFT_ENTRY(a_operand, i, l)
+#define b_entry(j, l) RIGHT_ENTRY(b_operand, j, l)
+
+// The epilogue of the PARTS finished sums that begin in column j, and the store of its result.
+#define finished(i, j, sums) result(i, (j) >> (PARTS - 1), JOINED(sums) ARGUMENTS)
+#define store(i, j, value) put(i, (j) >> (PARTS - 1), value ARGUMENTS)
+
+// Walks the tiles of C in bands, so that the tiles in flight share their operands in cache.
+INLINE uint2 tile_at(uint index, uint tiles_m, uint tiles_n, uint band) {
+  const uint top = index / (band * tiles_n) * band, height = min(band, tiles_m - top);
+  const uint in_band = index - top * tiles_n;
+  return (uint2)(top + in_band % height, in_band / height);
+}

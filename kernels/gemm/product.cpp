@@ -1,0 +1,112 @@
+#include "gemm/product.hpp"
+
+#include "formula/emitter.hpp"
+#include "runtime/rounding.hpp"
+
+#include <tilia/plan.hpp>
+
+#include <algorithm>
+
+namespace tilia::detail {
+namespace {
+
+element_type number_type(element_type type) {
+  if (type == element_type::complex32)
+    return element_type::float32;
+  return type == element_type::complex64 ? element_type::float64 : type;
+}
+
+step oriented(step work, bool along_rows) {
+  if (runs_along_rows(work.destination) != along_rows)
+    transpose(work);
+  return work;
+}
+
+} // namespace
+
+product_shape shape_of(const step& work) {
+  const element_type type = work.core->values.type;
+  const extent size = work.core->values.size;
+  return {number_type(type), size.rows, size.columns * parts_of(type),
+          work.core->left->values.size.columns * parts_of(type)};
+}
+
+product::product(context& device, step work, bool destination_along_rows)
+    : device_(&device), work_(oriented(work, destination_along_rows)), shape_(shape_of(work_)),
+      a_(work_.core->left), b_(work_.core->right) {
+  transpose(*work_.core->right);
+}
+
+void product::define_numbers(kernel_call& call) const {
+  const element_type type = work_.core->values.type;
+  call.define("number", facts(type).number)
+      .define("element", facts(type).name)
+      .define("PARTS", parts_of(type))
+      .define("FLOATING", facts(type).kind != number_kind::integer ? 1 : 0);
+}
+
+void product::add_operand(kernel_call& call, side which) const {
+  const element_type type = work_.core->values.type;
+  emitter functions(*device_);
+  functions.operand("operand", operand(which), type);
+  functions.add_to(call);
+  define_numbers(call);
+  // The two sides of a real product are alike, and share their programs.
+  call.define("entry(i, l)", which == side::b && parts_of(type) == 2 ? "RIGHT_ENTRY(operand, i, l)"
+                                                                     : "LEFT_ENTRY(operand, i, l)")
+      .define("ALONG_DEPTH", runs_along_depth(which) ? 1 : 0)
+      .include("gemm/product.cl");
+}
+
+void product::add_store(kernel_call& call, operands read) const {
+  emitter functions(*device_);
+  functions.store(work_);
+  if (read == operands::direct) {
+    functions.operand("a_operand", *a_, work_.core->values.type);
+    functions.operand("b_operand", *b_, work_.core->values.type);
+    call.define("A_ALONG_DEPTH", runs_along_depth(side::a) ? 1 : 0)
+        .define("B_ALONG_DEPTH", runs_along_depth(side::b) ? 1 : 0);
+  }
+  functions.add_to(call);
+  define_numbers(call);
+  call.define("C_ALONG_ROWS", runs_along_rows(work_.destination) ? 1 : 0).include("gemm/product.cl");
+}
+
+index product::most_depth_parts() const {
+  return std::max<index>(1, workspace_allowance(shape_) / 2 / (shape_.m * shape_.n * number_bytes()));
+}
+
+void product::split_depth(index parts, const std::function<void(const product&)>& multiply) const {
+  if (parts == 1) {
+    multiply(*this);
+    return;
+  }
+  const extent size = work_.destination.size;
+  view sums = dense_view(nullptr, work_.core->values.type, {parts * size.rows, size.columns}, true);
+  storage memory(bytes_of(sums));
+  sums.memory = &memory;
+  if (plan* const recorded = recording::current())
+    recorded->workspace_bytes += memory.bytes();
+
+  product partial = *this;
+  partial.work_ = {sums, work_.core, work_.core};
+  multiply(partial);
+  memory.written_on(*device_);
+
+  constexpr index threads = 64;
+  emitter functions(*device_);
+  functions.store(work_);
+  functions.operand("part", load_of(sums), sums.type);
+  kernel_call call("add_parts");
+  call.define("THREADS", threads).pass(size.rows).pass(size.columns).pass(parts);
+  functions.add_to(call);
+  define_numbers(call);
+  device_->launch(call.include("gemm/add_parts.cl"), {parts_in(count_of(size), threads), threads});
+}
+
+void record_method(std::string_view name) {
+  if (plan* const recorded = recording::current())
+    recorded->methods.emplace_back(name);
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,58 @@
+// What every back end shares: a product as two operands of (row, depth) and a store.
+#pragma once
+
+#include "formula/step.hpp"
+#include "gemm/methods.hpp"
+#include "runtime/context.hpp"
+
+#include <functional>
+#include <string_view>
+
+namespace tilia::detail {
+
+product_shape shape_of(const step& work);
+
+enum class side { a, b };
+
+/// Which of a product's functions a kernel uses, beside its store.
+enum class operands : bool { packed, direct };
+
+class product {
+public:
+  /// Transposes the step if need be, so that its destination runs as the back end likes it.
+  product(context& device, step work, bool destination_along_rows);
+
+  context& device() const { return *device_; }
+  const product_shape& shape() const { return shape_; }
+  index number_bytes() const { return facts(shape_.number).bytes; }
+  index rows_of(side which) const { return which == side::a ? shape_.m : shape_.n; }
+  bool runs_along_depth(side which) const { return runs_along_rows(operand(which)); }
+
+  /// Gives a kernel `entry(i, l)` of one operand, and ALONG_DEPTH. See product.cl.
+  void add_operand(kernel_call& call, side which) const;
+
+  /// Gives a kernel `finished` and `store`; and `a_entry` and `b_entry` if it reads the operands.
+  void add_store(kernel_call& call, operands read) const;
+
+  /// Runs `multiply`, which cuts k into `parts` and stores part p of row i as row p·m + i. If there
+  /// are several, it is given a store into workspace, and they are then added up in order.
+  void split_depth(index parts, const std::function<void(const product&)>& multiply) const;
+
+  /// The most parts whose sums fit in half of the workspace allowance.
+  index most_depth_parts() const;
+
+private:
+  const node& operand(side which) const { return which == side::a ? *a_ : *b_; }
+  void define_numbers(kernel_call& call) const;
+
+  context* device_;
+  step work_;
+  product_shape shape_{};
+  const node* a_;
+  const node* b_; // transposed
+};
+
+/// Adds the name of a method to the plan that is being recorded, if one is.
+void record_method(std::string_view name);
+
+} // namespace tilia::detail

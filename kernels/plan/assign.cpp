@@ -1,0 +1,136 @@
+// The way of every statement: on the host if it is tiny, as a transfer if it is a plain copy, and
+// else planned and queued on a device.
+#include "elementwise/elementwise.hpp"
+#include "formula/host.hpp"
+#include "gemm/gemm.hpp"
+#include "plan/overlap.hpp"
+#include "plan/planner.hpp"
+#include "plan/scaled_sum.hpp"
+#include "plan/staging.hpp"
+#include "runtime/context.hpp"
+
+#include <tilia/error.hpp>
+#include <tilia/lowering/handle.hpp>
+#include <tilia/plan.hpp>
+#include <tilia/settings.hpp>
+
+#include <fmt/core.h>
+
+namespace tilia::detail {
+namespace {
+
+struct statement {
+  view destination;
+  node* root;
+  std::optional<device> home;
+
+  context& where() const { return (home ? *home : current_device()).context(); }
+};
+
+bool suits_host(const statement& s) {
+  const std::size_t limit = current_settings().host_limit;
+  const auto elsewhere = [](const node& n) {
+    return n.op == operation::load && !n.values.memory->on_host();
+  };
+  return work_of(*s.root) <= static_cast<double>(limit) && !any_node(*s.root, elsewhere) &&
+         (s.destination.memory->on_host() || untouched_by(s.destination) == old_values::discard);
+}
+
+/// Whether the statement moves one unbroken run of bytes from or to the user's memory.
+bool is_transfer(const statement& s) {
+  if (s.root->op != operation::load)
+    return false;
+  view source = s.root->values;
+  source.offset = s.destination.offset;
+  return (source.memory->exposed() || s.destination.memory->exposed()) &&
+         same_mapping(source, s.destination) && is_dense(source);
+}
+
+void transfer(const statement& s) {
+  const view& from = s.root->values;
+  const view& to = s.destination;
+  const auto first_byte = [](const view& v) {
+    return static_cast<std::size_t>(v.offset * facts(v.type).bytes);
+  };
+  if (to.memory->exposed()) {
+    from.memory->read_into(to.memory->write_on_host() + first_byte(to), first_byte(from), bytes_of(to));
+    return;
+  }
+  context& device = s.where();
+  device.write(to.memory->bring_to(device, untouched_by(to)), first_byte(to),
+               from.memory->read_on_host() + first_byte(from), bytes_of(to));
+  to.memory->written_on(device);
+}
+
+std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
+  context& device = s.where();
+  staging users_memory(device.profile(), s.destination, *s.root);
+  const planner planned(users_memory.destination(), *s.root, may_replace);
+  if (plan* const recorded = recording::current())
+    recorded->temporaries += planned.temporary_count();
+  for (const auto& [work, old] : planned.steps()) {
+    work.destination.memory->bring_to(device, old);
+    if (work.core != nullptr)
+      multiply(device, work);
+    else
+      assign_elementwise(device, work);
+    work.destination.memory->written_on(device);
+  }
+  device.flush();
+  users_memory.deliver();
+  return planned.replacement();
+}
+
+/// Returns the storage that holds the result, if `may_replace` and it is not the destination's.
+std::shared_ptr<storage> run(const statement& s, bool may_replace) {
+  if (count_of(s.destination.size) == 0)
+    return {};
+  drop_zero_terms(*s.root, s.destination);
+  if (suits_host(s))
+    assign_on_host(s.destination, *s.root);
+  else if (is_transfer(s))
+    transfer(s);
+  else
+    return queue(s, may_replace);
+  return {};
+}
+
+} // namespace
+
+void assign(handle& destination, node& root) {
+  const extent size = root.values.size;
+  if (size != destination.whole.size) {
+    handle resized = allocate(destination.whole.type, static_cast<std::size_t>(size.rows),
+                              static_cast<std::size_t>(size.columns), destination.order);
+    resized.home = destination.home;
+    run({resized.whole, &root, resized.home}, false);
+    destination = std::move(resized);
+  } else if (auto replacement =
+                 run({destination.whole, &root, destination.home}, !destination.memory->exposed())) {
+    destination.whole.memory = replacement.get();
+    destination.memory = std::move(replacement);
+  }
+}
+
+void assign(const handle& owner, const view& destination, node& root) {
+  const extent size = root.values.size;
+  if (size != destination.size)
+    throw shape_error(fmt::format("=: the value is {}x{} and the destination is {}x{}; only a whole "
+                                  "matrix takes a new size",
+                                  size.rows, size.columns, destination.size.rows, destination.size.columns));
+  if (overlaps_itself(destination))
+    throw shape_error(fmt::format("=: with strides {} and {}, entries of the {}x{} destination are "
+                                  "the same element",
+                                  destination.row_stride, destination.column_stride, size.rows, size.columns));
+  run({destination, &root, owner.home}, false);
+}
+
+void evaluate(node& root, void* result) {
+  const auto bytes = static_cast<std::size_t>(facts(root.values.type).bytes);
+  // Formed in the library's memory: lending a device a few bytes costs more than fetching them.
+  storage value(bytes);
+  run({dense_view(&value, root.values.type, {1, 1}, true), &root, {}}, false);
+  value.read_into(static_cast<std::byte*>(result), 0, bytes);
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,142 @@
+#include "plan/planner.hpp"
+
+#include "formula/operators.hpp"
+#include "plan/overlap.hpp"
+#include "plan/scaled_sum.hpp"
+
+#include <tilia/lowering/handle.hpp>
+
+namespace tilia::detail {
+namespace {
+
+// OpenCL promises 1024 bytes of arguments, and a leaf takes up to 32.
+constexpr int most_leaves = 24;
+
+/// A product of no terms is zero, and OpenCL has no empty buffers to compute it from.
+void replace_empty_sums(node& root) {
+  walk(root, [](node& n) {
+    if (n.op == operation::product && n.left->values.size.columns == 0)
+      n = constant_node(n.values.type, n.values.size, {});
+    return true;
+  });
+}
+
+/// Whether a step reads an element of its destination other than the one that it is writing.
+bool has_hazard(const step& work) {
+  bool hazard = false;
+  walk(*work.root, [&](const node& n) {
+    if (&n == work.core) {
+      for_each_load(n, [&](const view& v) { hazard = hazard || may_overlap(v, work.destination); });
+      return false;
+    }
+    hazard = hazard || (n.op == operation::load && !same_view(n.values, work.destination) &&
+                        may_overlap(n.values, work.destination));
+    return true;
+  });
+  return hazard;
+}
+
+/// A product reads each entry of an operand several times, a tile at a time. That suits a few cheap
+/// operations on matrices of one layout; anything else is better computed once.
+bool suits_packing(const node& operand) {
+  const bool along_rows = runs_along_rows(operand);
+  return !any_node(operand, [&](const node& n) {
+    if (n.op == operation::load)
+      return !repeats(n.values) && runs_along_rows(n.values) != along_rows;
+    return !is_leaf(n) && text_of(n.op).cost > 1;
+  });
+}
+
+} // namespace
+
+planner::planner(const view& destination, node& root, bool may_replace) {
+  replace_empty_sums(root);
+  limit_leaves(root);
+  add(destination, root, may_replace);
+}
+
+void planner::add(const view& destination, node& root, bool may_replace) {
+  const bool along_rows = runs_along_rows(destination);
+  const step work{destination, &root, isolate_core(root, along_rows)};
+  if (work.core != nullptr) {
+    prepare_operand(*work.core->left);
+    prepare_operand(*work.core->right);
+  }
+  if (!has_hazard(work)) {
+    append(work);
+    return;
+  }
+  const view aside = temporary(destination.type, destination.size, along_rows);
+  append({aside, work.root, work.core});
+  if (may_replace)
+    replacement_ = temporaries_.back();
+  else
+    append({destination, &nodes_.emplace_back(load_of(aside)), nullptr});
+}
+
+void planner::append(step work) {
+  const bool reads_destination = any_node(*work.root, [&](const node& n) {
+    return n.op == operation::load && n.values.memory == work.destination.memory;
+  });
+  share_variant(work, nodes_);
+  steps_.push_back({work, reads_destination ? old_values::keep : untouched_by(work.destination)});
+}
+
+int planner::limit_leaves(node& root) {
+  if (is_leaf(root))
+    return 1;
+  const int left = limit_leaves(*root.left);
+  const int right = root.right != nullptr ? limit_leaves(*root.right) : 0;
+  if (left + right < most_leaves)
+    return left + right;
+  int kept = left + right;
+  for (const auto& [operand, leaves] : {std::pair(root.left, left), std::pair(root.right, right)})
+    if (leaves >= most_leaves / 2) {
+      materialize(*operand, runs_along_rows(*operand));
+      kept -= leaves - 1;
+    }
+  return kept;
+}
+
+/// Keeps one core, around which the rest of the expression is the epilogue.
+node* planner::isolate_core(node& root, bool along_rows) {
+  node* kept = nullptr;
+  walk(root, [&](node& n) {
+    if (!is_core(n))
+      return true;
+    if (kept == nullptr && !n.windowed)
+      kept = &n;
+    else
+      materialize(n, along_rows);
+    return false;
+  });
+  return kept;
+}
+
+void planner::prepare_operand(node& operand) {
+  if (any_node(operand, is_core) || !suits_packing(operand))
+    materialize(operand, runs_along_rows(operand));
+}
+
+/// Computes a node into a temporary, and turns it into a load of that.
+void planner::materialize(node& n, bool along_rows) {
+  node& whole = nodes_.emplace_back(n);
+  if (n.windowed) {
+    whole.windowed = false;
+    whole.values = {nullptr, n.values.type, natural_size(n)};
+  }
+  const view result = temporary(n.values.type, whole.values.size, along_rows || n.windowed);
+  add(result, whole, false);
+  view source = n.windowed ? n.values : result;
+  source.memory = result.memory;
+  n = load_of(source);
+}
+
+view planner::temporary(element_type type, extent size, bool along_rows) {
+  const handle made = allocate(type, static_cast<std::size_t>(size.rows), static_cast<std::size_t>(size.columns),
+                               along_rows ? layout::row_major : layout::column_major);
+  temporaries_.push_back(made.memory);
+  return made.whole;
+}
+
+} // namespace tilia::detail

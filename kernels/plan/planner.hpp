@@ -1,0 +1,48 @@
+#pragma once
+
+#include "formula/step.hpp"
+
+#include <tilia/lowering/storage.hpp>
+
+#include <deque>
+#include <memory>
+#include <vector>
+
+namespace tilia::detail {
+
+/// Cuts a statement into steps, each of which one kind of kernel can do. Only the last step writes
+/// to the destination, so a failure before it changes nothing.
+class planner {
+public:
+  struct planned_step {
+    step work;
+    /// Whether the destination's storage must hold its old values when the step begins.
+    old_values old;
+  };
+
+  /// Where the destination overlaps an input, the result is formed aside. With `may_replace` it is
+  /// left there, for the caller to adopt as the destination's storage.
+  planner(const view& destination, node& root, bool may_replace);
+
+  const std::vector<planned_step>& steps() const { return steps_; }
+  std::size_t temporary_count() const { return temporaries_.size(); }
+
+  /// The storage that takes the destination's place, or null.
+  const std::shared_ptr<storage>& replacement() const { return replacement_; }
+
+private:
+  void add(const view& destination, node& root, bool may_replace);
+  void append(step work);
+  int limit_leaves(node& root);
+  node* isolate_core(node& root, bool along_rows);
+  void prepare_operand(node& operand);
+  void materialize(node& n, bool along_rows);
+  view temporary(element_type type, extent size, bool along_rows);
+
+  std::vector<planned_step> steps_;
+  std::vector<std::shared_ptr<storage>> temporaries_;
+  std::shared_ptr<storage> replacement_;
+  std::deque<node> nodes_;
+};
+
+} // namespace tilia::detail

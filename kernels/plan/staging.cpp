@@ -1,0 +1,82 @@
+#include "plan/staging.hpp"
+
+#include "formula/host.hpp"
+#include "formula/tree.hpp"
+#include "plan/overlap.hpp"
+
+#include <tilia/error.hpp>
+
+#include <cstdint>
+#include <functional>
+
+namespace tilia::detail {
+
+staging::staging(const device_profile& device, const view& destination, node& root)
+    : device_(&device), destination_(destination), destination_exposed_(destination.memory->exposed()) {
+  if (destination_exposed_) {
+    const std::optional<view> borrowed = borrow(destination, true);
+    if (!borrowed)
+      scatter_to_ = destination;
+    destination_ = borrowed ? *borrowed : compact(destination);
+  }
+  for_each_load(root, [&](view& source) {
+    if (!source.memory->exposed() || count_of(source.size) == 0)
+      return;
+    if (const std::optional<view> borrowed = borrow(source, false)) {
+      source = *borrowed;
+      return;
+    }
+    const view copy = compact(source);
+    copy_on_host({source.memory->read_on_host(), source},
+                 {copy.memory->write_on_host(old_values::discard), copy});
+    source = copy;
+  });
+}
+
+staging::~staging() {
+  try {
+    for (loan& lent : loans_)
+      lent.memory.settle();
+  } catch (const error&) { // only on the way out from an earlier failure: deliver() has waited
+  }
+}
+
+void staging::deliver() {
+  for (loan& lent : loans_)
+    lent.memory.settle();
+  if (!destination_exposed_)
+    return;
+  const std::byte* const result = destination_.memory->read_on_host();
+  if (scatter_to_)
+    copy_on_host({result, destination_}, {scatter_to_->memory->write_on_host(), *scatter_to_});
+}
+
+std::optional<view> staging::borrow(const view& exposed, bool written) {
+  const region span = region_of(exposed);
+  const index element = facts(exposed.type).bytes;
+  std::byte* const first = exposed.memory->write_on_host() + span.first * element;
+  const auto bytes = static_cast<std::size_t>((span.last - span.first + 1) * element);
+  const bool gapless = written ? bytes == bytes_of(exposed) : bytes <= bytes_of(exposed);
+  // OpenCL aligns a complex number to its whole size, and C++ only to half of it.
+  const bool aligned = reinterpret_cast<std::uintptr_t>(first) % static_cast<std::size_t>(element) == 0;
+  if (device_->shares_host_memory ? !aligned || bytes > device_->limits.largest_allocation : !gapless)
+    return {};
+
+  view result = exposed;
+  result.offset -= span.first;
+  for (loan& lent : loans_) {
+    result.memory = &lent.memory;
+    if (lent.first == first && lent.memory.bytes() == bytes && lent.type == exposed.type)
+      return result;
+    if (std::less<>()(lent.first, first + bytes) && std::less<>()(first, lent.first + lent.memory.bytes()))
+      return {};
+  }
+  result.memory = &loans_.emplace_back(first, bytes, exposed.type).memory;
+  return result;
+}
+
+view staging::compact(const view& like) {
+  return dense_view(&copies_.emplace_back(bytes_of(like)), like.type, like.size, runs_along_rows(like));
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "runtime/profile.hpp"
+
+#include <tilia/lowering/node.hpp>
+#include <tilia/lowering/storage.hpp>
+
+#include <deque>
+#include <optional>
+
+namespace tilia::detail {
+
+/// Stands in for the users' memory while one statement runs on a device. Each exposed view is
+/// replaced by one of an ordinary storage: over the same bytes where that is safe and moves no
+/// gaps, and else over a compact copy. Afterwards, views overlap only within one storage.
+class staging {
+public:
+  staging(const device_profile& device, const view& destination, node& root);
+  staging(const staging&) = delete;
+  staging& operator=(const staging&) = delete;
+  /// Waits until the device is done with the users' memory.
+  ~staging();
+
+  const view& destination() const { return destination_; }
+
+  /// Brings the result to the user's memory, if that is where it belongs.
+  void deliver();
+
+private:
+  struct loan {
+    loan(std::byte* start, std::size_t bytes, element_type of)
+        : first(start), type(of), memory(start, bytes, ownership::borrowed) {}
+    std::byte* first;
+    element_type type;
+    storage memory;
+  };
+
+  std::optional<view> borrow(const view& exposed, bool written);
+  view compact(const view& like);
+
+  const device_profile* device_;
+  view destination_;
+  std::optional<view> scatter_to_;
+  bool destination_exposed_;
+  std::deque<loan> loans_;
+  std::deque<storage> copies_;
+};
+
+} // namespace tilia::detail

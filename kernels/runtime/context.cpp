@@ -1,0 +1,187 @@
+#include "runtime/context.hpp"
+
+#include "runtime/buffer_pool.hpp"
+#include "runtime/opencl.hpp"
+#include "runtime/programs.hpp"
+
+#include <tilia/error.hpp>
+#include <tilia/plan.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+namespace tilia::detail {
+namespace {
+
+/// Keeps a program that never waits from queueing without bound: every so many launches are
+/// marked, and the host waits for the previous mark.
+class throttle {
+public:
+  void count_launch(const cl::CommandQueue& queue) {
+    std::unique_lock lock(mutex_);
+    if (++launches_ % 256 != 0)
+      return;
+    cl::Event mark;
+    check(queue.enqueueMarkerWithWaitList(nullptr, &mark), "clEnqueueMarkerWithWaitList");
+    std::swap(mark, last_mark_);
+    lock.unlock();
+    if (mark() != nullptr)
+      check(mark.wait(), "clWaitForEvents");
+  }
+
+private:
+  std::mutex mutex_;
+  std::size_t launches_ = 0;
+  cl::Event last_mark_;
+};
+
+thread_local bool thread_ended = false;
+
+/// The devices on which a thread has queued work. It waits for them as it ends, which for the main
+/// thread is before any static destructor: a driver that is still compiling does not survive those.
+class thread_work {
+public:
+  thread_work() = default;
+  thread_work(const thread_work&) = delete;
+  thread_work& operator=(const thread_work&) = delete;
+  ~thread_work() {
+    thread_ended = true;
+    try {
+      finish();
+    } catch (const error&) { // whoever reads the results will meet it again
+    }
+  }
+
+  void add(context& device) {
+    if (std::find(devices_.begin(), devices_.end(), &device) == devices_.end())
+      devices_.push_back(&device);
+  }
+
+  void finish() {
+    for (; !devices_.empty(); devices_.pop_back())
+      devices_.back()->finish();
+  }
+
+private:
+  std::vector<context*> devices_;
+};
+
+thread_work& this_thread_work() {
+  thread_local thread_work work;
+  return work;
+}
+
+} // namespace
+
+struct context::opened {
+  opened(const cl::Context& context, const cl::Device& device, const device_profile& profile)
+      : pool(context, profile), kernels(context, device, profile) {
+    cl_int status = CL_SUCCESS;
+    queue = cl::CommandQueue(context, device, 0, &status);
+    check(status, "clCreateCommandQueue");
+  }
+
+  cl::CommandQueue queue;
+  buffer_pool pool;
+  programs kernels;
+  throttle pace;
+};
+
+context::context(cl_device_id device, device_profile profile)
+    : device_(device), profile_(std::move(profile)) {}
+
+context::~context() = default;
+
+context::opened& context::open() {
+  const std::lock_guard lock(opening_);
+  if (!opened_) {
+    const cl::Device device(device_, true);
+    cl_int status = CL_SUCCESS;
+    const cl::Context created(device, nullptr, nullptr, nullptr, &status);
+    check(status, "clCreateContext");
+    opened_ = std::make_unique<opened>(created, device, profile_);
+    // Registered after the driver's own handlers, so it runs before them.
+    static_cast<void>(std::atexit(stop_releasing));
+  }
+  return *opened_;
+}
+
+std::shared_ptr<buffer> context::lease(std::size_t bytes) { return open().pool.lease(bytes); }
+
+std::shared_ptr<buffer> context::workspace(index bytes) {
+  if (plan* const recorded = recording::current())
+    recorded->workspace_bytes += static_cast<std::size_t>(bytes);
+  return lease(static_cast<std::size_t>(bytes));
+}
+
+std::shared_ptr<buffer> context::adopt(std::shared_ptr<std::byte> host, std::size_t bytes) {
+  return open().pool.adopt(std::move(host), bytes);
+}
+
+index context::largest_group(const kernel_call& call) {
+  return static_cast<index>(open().kernels.kernel_for(call).largest_group);
+}
+
+void context::launch(const kernel_call& call, launch_size size) {
+  opened& device = open();
+  built_kernel& built = device.kernels.kernel_for(call);
+  {
+    const std::lock_guard lock(built.mutex);
+    cl_uint position = 0;
+    for (const kernel_call::argument& argument : call.arguments())
+      check(argument.memory != nullptr
+                ? built.kernel.setArg(position++, argument.memory->memory())
+                : built.kernel.setArg(position++, argument.bytes, argument.number.bytes.data()),
+            "clSetKernelArg");
+    const cl_int status = device.queue.enqueueNDRangeKernel(
+        built.kernel, cl::NullRange, static_cast<std::size_t>(size.groups * size.group_size),
+        static_cast<std::size_t>(size.group_size));
+    if (status != CL_SUCCESS)
+      check(status, "clEnqueueNDRangeKernel of " + call.name());
+  }
+  if (plan* const recorded = recording::current())
+    recorded->kernels.push_back(call.name());
+  device.pace.count_launch(device.queue);
+  note_queued();
+}
+
+void context::fill_with_zeros(const buffer& to, std::size_t bytes) {
+  const cl::CommandQueue& queue = open().queue;
+  // Drivers fill a pattern at a time, so a wide one is much faster.
+  check(bytes % sizeof(cl_uint4) == 0 ? queue.enqueueFillBuffer(to.memory(), cl_uint4{}, 0, bytes)
+                                      : queue.enqueueFillBuffer(to.memory(), cl_uchar{}, 0, bytes),
+        "clEnqueueFillBuffer");
+  note_queued();
+}
+
+void context::write(const buffer& to, std::size_t first, const std::byte* from, std::size_t bytes) {
+  check(open().queue.enqueueWriteBuffer(to.memory(), CL_TRUE, first, bytes, from),
+        "clEnqueueWriteBuffer");
+  note_queued();
+}
+
+void context::read(const buffer& from, std::size_t first, std::byte* to, std::size_t bytes) {
+  check(open().queue.enqueueReadBuffer(from.memory(), CL_TRUE, first, bytes, to),
+        "clEnqueueReadBuffer");
+}
+
+void context::flush() { check(open().queue.flush(), "clFlush"); }
+
+void context::finish() { check(open().queue.finish(), "clFinish"); }
+
+void context::note_queued() {
+  if (thread_ended)
+    finish();
+  else
+    this_thread_work().add(*this);
+}
+
+const std::shared_ptr<std::byte>& host_bytes(const buffer& memory) { return memory.host(); }
+
+} // namespace tilia::detail
+
+void tilia::finish() {
+  if (!detail::thread_ended)
+    detail::this_thread_work().finish();
+}

@@ -1,0 +1,97 @@
+// Which device a thread uses.
+#include "runtime/context.hpp"
+
+#include <tilia/device.hpp>
+#include <tilia/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <charconv>
+#include <cstdlib>
+#include <optional>
+
+namespace tilia {
+namespace {
+
+constexpr std::array<std::string_view, 3> type_names{"gpu", "accelerator", "cpu"};
+
+std::atomic<detail::context*> default_context{nullptr};
+thread_local detail::context* switched_context = nullptr;
+
+/// In lower case, and without the blanks that an environment file may leave around a value.
+std::string normalized(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  std::string result(text.substr(0, text.find_last_not_of(blanks) + 1));
+  for (char& c : result)
+    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return result;
+}
+
+std::optional<device> matching(const std::string& wanted) {
+  const std::vector<device> all = devices();
+  std::size_t position = 0;
+  const char* const end = wanted.data() + wanted.size();
+  const auto [stop, failure] = std::from_chars(wanted.data(), end, position);
+  if (stop == end && failure == std::errc() && position < all.size())
+    return all[position];
+  const bool is_index = !wanted.empty() && stop == end && wanted.size() <= 2; // "4090" is a name
+  const bool is_type = std::count(type_names.begin(), type_names.end(), wanted) != 0;
+  for (const device& candidate : all)
+    if (is_type ? type_names.at(static_cast<std::size_t>(candidate.type())) == wanted
+                : !is_index && normalized(candidate.name()).find(wanted) != std::string::npos)
+      return candidate;
+  return {};
+}
+
+device described(std::string_view asker, std::string_view description) {
+  if (const std::optional<device> found = matching(normalized(description)))
+    return *found;
+  std::string message = fmt::format("{}: no device matches \"{}\". Give gpu, cpu, an index or part "
+                                    "of a name. The devices are:",
+                                    asker, description);
+  std::size_t position = 0;
+  for (const device& listed : devices())
+    message += fmt::format("\n  {}: {} ({})", position++, listed.name(),
+                           type_names.at(static_cast<std::size_t>(listed.type())));
+  throw device_error(message);
+}
+
+} // namespace
+
+const std::string& device::name() const { return context_->profile().name; }
+const std::string& device::platform() const { return context_->profile().platform; }
+const std::string& device::driver() const { return context_->profile().driver; }
+device_type device::type() const { return context_->profile().type; }
+const device_limits& device::limits() const { return context_->profile().limits; }
+
+device find_device(device_type type) {
+  return find_device(type_names.at(static_cast<std::size_t>(type)));
+}
+
+device find_device(std::string_view description) { return described("find_device", description); }
+
+device current_device() {
+  if (switched_context != nullptr)
+    return device(*switched_context);
+  if (default_context == nullptr) {
+    const char* const chosen = std::getenv("TILIA_DEVICE");
+    detail::context* unset = nullptr;
+    default_context.compare_exchange_strong(
+        unset, &described("TILIA_DEVICE", chosen != nullptr ? chosen : "").context());
+  }
+  return device(*default_context);
+}
+
+void set_default_device(device chosen) { default_context = &chosen.context(); }
+
+void switch_device(device chosen) { switched_context = &chosen.context(); }
+
+scoped_device::scoped_device(device chosen) : previous_(switched_context) { switch_device(chosen); }
+
+scoped_device::~scoped_device() { switched_context = previous_; }
+
+} // namespace tilia

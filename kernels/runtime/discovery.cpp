@@ -1,0 +1,92 @@
+// Finds the devices of every platform, and asks each what it is.
+#include "runtime/context.hpp"
+#include "runtime/opencl.hpp"
+
+#include <tilia/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+namespace tilia {
+namespace {
+
+using detail::check;
+
+template <cl_uint Name, class Object> auto query(const Object& object) {
+  cl_int status = CL_SUCCESS;
+  auto value = object.template getInfo<Name>(&status);
+  check(status, "a query of an OpenCL platform or device");
+  return value;
+}
+
+device_type type_of(const cl::Device& device) {
+  const cl_device_type type = query<CL_DEVICE_TYPE>(device);
+  if ((type & CL_DEVICE_TYPE_GPU) != 0)
+    return device_type::gpu;
+  return (type & CL_DEVICE_TYPE_CPU) != 0 ? device_type::cpu : device_type::accelerator;
+}
+
+detail::device_profile profile_of(const cl::Platform& platform, const cl::Device& device) {
+  detail::device_profile profile;
+  profile.name = query<CL_DEVICE_NAME>(device);
+  profile.platform = query<CL_PLATFORM_NAME>(platform);
+  profile.driver = query<CL_DRIVER_VERSION>(device);
+  profile.identity = fmt::format("{}\n{}\n{}\n{}", query<CL_PLATFORM_VERSION>(platform), profile.name,
+                                 query<CL_DEVICE_VERSION>(device), profile.driver);
+  profile.type = type_of(device);
+  profile.limits = {query<CL_DEVICE_GLOBAL_MEM_SIZE>(device),
+                    query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device),
+                    query<CL_DEVICE_LOCAL_MEM_SIZE>(device),
+                    query<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device),
+                    query<CL_DEVICE_MAX_COMPUTE_UNITS>(device),
+                    query<CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE>(device) != 0};
+  profile.vector_bytes = query<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(device) * sizeof(float);
+  profile.shares_host_memory = query<CL_DEVICE_HOST_UNIFIED_MEMORY>(device) == CL_TRUE;
+  if (query<CL_DEVICE_EXTENSIONS>(device).find("cl_nv_device_attribute_query") != std::string::npos)
+    profile.compute_capability = 10 * query<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>(device) +
+                                 query<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>(device);
+  return profile;
+}
+
+/// GPUs before CPUs, those with their own memory before the others, and then the larger.
+bool better(device a, device b) {
+  const detail::device_profile& p = a.context().profile();
+  const detail::device_profile& q = b.context().profile();
+  return std::tie(p.type, p.shares_host_memory, q.limits.compute_units) <
+         std::tie(q.type, q.shares_host_memory, p.limits.compute_units);
+}
+
+std::vector<device> discover() {
+  std::vector<cl::Platform> platforms;
+  if (const cl_int status = cl::Platform::get(&platforms); status != CL_PLATFORM_NOT_FOUND_KHR)
+    check(status, "clGetPlatformIDs");
+  std::vector<device> found;
+  for (const cl::Platform& platform : platforms) {
+    std::vector<cl::Device> members;
+    // A driver that is installed without its hardware must not hide the other platforms.
+    if (platform.getDevices(CL_DEVICE_TYPE_ALL, &members) != CL_SUCCESS)
+      continue;
+    for (const cl::Device& member : members)
+      if (query<CL_DEVICE_AVAILABLE>(member) == CL_TRUE &&
+          query<CL_DEVICE_COMPILER_AVAILABLE>(member) == CL_TRUE)
+        found.emplace_back(*new detail::context(member(), profile_of(platform, member)));
+  }
+  if (found.empty())
+    throw device_error(fmt::format("{}. For the CPU: apt install pocl-opencl-icd",
+                                   platforms.empty() ? "no OpenCL platform is installed"
+                                                     : "no OpenCL platform has a usable device"));
+  std::stable_sort(found.begin(), found.end(), better);
+  return found;
+}
+
+} // namespace
+
+std::vector<device> devices() {
+  // Never destroyed: matrices with static storage outlive every other static.
+  static const auto* const all = new std::vector<device>(discover());
+  return *all;
+}
+
+} // namespace tilia

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+namespace tilia::detail {
+
+/// Uninitialised bytes, aligned so that a device which shares the host's memory can use them in
+/// place. Throws `memory_error`.
+std::shared_ptr<std::byte> allocate_on_host(std::size_t bytes);
+
+} // namespace tilia::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <tilia/lowering/node.hpp>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace tilia::detail {
+
+/// The text of an embedded `.cl` file, by its path under kernels/.
+std::string_view kernel_file(std::string_view path);
+
+class buffer;
+
+/// One kernel's source and arguments, put together in the order in which they are given.
+class kernel_call {
+public:
+  /// A buffer, or the bytes of a number.
+  struct argument {
+    const buffer* memory;
+    constant number;
+    std::size_t bytes;
+  };
+
+  explicit kernel_call(std::string name);
+
+  kernel_call& define(std::string_view macro, std::string_view text);
+  kernel_call& define(std::string_view macro, index value);
+  kernel_call& include(std::string_view path);
+  kernel_call& append(std::string_view text);
+  kernel_call& build_with(std::string_view options);
+
+  kernel_call& pass(const buffer& memory);
+  kernel_call& pass(index value) { return pass(constant_of(value), sizeof value); }
+  kernel_call& pass(const constant& number, std::size_t bytes);
+
+  const std::string& name() const { return name_; }
+  const std::string& options() const { return options_; }
+  const std::vector<argument>& arguments() const { return arguments_; }
+
+  /// The source with files named but not read: short, and the same only for the same program.
+  const std::string& outline() const { return outline_; }
+  std::string source() const;
+
+private:
+  struct inclusion {
+    std::size_t after;
+    std::string_view path;
+  };
+
+  std::string name_;
+  std::string options_;
+  std::string outline_;
+  std::vector<inclusion> inclusions_;
+  std::vector<argument> arguments_;
+};
+
+/// Every launch is one-dimensional.
+struct launch_size {
+  index groups;
+  index group_size;
+};
+
+} // namespace tilia::detail

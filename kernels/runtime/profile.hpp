@@ -1,0 +1,25 @@
+#pragma once
+
+#include <tilia/device.hpp>
+
+#include <cstddef>
+#include <string>
+
+namespace tilia::detail {
+
+/// All that the library knows of a device. Plain data, so that choices can be tested without one.
+struct device_profile {
+  std::string name;
+  std::string platform;
+  std::string driver;
+  /// Changes whenever a built program may no longer be valid.
+  std::string identity;
+  device_type type = device_type::cpu;
+  device_limits limits;
+  std::size_t vector_bytes = 16;
+  /// NVIDIA's compute capability times ten, or 0.
+  unsigned compute_capability = 0;
+  bool shares_host_memory = false;
+};
+
+} // namespace tilia::detail

@@ -1,0 +1,93 @@
+#include "runtime/programs.hpp"
+
+#include "runtime/program_cache.hpp"
+
+#include <tilia/error.hpp>
+#include <tilia/plan.hpp>
+
+#include <fmt/core.h>
+
+#include <locale>
+
+namespace tilia::detail {
+namespace {
+
+std::string options_of(const kernel_call& call) {
+  return "-cl-std=CL1.2 -w " + call.options(); // some drivers print warnings to stderr
+}
+
+/// PoCL writes its predefined macros through the global C++ locale, so that no program builds
+/// while that groups digits. Such a locale is set aside for the length of a build.
+class plain_digits {
+public:
+  plain_digits() {
+    if (std::use_facet<std::numpunct<char>>(users_).grouping().empty())
+      lock_.unlock();
+    else
+      std::locale::global(users_.combine<std::numpunct<char>>(std::locale::classic()));
+  }
+  plain_digits(const plain_digits&) = delete;
+  plain_digits& operator=(const plain_digits&) = delete;
+  ~plain_digits() {
+    if (lock_)
+      std::locale::global(users_);
+  }
+
+private:
+  static inline std::mutex mutex_;
+  std::unique_lock<std::mutex> lock_{mutex_};
+  std::locale users_;
+};
+
+} // namespace
+
+built_kernel& programs::kernel_for(const kernel_call& call) {
+  std::unique_lock table_lock(mutex_);
+  built_kernel& entry = kernels_[call.outline()];
+  table_lock.unlock();
+
+  const std::lock_guard lock(entry.mutex);
+  if (entry.kernel() == nullptr) {
+    cl_int status = CL_SUCCESS;
+    cl::Kernel kernel(load_or_build(call), call.name().c_str(), &status);
+    check(status, "clCreateKernel");
+    entry.largest_group = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_, &status);
+    check(status, "clGetKernelWorkGroupInfo");
+    entry.kernel = std::move(kernel);
+  }
+  return entry;
+}
+
+cl::Program programs::load_or_build(const kernel_call& call) const {
+  const std::string source = call.source();
+  const std::string key = cache_key(profile_->identity, options_of(call), source);
+  const plain_digits digits;
+  cl_int status = CL_SUCCESS;
+  if (const std::optional<program_binary> binary = load_program(key)) {
+    cl::Program program(context_, {device_}, {*binary}, nullptr, &status);
+    if (status == CL_SUCCESS && program.build(device_, options_of(call).c_str()) == CL_SUCCESS)
+      return program;
+  }
+  cl::Program program = build(call, source);
+  const std::vector<program_binary> binaries = program.getInfo<CL_PROGRAM_BINARIES>(&status);
+  if (status == CL_SUCCESS)
+    save_program(key, binaries.front());
+  return program;
+}
+
+cl::Program programs::build(const kernel_call& call, const std::string& source) const {
+  if (plan* const recorded = recording::current())
+    ++recorded->builds;
+  cl_int status = CL_SUCCESS;
+  cl::Program program(context_, source, false, &status);
+  check(status, "clCreateProgramWithSource");
+  status = program.build(device_, options_of(call).c_str());
+  if (status == CL_BUILD_PROGRAM_FAILURE)
+    throw device_error(fmt::format("{} could not build the kernel {} (CL_BUILD_PROGRAM_FAILURE):\n{}",
+                                   profile_->name, call.name(),
+                                   program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
+  check(status, "clBuildProgram");
+  return program;
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "runtime/kernel_call.hpp"
+#include "runtime/opencl.hpp"
+#include "runtime/profile.hpp"
+
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+namespace tilia::detail {
+
+struct built_kernel {
+  /// Held while the kernel is built, and from its first argument to its enqueue.
+  std::mutex mutex;
+  cl::Kernel kernel;
+  std::size_t largest_group = 0;
+};
+
+/// One device's kernels, each built at its first use or read from the cache on disk.
+class programs {
+public:
+  programs(cl::Context context, cl::Device device, const device_profile& profile)
+      : context_(std::move(context)), device_(std::move(device)), profile_(&profile) {}
+
+  /// Throws `device_error`, with the build log, if the source does not build.
+  built_kernel& kernel_for(const kernel_call& call);
+
+private:
+  cl::Program load_or_build(const kernel_call& call) const;
+  cl::Program build(const kernel_call& call, const std::string& source) const;
+
+  cl::Context context_;
+  cl::Device device_;
+  const device_profile* profile_;
+  std::mutex mutex_;
+  std::unordered_map<std::string, built_kernel> kernels_;
+};
+
+} // namespace tilia::detail

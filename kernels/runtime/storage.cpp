@@ -1,0 +1,120 @@
+// Transfers block, and each device has one in-order queue. So the only queued work that can touch
+// the host's bytes is that of the device which shares them, and only it is ever waited for.
+#include "runtime/context.hpp"
+#include "runtime/host_memory.hpp"
+
+#include <tilia/lowering/storage.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+namespace tilia::detail {
+
+storage::storage(std::byte* memory, std::size_t bytes, ownership owner)
+    : bytes_(bytes), owner_(owner), host_(std::shared_ptr<void>(), memory), readable_(memory),
+      writable_(memory), blank_(false) {}
+
+const std::byte* storage::fetch() {
+  const std::lock_guard lock(mutex_);
+  update_host(old_values::keep);
+  return host_.get();
+}
+
+std::byte* storage::take_over(old_values old) {
+  const std::lock_guard lock(mutex_);
+  wait_for_sharer(); // a write must not overtake a queued read
+  update_host(old);
+  for (device_copy& copy : copies_)
+    copy.current = false;
+  writable_ = host_.get();
+  return host_.get();
+}
+
+const buffer& storage::bring_to(context& device, old_values old) {
+  const std::lock_guard lock(mutex_);
+  device_copy& copy = copy_on(device);
+  writable_ = nullptr;
+  if (old == old_values::keep && !copy.current) {
+    if (blank_) {
+      device.fill_with_zeros(*copy.memory, bytes_);
+    } else {
+      update_host(old_values::keep);
+      device.write(*copy.memory, 0, host_.get(), bytes_); // moves nothing if the bytes are shared
+    }
+    copy.current = true;
+    blank_ = false;
+  }
+  sharer_busy_ = sharer_busy_ || sharer_ == &device;
+  return *copy.memory;
+}
+
+void storage::written_on(const context& device) {
+  const std::lock_guard lock(mutex_);
+  for (device_copy& copy : copies_)
+    copy.current = copy.device == &device;
+  readable_ = nullptr;
+  blank_ = false;
+}
+
+void storage::read_into(std::byte* to, std::size_t first, std::size_t count) {
+  const std::lock_guard lock(mutex_);
+  if (blank_) {
+    std::memset(to, 0, count);
+  } else if (readable_ != nullptr) {
+    std::memmove(to, host_.get() + first, count);
+  } else {
+    const device_copy& source = current_copy();
+    source.device->read(*source.memory, first, to, count);
+  }
+}
+
+void storage::settle() {
+  const std::lock_guard lock(mutex_);
+  wait_for_sharer();
+}
+
+void storage::update_host(old_values old) {
+  if (readable_ != nullptr)
+    return;
+  if (!host_)
+    host_ = allocate_on_host(bytes_);
+  wait_for_sharer();
+  if (old == old_values::keep && blank_) {
+    std::memset(host_.get(), 0, bytes_);
+  } else if (old == old_values::keep) {
+    const device_copy& source = current_copy();
+    source.device->read(*source.memory, 0, host_.get(), bytes_);
+  }
+  readable_ = host_.get();
+  blank_ = false;
+}
+
+void storage::wait_for_sharer() {
+  if (sharer_busy_)
+    sharer_->finish();
+  sharer_busy_ = false;
+}
+
+storage::device_copy& storage::copy_on(context& device) {
+  for (device_copy& copy : copies_)
+    if (copy.device == &device)
+      return copy;
+  // OpenCL leaves two buffers over the same bytes undefined, so only one device shares them.
+  const bool shares = device.profile().shares_host_memory && sharer_ == nullptr;
+  const bool adopts = shares && host_;
+  device_copy& copy = copies_.emplace_back(device_copy{
+      &device, adopts ? device.adopt(host_, bytes_) : device.lease(bytes_), adopts && readable_ != nullptr});
+  if (shares) {
+    host_ = host_bytes(*copy.memory);
+    sharer_ = &device;
+    sharer_busy_ = true; // the pool's buffers may still be in use by their last owner
+  }
+  return copy;
+}
+
+const storage::device_copy& storage::current_copy() const {
+  return *std::find_if(copies_.begin(), copies_.end(),
+                       [](const device_copy& copy) { return copy.current; });
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,66 @@
+find_package(Boost 1.71 REQUIRED)
+
+# One program holds every suite, and CTest runs each suite on its own.
+file(GLOB suite_files CONFIGURE_DEPENDS */*.cpp)
+list(FILTER suite_files EXCLUDE REGEX "/(programs|misuse|support)/[^/]*$")
+add_executable(tilia_tests support/main.cpp ${suite_files})
+target_include_directories(tilia_tests PRIVATE .)
+target_compile_definitions(tilia_tests PRIVATE BOOST_TEST_NO_LIB)
+target_link_libraries(tilia_tests PRIVATE tilia::tilia tilia_internals Boost::headers)
+
+foreach(file IN LISTS suite_files)
+  file(STRINGS ${file} opening REGEX "^BOOST_AUTO_TEST_SUITE\\(")
+  string(REGEX REPLACE ".*\\((.*)\\)" "\\1" suite "${opening}")
+  add_test(NAME ${suite} COMMAND tilia_tests --run_test=${suite})
+endforeach()
+set_tests_properties(devices PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")
+
+foreach(program many_shapes exit_with_work_queued)
+  add_executable(${program} programs/${program}.cpp)
+  target_link_libraries(${program} PRIVATE tilia::tilia)
+endforeach()
+set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/programs)
+add_test(NAME cache COMMAND ${scripts}/cache $<TARGET_FILE:many_shapes>)
+add_test(NAME exit COMMAND ${scripts}/exit $<TARGET_FILE:exit_with_work_queued>)
+add_test(NAME install COMMAND ${scripts}/install ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
+
+function(add_refusal name environment message)
+  add_test(NAME ${name} COMMAND many_shapes)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" PASS_REGULAR_EXPRESSION "${message}")
+endfunction()
+add_refusal(unknown_device "TILIA_DEVICE=abacus" "TILIA_DEVICE: no device matches \"abacus\"")
+add_refusal(no_platform "OCL_ICD_VENDORS=${scripts};OCL_ICD_FILENAMES=" "no OpenCL platform is installed")
+
+# The sources that only scripts compile are listed here too, for the warnings and for clang-tidy.
+add_library(compiled_by_scripts OBJECT misuse/misuse.cpp programs/consumer/main.cpp)
+target_link_libraries(compiled_by_scripts PRIVATE tilia::tilia)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS misuse/misuse.cpp)
+file(STRINGS misuse/misuse.cpp misuses REGEX "CASE == ")
+foreach(line IN LISTS misuses)
+  string(REGEX MATCH "CASE == ([0-9]+) // (.*)" found "${line}")
+  add_test(NAME misuse_${CMAKE_MATCH_1}
+           COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -DCASE=${CMAKE_MATCH_1}
+                   -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/misuse/misuse.cpp)
+  set_tests_properties(misuse_${CMAKE_MATCH_1} PROPERTIES PASS_REGULAR_EXPRESSION "${CMAKE_MATCH_2}")
+endforeach()
+
+# Oclgrind simulates a GPU. It is a second platform, and it finds races and stray accesses.
+find_program(OCLGRIND oclgrind)
+find_library(OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind)
+if(OCLGRIND AND OCLGRIND_ICD)
+  file(GLOB drivers /etc/OpenCL/vendors/*.icd)
+  file(COPY ${drivers} DESTINATION vendors)
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/vendors/oclgrind.icd "${OCLGRIND_ICD}\n")
+  add_test(NAME two_platforms COMMAND tilia_tests --run_test=devices)
+  set_tests_properties(two_platforms PROPERTIES
+                       ENVIRONMENT "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/vendors;TILIA_DEVICE=cpu")
+  add_test(NAME oclgrind COMMAND ${OCLGRIND} --check-api --data-races $<TARGET_FILE:tilia_tests>
+                                 --run_test=small_kernels)
+  add_test(NAME oclgrind_small_device
+           COMMAND ${OCLGRIND} --check-api --data-races --max-wgsize 64 --local-mem-size 16384
+                   $<TARGET_FILE:tilia_tests> --run_test=small_kernels)
+  # It reports what it finds, but does not change the exit status.
+  set_tests_properties(oclgrind oclgrind_small_device PROPERTIES ENVIRONMENT "TILIA_DEVICE="
+                       FAIL_REGULAR_EXPRESSION "Invalid |data race|divergence|Oclgrind - OpenCL|FATAL")
+endif()

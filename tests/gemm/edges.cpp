@@ -1,0 +1,135 @@
+#include "support/rows.hpp"
+#include "support/ways.hpp"
+
+#include "gemm/cpu/blocked.hpp"
+
+#include <array>
+#include <limits>
+
+using namespace tests;
+using tilia::matrix;
+using tilia::slice;
+
+namespace {
+
+using types = std::tuple<float, double, int>;
+
+template <class T, class LayoutA, class LayoutB, class LayoutC>
+void check_product(std::size_t m, std::size_t n, std::size_t k) {
+  const rows<T> a = pattern<T>(m, k);
+  const rows<T> b = pattern<T>(k, n, 1);
+  const rows<T> expected = loop_product(a, b);
+  BOOST_TEST_INFO_SCOPE(m << 'x' << n << 'x' << k);
+  matrix<T, LayoutC> c = prod(matrix_of<LayoutA>(a), matrix_of<LayoutB>(b));
+  BOOST_TEST(holds(c, expected));
+  c = prod(trans(matrix_of<LayoutA>(transposed(a))), trans(matrix_of<LayoutB>(transposed(b))));
+  BOOST_TEST(holds(c, expected));
+}
+
+/// Layout number `mix`, of the eight.
+template <class T> void check_mix(std::size_t mix, std::size_t m, std::size_t n, std::size_t k) {
+  using r = tilia::row_major;
+  using c = tilia::column_major;
+  constexpr std::array checks{check_product<T, r, r, r>, check_product<T, r, r, c>, check_product<T, r, c, r>,
+                              check_product<T, r, c, c>, check_product<T, c, r, r>, check_product<T, c, r, c>,
+                              check_product<T, c, c, r>, check_product<T, c, c, c>};
+  checks.at(mix % checks.size())(m, n, k);
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(edges)
+
+BOOST_AUTO_TEST_CASE(every_small_size_in_every_layout_is_exact) {
+  constexpr std::array<std::size_t, 8> sizes{1, 3, 7, 11, 15, 33, 65, 257};
+  by_every_method([&] {
+    for (std::size_t m = 0; m < sizes.size(); ++m)
+      for (std::size_t n = 0; n < sizes.size(); ++n)
+        for (std::size_t k = 0; k < sizes.size(); ++k) // each pair of sizes meets each layout
+          check_mix<float>(m + n + k, sizes.at(m), sizes.at(n), sizes.at(k));
+  });
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(each_method_runs_when_it_is_preferred, T, types) {
+  in_each(every_method(), [](const way& chosen) {
+    const tilia::plan done = tilia::plan_of([] {
+      check_mix<T>(0, 500, 381, 515);
+      check_mix<T>(1, 255, 509, 321);
+    });
+    if (chosen.name != "tensor" || !std::is_integral_v<T>)
+      for (const std::string& method : done.methods)
+        BOOST_TEST(method.find(chosen.name) == 0U, method);
+  });
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(large_products_stay_within_their_workspace, T, types) {
+  // Checked through C·x = A·(B·x), since the loop would take too long.
+  const std::vector<std::array<std::size_t, 3>> shapes{{2309, 2113, 601}, {40, 30, 70001}, {9001, 5, 300}};
+  for (const auto& [m, n, k] : shapes) {
+    const rows<T> a = pattern<T>(m, k);
+    const rows<T> b = pattern<T>(k, n, 1);
+    const rows<T> x = tabulate<T>(n, 1, [](std::size_t i, std::size_t) { return i % 5 + 1; });
+    matrix<T> c;
+    const tilia::plan done = tilia::plan_of([&] { c = prod(matrix_of(a), matrix_of(b)); });
+    const auto widened = [](const rows<T>& r) {
+      return tabulate<double>(r.size(), r[0].size(), [&](std::size_t i, std::size_t j) { return r[i][j]; });
+    };
+    BOOST_TEST((loop_product_in<double>(rows_of(c), x) == loop_product(widened(a), loop_product_in<double>(b, x))));
+    BOOST_TEST(done.workspace_bytes <= 2 * (m + n) * k * sizeof(T));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(strided_and_reversed_views_multiply_in_place) {
+  by_every_method([] {
+    const rows<float> big = pattern<float>(600, 900);
+    const auto part = [&](slice r, slice c) {
+      return tabulate<float>(r.size(), c.size(), [&](std::size_t i, std::size_t j) {
+        return big[r.start() + i * static_cast<std::size_t>(r.stride())][c.start() + j * static_cast<std::size_t>(c.stride())];
+      });
+    };
+    const slice a_rows(599, -2, 250), a_columns(3, 3, 290), b_rows(1, 2, 290), b_columns(800, -3, 241);
+    const auto all = matrix_of(big);
+    matrix<float> c(500, 500);
+    const auto target = [&] { return project(c, slice(1, 2, 250), slice(490, -2, 241)); };
+    target() = prod(project(all, a_rows, a_columns), project(all, b_rows, b_columns));
+    BOOST_TEST(holds(matrix<float>(target()), loop_product(part(a_rows, a_columns), part(b_rows, b_columns))));
+    BOOST_TEST((rows_of(c)[2] == std::vector<float>(500)));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(integers_wrap) {
+  by_every_method([] {
+    const rows<int> a = tabulate<int>(70, 300, [](std::size_t i, std::size_t j) { return (i * 300 + j) * 2654435761U; });
+    const rows<unsigned> sums = loop_product_in<unsigned>(a, transposed(a));
+    const matrix<int> c = prod(matrix_of(a), trans(matrix_of(a)));
+    BOOST_TEST(holds(c, tabulate<int>(70, 70, [&](std::size_t i, std::size_t j) { return sums[i][j]; })));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(the_cpu_kernel_is_right_at_every_vector_width, *precondition(on_a_cpu)) {
+  using namespace tilia::detail;
+  const rows<double> a = pattern<double>(67, 531);
+  const rows<double> b = pattern<double>(531, 211, 1);
+  const auto left = matrix_of(a);
+  const auto right = matrix_of<tilia::column_major>(b);
+  for (const std::size_t vector_bytes : {16U, 32U, 64U}) {
+    matrix<double> c(67, 211);
+    const auto formula = prod(left, right);
+    lowered form(formula);
+    context& device = tilia::current_device().context();
+    multiply_blocked(device, {c.resolve(), &form.root(), &form.root()}, vector_bytes);
+    c.resolve().memory->written_on(device);
+    BOOST_TEST(holds(c, loop_product(a, b)));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(indices_pass_two_to_the_31, *precondition(with_large_buffers)) {
+  constexpr std::size_t n = 46341;
+  matrix<std::int8_t> a(n, n);
+  subrange(a, n - 1, n, n - 1, n) = matrix<std::int8_t>{{5}};
+  const matrix<int> c = prod(a, matrix_of(filled(n, 2, 1)));
+  BOOST_TEST(c(n - 1, 1) == 5);
+  BOOST_TEST(c(n - 2, 1) == 0);
+}
+
+BOOST_AUTO_TEST_SUITE_END()

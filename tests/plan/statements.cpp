@@ -1,0 +1,152 @@
+#include "support/rows.hpp"
+#include "support/ways.hpp"
+
+#include <limits>
+#include <locale>
+
+using namespace tests;
+using tilia::matrix;
+
+namespace {
+
+struct operands {
+  matrix<float> p{{1, 2}, {3, 4}};
+  matrix<float> q{{5, 6}, {7, 8}};
+};
+
+constexpr float nan_value = std::numeric_limits<float>::quiet_NaN();
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(statements)
+
+BOOST_AUTO_TEST_CASE(a_product_may_overwrite_its_operand) {
+  by_every_method([] {
+    auto [p, q] = operands();
+    p = prod(p, q);
+    BOOST_TEST(holds(p, {{19, 22}, {43, 50}}));
+    p = operands().p;
+    q = prod(p, q);
+    BOOST_TEST(holds(q, {{19, 22}, {43, 50}}));
+    noalias(p) = prod(p, p);
+    BOOST_TEST(holds(p, {{7, 10}, {15, 22}}));
+
+    const rows<float> start = pattern<float>(260, 260);
+    auto large = matrix_of(start);
+    subrange(large, 0, 260, 0, 260) = prod(large, large);
+    BOOST_TEST(holds(large, loop_product(start, start)));
+  });
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(overlapping_parts_are_assigned_as_if_copied_first, Layout, layouts) {
+  on_host_and_device([] {
+    matrix<int, Layout> a{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}};
+    subrange(a, 1, 3, 1, 3) = subrange(a, 0, 2, 0, 2);
+    BOOST_TEST(holds(a, {{1, 2, 3}, {4, 1, 2}, {7, 4, 5}}));
+    a = {{1, 2, 3}, {4, 5, 6}};
+    a = trans(a);
+    BOOST_TEST(holds(a, {{1, 4}, {2, 5}, {3, 6}}));
+    auto large = matrix_of<Layout>(pattern<int>(300, 300));
+    large = trans(large);
+    BOOST_TEST(holds(large, transposed(pattern<int>(300, 300))));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(operands_may_be_formulas) {
+  by_every_method([] {
+    const auto [p, q] = operands();
+    BOOST_TEST(holds(matrix<float>(prod(p + q, p)), {{30, 44}, {46, 68}}));
+    BOOST_TEST(holds(matrix<float>(prod(prod(p, q), p)), {{85, 126}, {193, 286}}));
+    BOOST_TEST(holds(matrix<float>(prod(p, q) - prod(q, p)), {{-4, -12}, {12, 4}}));
+  });
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(every_spelling_of_a_scaled_sum_counts_the_old_value_once, Layout, layouts) {
+  by_every_method([] {
+    for (const std::size_t k : {7U, 300U, 2100U}) { // the deepest is cut into parts
+      const rows<float> ab = loop_product(pattern<float>(101, k), pattern<float>(k, 103, 1));
+      const auto a = matrix_of(pattern<float>(101, k));
+      const auto b = matrix_of(pattern<float>(k, 103, 1));
+      rows<float> expected = pattern<float>(101, 103, 2);
+      auto c = matrix_of<Layout>(expected);
+      const auto becomes = [&](float alpha, float beta) {
+        expected = tabulate<float>(101, 103, [&](std::size_t i, std::size_t j) { return alpha * ab[i][j] + beta * expected[i][j]; });
+        return holds(c, expected);
+      };
+      c = 2 * prod(a, b) + 3 * c;
+      BOOST_TEST(becomes(2, 3));
+      c += prod(a, b);
+      BOOST_TEST(becomes(1, 1));
+      c -= prod(a, b) * 0.5;
+      BOOST_TEST(becomes(-0.5, 1));
+      c = -(c * 2 - prod(a, b));
+      BOOST_TEST(becomes(1, -2));
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(the_old_value_is_not_read_unless_it_counts) {
+  by_every_method([] {
+    for (const std::size_t n : {3U, 260U}) {
+      const auto ones = matrix_of(filled(n, n, 1.F));
+      auto c = matrix_of(filled(n, n, nan_value));
+      c = prod(ones, ones);
+      BOOST_TEST(holds(c, filled(n, n, static_cast<float>(n))));
+      c = matrix_of(filled(n, n, nan_value));
+      c = 2 * prod(ones, ones) + 0 * c;
+      BOOST_TEST(holds(c, filled(n, n, 2 * static_cast<float>(n))));
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(empty_products_have_the_right_size_and_value) {
+  on_host_and_device([] {
+    matrix<float> c = prod(matrix<float>(0, 4), matrix<float>(4, 2));
+    BOOST_TEST((c.size1() == 0 && c.size2() == 2));
+    c = matrix_of(filled(3, 2, 9.F));
+    c += prod(matrix<float>(3, 0), matrix<float>(0, 2));
+    BOOST_TEST(holds(c, filled(3, 2, 9.F)));
+    c = prod(matrix<float>(3, 0), matrix<float>(0, 2));
+    BOOST_TEST(holds(c, filled(3, 2, 0.F)));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(wrong_sizes_are_refused_and_change_nothing) {
+  auto [p, q] = operands();
+  BOOST_CHECK_EXCEPTION(p = prod(matrix<float>(3, 4), matrix<float>(5, 2)), tilia::shape_error,
+                        says("prod: the left operand is 3x4 and the right is 5x2; 4 and 5 must be equal"));
+  BOOST_CHECK_EXCEPTION(p += prod(q, matrix<float>(2, 3)), tilia::shape_error, says("2x2 and the right is 2x3"));
+  BOOST_TEST(holds(p, {{1, 2}, {3, 4}}));
+}
+
+BOOST_AUTO_TEST_CASE(a_scaled_sum_takes_no_temporary_and_no_further_kernel) {
+  auto [p, q] = operands();
+  matrix<float> c(2, 2);
+  const tilia::plan bare = tilia::plan_of([&] { c = prod(p, q); });
+  const tilia::plan sum = tilia::plan_of([&] { c = 2 * prod(3 * p, trans(q)) - c; });
+  BOOST_TEST(sum.kernels == bare.kernels);
+  BOOST_TEST(sum.temporaries == 0U);
+  BOOST_TEST(holds(c, {{83, 116}, {191, 268}}));
+}
+
+BOOST_AUTO_TEST_CASE(the_global_locale_does_not_reach_the_kernels) {
+  struct comma : std::numpunct<char> {
+    char do_decimal_point() const override { return ','; }
+    char do_thousands_sep() const override { return '.'; }
+    std::string do_grouping() const override { return "\1"; }
+  };
+  const std::locale before = std::locale::global(std::locale(std::locale::classic(), new comma));
+  const auto [p, q] = operands();
+  const matrix<double, tilia::column_major> c = 0.5 * prod(p, q);
+  std::locale::global(before);
+  BOOST_TEST(holds(c, {{9.5, 11}, {21.5, 25}}));
+}
+
+BOOST_AUTO_TEST_CASE(tiny_statements_on_the_host_launch_nothing) {
+  const tilia::scoped_settings defaults({});
+  auto [p, q] = operands();
+  BOOST_TEST(tilia::plan_of([&] { p = prod(p, q) + p; }).kernels.empty());
+  BOOST_TEST(holds(p, {{20, 24}, {46, 54}}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,66 @@
+// The ways in which a statement can run on the device under test.
+#pragma once
+
+#include <tilia/device.hpp>
+#include <tilia/settings.hpp>
+
+#include <boost/test/unit_test.hpp>
+
+#include <limits>
+#include <string>
+#include <vector>
+
+namespace tests {
+
+struct way {
+  std::string name;
+  tilia::settings settings;
+};
+
+inline const way on_host{"host", {tilia::product_method::automatic, std::numeric_limits<std::size_t>::max()}};
+inline const way on_device{"device", {tilia::product_method::automatic, 0}};
+
+/// Preconditions, for tests that only some machines can run.
+inline boost::test_tools::assertion_result on_a_cpu(boost::unit_test::test_unit_id /*test*/) {
+  return tilia::current_device().type() == tilia::device_type::cpu;
+}
+inline boost::test_tools::assertion_result with_two_devices(boost::unit_test::test_unit_id /*test*/) {
+  return tilia::devices().size() > 1;
+}
+inline boost::test_tools::assertion_result with_large_buffers(boost::unit_test::test_unit_id /*test*/) {
+  return tilia::current_device().limits().largest_allocation > std::size_t{3} << 30;
+}
+using boost::unit_test::precondition;
+
+inline bool on_hopper() {
+  const std::string& name = tilia::current_device().name();
+  return name.find("H100") != std::string::npos || name.find("H200") != std::string::npos;
+}
+
+/// Every back end that the device can run, and the host.
+inline std::vector<way> every_method() {
+  using tilia::product_method;
+  std::vector<way> ways{on_host, {"direct", {product_method::direct, 0}}, {"packed", {product_method::packed, 0}}};
+  if (tilia::current_device().type() == tilia::device_type::cpu)
+    ways.push_back({"cpu", {product_method::cpu, 0}});
+  if (on_hopper())
+    ways.push_back({"tensor", {product_method::tensor, 0}});
+  return ways;
+}
+
+template <class Test> void in_each(const std::vector<way>& ways, Test test) {
+  for (const way& chosen : ways) {
+    const tilia::scoped_settings scope(chosen.settings);
+    BOOST_TEST_CONTEXT("by way of " << chosen.name) { test(chosen); }
+  }
+}
+
+template <class Test> void by_every_method(Test test) {
+  in_each(every_method(), [&](const way& /*chosen*/) { test(); });
+}
+
+template <class Test> void on_host_and_device(Test test) {
+  in_each({on_host, on_device}, [&](const way& /*chosen*/) { test(); });
+}
+
+} // namespace tests
