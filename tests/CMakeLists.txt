@@ -46,6 +46,7 @@ foreach(line IN LISTS misuses)
 endforeach()
 
 # Oclgrind simulates a GPU. It is a second platform, and it finds races and stray accesses.
+option(TILIA_REQUIRE_OCLGRIND "Fail, and not skip its tests, where Oclgrind is missing" OFF)
 find_program(OCLGRIND oclgrind)
 find_library(OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 if(OCLGRIND AND OCLGRIND_ICD)
@@ -63,4 +64,6 @@ if(OCLGRIND AND OCLGRIND_ICD)
   # It reports what it finds, but does not change the exit status.
   set_tests_properties(oclgrind oclgrind_small_device PROPERTIES ENVIRONMENT "TILIA_DEVICE="
                        FAIL_REGULAR_EXPRESSION "Invalid |data race|divergence|Oclgrind - OpenCL|FATAL")
+elseif(TILIA_REQUIRE_OCLGRIND)
+  message(FATAL_ERROR "Oclgrind or its ICD library was not found")
 endif()

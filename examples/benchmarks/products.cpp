@@ -47,13 +47,14 @@ template <class T> const std::vector<T>& random_entries(std::size_t count, bool 
   return pool;
 }
 
-template <class T> prepared_product<T> prepare_tilia(const product_job<T>& job, tilia::product_method method) {
+template <class T>
+prepared_product<T> prepare_tilia(const product_job<T>& job, tilia::product_method method) {
   return with_layouts(job, [&](auto a_by_rows, auto b_by_rows) -> prepared_product<T> {
     const auto loaded = [](auto by_rows, const T* entries, std::size_t rows, std::size_t columns) {
       using layout = std::conditional_t<by_rows, tilia::row_major, tilia::column_major>;
       const auto pitch = static_cast<std::ptrdiff_t>(by_rows ? columns : rows);
-      return std::make_shared<tilia::matrix<T, layout>>(
-          tilia::wrap(tilia::strided_matrix{entries, rows, columns, by_rows ? pitch : 1, by_rows ? 1 : pitch}));
+      return std::make_shared<tilia::matrix<T, layout>>(tilia::wrap(
+          tilia::strided_matrix{entries, rows, columns, by_rows ? pitch : 1, by_rows ? 1 : pitch}));
     };
     auto a = loaded(a_by_rows, job.a, job.m, job.k);
     auto b = loaded(b_by_rows, job.b, job.k, job.n);
@@ -67,14 +68,17 @@ template <class T> prepared_product<T> prepare_tilia(const product_job<T>& job, 
       tilia::finish();
     };
     const auto fetch = [c](T* out) {
-      copy(*c, tilia::strided_matrix{out, c->size1(), c->size2(), static_cast<std::ptrdiff_t>(c->size2()), 1});
+      copy(*c, tilia::strided_matrix{out, c->size1(), c->size2(),
+                                     static_cast<std::ptrdiff_t>(c->size2()), 1});
     };
     return {run, fetch};
   });
 }
 
 /// Runs a product once, and compares a sample of it with sums in long double.
-template <class T> contender checked(const std::string& name, const product_job<T>& job, const prepared_product<T>& prepared) {
+template <class T>
+contender checked(const std::string& name, const product_job<T>& job,
+                  const prepared_product<T>& prepared) {
   std::vector<T> c(job.m * job.n);
   prepared.run();
   prepared.fetch(c.data());
@@ -84,8 +88,9 @@ template <class T> contender checked(const std::string& name, const product_job<
     long double sum = 0;
     long double magnitude = 0;
     for (std::size_t l = 0; l < job.k; ++l) {
-      const long double term = static_cast<long double>(job.a[job.a_by_rows ? i * job.k + l : l * job.m + i]) *
-                               job.b[job.b_by_rows ? l * job.n + j : j * job.k + l];
+      const long double term =
+          static_cast<long double>(job.a[job.a_by_rows ? i * job.k + l : l * job.m + i]) *
+          job.b[job.b_by_rows ? l * job.n + j : j * job.k + l];
       sum += term;
       magnitude += std::abs(term);
     }
@@ -97,9 +102,14 @@ template <class T> contender checked(const std::string& name, const product_job<
 
 template <class T> std::string title_of(const product_case& c) {
   return fmt::format("{} {} {}{}{}{}", std::is_same_v<T, float> ? "float" : "double",
-                     c.m == c.n && c.n == c.k ? fmt::format("{}", c.m) : fmt::format("{}×{}×{}", c.m, c.n, c.k),
+                     c.m == c.n && c.n == c.k ? fmt::format("{}", c.m)
+                                              : fmt::format("{}×{}×{}", c.m, c.n, c.k),
                      c.layouts, c.spread ? ", spread" : "", c.accumulate ? ", +=" : "",
                      c.method == tilia::product_method::packed ? ", portable" : "");
+}
+
+bool is_listed(const std::string& peer_name, const std::string& list) {
+  return (' ' + list).find(' ' + peer_name.substr(0, peer_name.find(' '))) != std::string::npos;
 }
 
 template <class T> void time_product(const product_case& c) {
@@ -107,10 +117,12 @@ template <class T> void time_product(const product_case& c) {
   if (!wanted(title + " |"))
     return;
   const T* const entries = random_entries<T>((c.m + c.n) * c.k, c.spread).data();
-  const product_job<T> job{c.m, c.n, c.k, entries, entries + c.m * c.k, c.layouts[0] == 'r', c.layouts[1] == 'r', c.accumulate};
+  const product_job<T> job{
+      c.m,         c.n, c.k, entries, entries + c.m * c.k, c.layouts[0] == 'r', c.layouts[1] == 'r',
+      c.accumulate};
   std::vector<contender> contenders{checked("Tilia", job, prepare_tilia(job, c.method))};
   for (const peer& rival : peers())
-    if (std::getenv("ALONE") == nullptr && c.rivals.find(rival.name.substr(0, rival.name.find(' '))) != std::string::npos)
+    if (std::getenv("ALONE") == nullptr && is_listed(rival.name, c.rivals))
       contenders.push_back(checked(rival.name, job, std::get<preparer<T>>(rival.prepare)(job)));
   const bool on_gpu = tilia::current_device().type() == tilia::device_type::gpu;
   const double operations = 2 * static_cast<double>(c.m * c.n) * static_cast<double>(c.k);
@@ -125,7 +137,8 @@ template <class T> void time_layouts(product_case c) {
 }
 
 /// Shapes that nothing was tuned to.
-template <class T> void time_random_shapes(std::size_t least, std::size_t most, const std::string& rivals) {
+template <class T>
+void time_random_shapes(std::size_t least, std::size_t most, const std::string& rivals) {
   std::random_device random;
   std::uniform_int_distribution<std::size_t> size(least, most);
   for (const char* layouts : {"rr", "cc"})
@@ -149,7 +162,8 @@ template <class T> void time_gpu() {
   }
   time_random_shapes<T>(2000, 7000, vendor);
   for (const std::size_t n : {4096U, 8192U})
-    time_product<T>({n, n, n, "CLBlast ViennaCL", "rc", false, false, tilia::product_method::packed});
+    time_product<T>(
+        {n, n, n, "CLBlast ViennaCL", "rc", false, false, tilia::product_method::packed});
 }
 
 template <class T> void time_cpu() {

@@ -49,7 +49,7 @@ void register_contender(const contender& timed) {
   };
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it
   benchmark::RegisterBenchmark(timed.name.c_str(), body)
-      ->Iterations(static_cast<int>(std::clamp(1e-3 / estimate, 1., 1e4)))
+      ->Iterations(static_cast<int>(std::clamp((shares_cores ? 2e-2 : 1e-3) / estimate, 1., 1e4)))
       ->Repetitions(static_cast<int>(std::clamp((shares_cores ? 2 : 0.2) / estimate, 3., 15.)))
       ->Unit(benchmark::kSecond);
 }
@@ -64,13 +64,15 @@ void start(int argc, char** argv) {
   benchmark::Initialize(&count, arguments.data());
   filters.assign(arguments.begin() + 1, arguments.begin() + count);
   const tilia::device device = tilia::current_device();
-  fmt::print("{} ({}, driver {})\n\n| case | Tilia | peers, and Tilia's speed as a multiple of each |\n"
-             "|---|---|---|\n",
-             device.name(), device.platform(), device.driver());
+  fmt::print(
+      "{} ({}, driver {})\n\n| case | Tilia | peers, and Tilia's speed as a multiple of each |\n"
+      "|---|---|---|\n",
+      device.name(), device.platform(), device.driver());
 }
 
 bool wanted(const std::string& title) {
-  return filters.empty() || std::any_of(filters.begin(), filters.end(), [&](const std::string& filter) {
+  return filters.empty() ||
+         std::any_of(filters.begin(), filters.end(), [&](const std::string& filter) {
            return title.find(filter) != std::string::npos;
          });
 }
@@ -93,7 +95,9 @@ void report(const std::string& title, const std::vector<contender>& contenders, 
   const std::vector<double> seconds = median_seconds(contenders);
   // With no amount of work, the figure is a time in microseconds.
   const auto figure = [&](double time) { return work > 0 ? work / time : time * 1e6; };
-  const auto rounded = [](double x) { return fmt::format("{:.{}f}", x, x < 10 ? 2 : x < 100 ? 1 : 0); };
+  const auto rounded = [](double x) {
+    return fmt::format("{:.{}f}", x, x < 10 ? 2 : x < 100 ? 1 : 0);
+  };
   std::string peers;
   for (std::size_t i = 1; i < contenders.size(); ++i)
     peers += fmt::format("{}{} {} ({}×)", i > 1 ? ", " : "", contenders[i].name,

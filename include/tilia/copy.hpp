@@ -15,7 +15,8 @@ void copy(const strided_matrix<T>& from, To&& to) {
 }
 
 /// Copies into strided memory of the same size, and leaves its gaps alone.
-template <class E, class T> void copy(const matrix_expression<E>& from, const strided_matrix<T>& to) {
+template <class E, class T>
+void copy(const matrix_expression<E>& from, const strided_matrix<T>& to) {
   wrap(to) = from;
 }
 

@@ -73,8 +73,12 @@ public:
   /// Updates the element.
   template <class U> element_reference operator+=(const U& x) && { return update(x, std::plus()); }
   template <class U> element_reference operator-=(const U& x) && { return update(x, std::minus()); }
-  template <class U> element_reference operator*=(const U& x) && { return update(x, std::multiplies()); }
-  template <class U> element_reference operator/=(const U& x) && { return update(x, std::divides()); }
+  template <class U> element_reference operator*=(const U& x) && {
+    return update(x, std::multiplies());
+  }
+  template <class U> element_reference operator/=(const U& x) && {
+    return update(x, std::divides());
+  }
 
   /// Prints the value.
   friend std::ostream& operator<<(std::ostream& out, const element_reference& element) {

@@ -22,9 +22,9 @@ template <class T, class... Sizes> strided_matrix(T*, Sizes...) -> strided_matri
 namespace detail {
 
 template <int Rank, class T> auto wrapped(const strided_matrix<T>& memory) {
-  const whole<T, Rank> all(std::make_shared<handle>(
-      expose({memory.first, type_of<std::remove_const_t<T>>(), memory.rows, memory.columns,
-              memory.row_stride, memory.column_stride})));
+  const whole<T, Rank> all(
+      std::make_shared<handle>(expose({memory.first, type_of<std::remove_const_t<T>>(), memory.rows,
+                                       memory.columns, memory.row_stride, memory.column_stride})));
   return part_of<Rank>(all, everything{});
 }
 

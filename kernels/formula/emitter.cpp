@@ -44,12 +44,12 @@ void emitter::store(const step& work) {
   const bound_view target = bind(work.destination, true, old_values::discard);
   const std::string core =
       work.core != nullptr ? fmt::format(", {} core", facts(work.core->values.type).name) : "";
-  functions_ += fmt::format(
-      "typedef {} result_t;\n"
-      "INLINE result_t result(long i, long j{} PARAMETERS) {{\n{}}}\n"
-      "INLINE void put(long i, long j, result_t value PARAMETERS) {{ {}; }}\n",
-      facts(type).name, core, body(*work.root, type, work.core),
-      store_statement(type, work.destination.type, target.pointer, target.element));
+  functions_ +=
+      fmt::format("typedef {} result_t;\n"
+                  "INLINE result_t result(long i, long j{} PARAMETERS) {{\n{}}}\n"
+                  "INLINE void put(long i, long j, result_t value PARAMETERS) {{ {}; }}\n",
+                  facts(type).name, core, body(*work.root, type, work.core),
+                  store_statement(type, work.destination.type, target.pointer, target.element));
 }
 
 void emitter::add_to(kernel_call& call) const {
@@ -74,7 +74,6 @@ std::string emitter::body(const node& root, element_type type, const node* core)
   return fmt::format("{}  return {};\n", statements, converted(last, root.values.type, type));
 }
 
-/// Leaves are written in place and not named, so that one behind a false condition is not read.
 std::string emitter::value(const node& n, const node* core, std::string& statements) {
   const type_facts& type = facts(n.values.type);
   note_use(n.values.type);
@@ -97,9 +96,10 @@ std::string emitter::value(const node& n, const node* core, std::string& stateme
   const std::string b = operand(n.right);
   const type_facts& operands = facts(n.operand_type);
   std::string name = fmt::format("v{}", variables_++);
-  statements += fmt::format("  const {} {} = {};\n", type.name, name,
-                            fmt::format(fmt::runtime(text_of(n.op).form(operands.kind)), fmt::arg("a", a),
-                                        fmt::arg("b", b), fmt::arg("N", operands.number)));
+  statements +=
+      fmt::format("  const {} {} = {};\n", type.name, name,
+                  fmt::format(fmt::runtime(text_of(n.op).form(operands.kind)), fmt::arg("a", a),
+                              fmt::arg("b", b), fmt::arg("N", operands.number)));
   return name;
 }
 

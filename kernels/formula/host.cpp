@@ -55,7 +55,8 @@ void multiply_columns(const T* a, const T* b, T* c, extent size, index depth) {
     for (index l = 0; l < depth; ++l)
       for (std::size_t j = 0; j < sums.size(); ++j)
         sums[j] += times(a[i * depth + l], (b + l * size.columns)[j]);
-    std::copy(sums.begin(), sums.end(), reinterpret_cast<decltype(sums.data())>(c + i * size.columns));
+    std::copy(sums.begin(), sums.end(),
+              reinterpret_cast<decltype(sums.data())>(c + i * size.columns));
   }
 }
 
@@ -115,7 +116,8 @@ private:
           multiply<64 / sizeof(T)>(reinterpret_cast<const T*>(a), reinterpret_cast<const T*>(b),
                                    reinterpret_cast<T*>(out), size, n.left->values.size.columns);
         else
-          loop_for<T>(n.op, std::make_index_sequence<operator_texts.size()>())(a, b, out, count_of(size));
+          loop_for<T>(n.op, std::make_index_sequence<operator_texts.size()>())(a, b, out,
+                                                                               count_of(size));
       }
     });
     if (plan* const recorded = n.op == operation::product ? recording::current() : nullptr)

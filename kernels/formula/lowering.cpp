@@ -16,8 +16,8 @@ namespace {
 extent product_size(extent left, extent right) {
   if (left.columns != right.rows)
     throw shape_error(fmt::format(
-        "prod: the left operand is {}x{} and the right is {}x{}; {} and {} must be equal", left.rows,
-        left.columns, right.rows, right.columns, left.columns, right.rows));
+        "prod: the left operand is {}x{} and the right is {}x{}; {} and {} must be equal",
+        left.rows, left.columns, right.rows, right.columns, left.columns, right.rows));
   return {left.rows, right.columns};
 }
 
@@ -28,8 +28,10 @@ bool select_operands(node& product, window part) {
     return count <= 1 || (step.rows != 0 && step.columns == 0);
   };
   const auto flipped = [](extent step) { return extent{step.columns, step.rows}; };
-  if (!moves_down(part.down, part.size.rows) || !moves_down(flipped(part.across), part.size.columns)) {
-    if (!moves_down(flipped(part.down), part.size.rows) || !moves_down(part.across, part.size.columns))
+  if (!moves_down(part.down, part.size.rows) ||
+      !moves_down(flipped(part.across), part.size.columns)) {
+    if (!moves_down(flipped(part.down), part.size.rows) ||
+        !moves_down(part.across, part.size.columns))
       return false;
     std::swap(product.left, product.right);
     transpose(*product.left);
@@ -37,7 +39,8 @@ bool select_operands(node& product, window part) {
     part = {part.size, flipped(part.first), flipped(part.down), flipped(part.across)};
   }
   const index depth = product.left->values.size.columns;
-  select(*product.left, {{part.size.rows, depth}, {part.first.rows, 0}, {part.down.rows, 0}, {0, 1}});
+  select(*product.left,
+         {{part.size.rows, depth}, {part.first.rows, 0}, {part.down.rows, 0}, {0, 1}});
   select(*product.right,
          {{depth, part.size.columns}, {0, part.first.columns}, {1, 0}, {0, part.across.columns}});
   return true;
@@ -65,9 +68,10 @@ node combined(operation op, signature types, node& left, node* right) {
   if (op == operation::product)
     size = product_size(size, right->values.size);
   else if (right != nullptr && right->values.size != size)
-    throw shape_error(fmt::format(
-        "{}: the left operand is {}x{} and the right is {}x{}; they must have one size",
-        text_of(op).name, size.rows, size.columns, right->values.size.rows, right->values.size.columns));
+    throw shape_error(
+        fmt::format("{}: the left operand is {}x{} and the right is {}x{}; they must have one size",
+                    text_of(op).name, size.rows, size.columns, right->values.size.rows,
+                    right->values.size.columns));
   return {op, types.operands, false, {nullptr, types.result, size}, &left, right, {}};
 }
 
@@ -98,8 +102,9 @@ window slices::operator()(extent size) const {
 
 void check_room(extent size, std::size_t most_entries) {
   if (static_cast<std::size_t>(count_of(size)) > most_entries)
-    throw shape_error(fmt::format("copy: the value is {}x{}, and the target has room for {} entries",
-                                  size.rows, size.columns, most_entries));
+    throw shape_error(
+        fmt::format("copy: the value is {}x{}, and the target has room for {} entries", size.rows,
+                    size.columns, most_entries));
 }
 
 void throw_reversed(std::size_t start, std::size_t stop) {

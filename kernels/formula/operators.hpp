@@ -77,8 +77,6 @@ inline constexpr std::tuple operator_table{
                [](auto a, auto b) { return quotient(a, b); }},
   operator_row{{operation::negate, "-", 1, "-({N}){a}", "-{a}", "-{a}"},
                [](auto a) { return -wrapping(a); }},
-  operator_row{{operation::scale_unless_zero, "*", 1, "{a} == 0 ? 0 : ({N}){a} * ({N}){b}", "{a} == 0 ? 0 : {a} * {b}", ""},
-               [](auto a, auto b) { return times(a, a == 0 ? a : b); }},
 };
 // clang-format on
 

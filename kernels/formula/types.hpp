@@ -11,10 +11,9 @@
 namespace tilia::detail {
 
 /// In the order of `element_type`.
-using host_types =
-    std::tuple<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t, std::uint32_t,
-               std::int64_t, std::uint64_t, half, bfloat16, float, double, std::complex<float>,
-               std::complex<double>>;
+using host_types = std::tuple<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
+                              std::uint32_t, std::int64_t, std::uint64_t, half, bfloat16, float,
+                              double, std::complex<float>, std::complex<double>>;
 
 constexpr std::size_t type_count = std::tuple_size_v<host_types>;
 
@@ -52,11 +51,11 @@ inline const type_facts& facts(element_type type) {
 }
 
 /// How many real numbers make one element.
-inline index parts_of(element_type type) { return facts(type).kind == number_kind::complex ? 2 : 1; }
+inline index parts_of(element_type type) {
+  return facts(type).kind == number_kind::complex ? 2 : 1;
+}
 
-template <class T> struct type_tag {
-  using type = T;
-};
+template <class T> struct type_tag { using type = T; };
 
 /// Calls `visitor` with the `type_tag` of a run-time type.
 template <std::size_t I = 0, class Visitor> auto with_type(element_type type, Visitor visitor) {

@@ -7,8 +7,9 @@ typedef number block_row[BLOCK + 1];
 // Returns the row and the depth at which the block begins.
 INLINE long2 read_block(local block_row* block, long rows, long depth, long padded_rows,
                         long padded_depth PARAMETERS) {
-  // Neighbouring groups read neighbouring memory.
-  const uint line = (ALONG_DEPTH ? padded_depth : padded_rows) / BLOCK, group = get_group_id(0);
+  // Neighbouring groups read neighbouring memory, from the end: that is what is likely in cache.
+  const uint line = (ALONG_DEPTH ? padded_depth : padded_rows) / BLOCK;
+  const uint group = get_num_groups(0) - 1 - get_group_id(0);
   const long2 along_first = (long2)(group % line, group / line) * BLOCK;
   const long2 origin = ALONG_DEPTH ? along_first.yx : along_first;
 

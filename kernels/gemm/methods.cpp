@@ -59,7 +59,8 @@ index workspace_allowance(const product_shape& shape) {
   return static_cast<index>(std::clamp(2 * operands, 0x1p20, 0x1p56));
 }
 
-std::vector<product_method> candidate_methods(const device_profile& device, const product_shape& shape,
+std::vector<product_method> candidate_methods(const device_profile& device,
+                                              const product_shape& shape,
                                               product_method preferred) {
   std::vector<product_method> methods;
   if (can_run(preferred, device, shape))

@@ -21,7 +21,7 @@ struct product_shape {
 index workspace_allowance(const product_shape& shape);
 
 /// The methods that can do a product, best first. The last one cannot fail its self-check.
-std::vector<product_method> candidate_methods(const device_profile& device, const product_shape& shape,
-                                              product_method preferred);
+std::vector<product_method> candidate_methods(const device_profile& device,
+                                              const product_shape& shape, product_method preferred);
 
 } // namespace tilia::detail

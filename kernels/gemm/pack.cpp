@@ -24,13 +24,15 @@ void launch_packing(const product& work, side which, const packing& format, kern
       .pass(rounded_up(work.rows_of(which), format.panel_rows))
       .pass(padded_depth(work, format));
   work.add_operand(call, which);
-  work.device().launch(call.include("gemm/block.cl").include(file),
-                       {packed_count(work, which, format) / (format.block * format.block), threads});
+  work.device().launch(
+      call.include("gemm/block.cl").include(file),
+      {packed_count(work, which, format) / (format.block * format.block), threads});
 }
 
 std::shared_ptr<buffer> pack(const product& work, side which, const packing& format) {
   auto packed = work.device().workspace(packed_count(work, which, format) * work.number_bytes());
   kernel_call call("pack");
+  call.define("IN_FRAGMENTS", format.in_fragments ? 1 : 0);
   launch_packing(work, which, format, call.pass(*packed), "gemm/pack.cl");
   return packed;
 }

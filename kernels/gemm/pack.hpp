@@ -12,6 +12,7 @@ struct packing {
   index chunk;
   /// The side of the square that one work-group copies. The depth is padded to a multiple of it.
   index block = 32;
+  bool in_fragments = false;
 };
 
 index padded_depth(const product& work, const packing& format);

@@ -69,11 +69,13 @@ void product::add_store(kernel_call& call, operands read) const {
   }
   functions.add_to(call);
   define_numbers(call);
-  call.define("C_ALONG_ROWS", runs_along_rows(work_.destination) ? 1 : 0).include("gemm/product.cl");
+  call.define("C_ALONG_ROWS", runs_along_rows(work_.destination) ? 1 : 0)
+      .include("gemm/product.cl");
 }
 
 index product::most_depth_parts() const {
-  return std::max<index>(1, workspace_allowance(shape_) / 2 / (shape_.m * shape_.n * number_bytes()));
+  return std::max<index>(1,
+                         workspace_allowance(shape_) / 2 / (shape_.m * shape_.n * number_bytes()));
 }
 
 void product::split_depth(index parts, const std::function<void(const product&)>& multiply) const {

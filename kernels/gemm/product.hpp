@@ -25,6 +25,9 @@ public:
   context& device() const { return *device_; }
   const product_shape& shape() const { return shape_; }
   index number_bytes() const { return facts(shape_.number).bytes; }
+  index compute_units() const {
+    return static_cast<index>(device_->profile().limits.compute_units);
+  }
   index rows_of(side which) const { return which == side::a ? shape_.m : shape_.n; }
   bool runs_along_depth(side which) const { return runs_along_rows(operand(which)); }
 

@@ -53,7 +53,8 @@ void transfer(const statement& s) {
     return static_cast<std::size_t>(v.offset * facts(v.type).bytes);
   };
   if (to.memory->exposed()) {
-    from.memory->read_into(to.memory->write_on_host() + first_byte(to), first_byte(from), bytes_of(to));
+    from.memory->read_into(to.memory->write_on_host() + first_byte(to), first_byte(from),
+                           bytes_of(to));
     return;
   }
   context& device = s.where();
@@ -105,8 +106,8 @@ void assign(handle& destination, node& root) {
     resized.home = destination.home;
     run({resized.whole, &root, resized.home}, false);
     destination = std::move(resized);
-  } else if (auto replacement =
-                 run({destination.whole, &root, destination.home}, !destination.memory->exposed())) {
+  } else if (auto replacement = run({destination.whole, &root, destination.home},
+                                    !destination.memory->exposed())) {
     destination.whole.memory = replacement.get();
     destination.memory = std::move(replacement);
   }
@@ -115,13 +116,15 @@ void assign(handle& destination, node& root) {
 void assign(const handle& owner, const view& destination, node& root) {
   const extent size = root.values.size;
   if (size != destination.size)
-    throw shape_error(fmt::format("=: the value is {}x{} and the destination is {}x{}; only a whole "
-                                  "matrix takes a new size",
-                                  size.rows, size.columns, destination.size.rows, destination.size.columns));
+    throw shape_error(
+        fmt::format("=: the value is {}x{} and the destination is {}x{}; only a whole "
+                    "matrix takes a new size",
+                    size.rows, size.columns, destination.size.rows, destination.size.columns));
   if (overlaps_itself(destination))
     throw shape_error(fmt::format("=: with strides {} and {}, entries of the {}x{} destination are "
                                   "the same element",
-                                  destination.row_stride, destination.column_stride, size.rows, size.columns));
+                                  destination.row_stride, destination.column_stride, size.rows,
+                                  size.columns));
   run({destination, &root, owner.home}, false);
 }
 

@@ -15,17 +15,21 @@ namespace {
 constexpr double most_bytes = 0x1p56;
 
 extent checked_size(element_type type, std::size_t rows, std::size_t columns) {
-  const auto at_least_one = [](std::size_t size) { return std::max(static_cast<double>(size), 1.); };
-  if (at_least_one(rows) * at_least_one(columns) * static_cast<double>(facts(type).bytes) > most_bytes)
-    throw memory_error(fmt::format("a {}x{} matrix of {}-byte elements is too large to address", rows,
-                                   columns, facts(type).bytes));
+  const auto at_least_one = [](std::size_t size) {
+    return std::max(static_cast<double>(size), 1.);
+  };
+  if (at_least_one(rows) * at_least_one(columns) * static_cast<double>(facts(type).bytes) >
+      most_bytes)
+    throw memory_error(fmt::format("a {}x{} matrix of {}-byte elements is too large to address",
+                                   rows, columns, facts(type).bytes));
   return {static_cast<index>(rows), static_cast<index>(columns)};
 }
 
 } // namespace
 
 handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order) {
-  view whole = dense_view(nullptr, type, checked_size(type, rows, columns), order == layout::row_major);
+  view whole =
+      dense_view(nullptr, type, checked_size(type, rows, columns), order == layout::row_major);
   auto memory = std::make_shared<storage>(bytes_of(whole));
   whole.memory = memory.get();
   return {std::move(memory), whole, order, {}};
@@ -39,18 +43,20 @@ handle expose(const user_matrix& matrix) {
     return static_cast<double>(count - 1) * std::abs(static_cast<double>(stride));
   };
   if (!empty && matrix.first == nullptr)
-    throw shape_error(fmt::format("wrap: a {}x{} matrix cannot begin at a null pointer", matrix.rows,
-                                  matrix.columns));
-  if (!empty && reach(whole.size.rows, whole.row_stride) + reach(whole.size.columns, whole.column_stride) > most_bytes)
+    throw shape_error(fmt::format("wrap: a {}x{} matrix cannot begin at a null pointer",
+                                  matrix.rows, matrix.columns));
+  if (!empty &&
+      reach(whole.size.rows, whole.row_stride) + reach(whole.size.columns, whole.column_stride) >
+          most_bytes)
     throw shape_error(fmt::format("wrap: the strides {} and {} reach beyond all memory",
                                   matrix.row_stride, matrix.column_stride));
   const region span = empty ? region{0, -1} : region_of(whole);
   const index bytes = facts(matrix.type).bytes;
   // Whether it may be written is settled by the type of the view that holds this handle.
   std::byte* const first = const_cast<std::byte*>(static_cast<const std::byte*>(matrix.first));
-  auto memory = std::make_shared<storage>(first + span.first * bytes,
-                                          static_cast<std::size_t>((span.last - span.first + 1) * bytes),
-                                          ownership::exposed);
+  auto memory = std::make_shared<storage>(
+      first + span.first * bytes, static_cast<std::size_t>((span.last - span.first + 1) * bytes),
+      ownership::exposed);
   whole.memory = memory.get();
   whole.offset = -span.first;
   return {std::move(memory), whole, layout::row_major, {}};

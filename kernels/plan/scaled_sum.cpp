@@ -9,7 +9,8 @@ namespace tilia::detail {
 namespace {
 
 /// Gives `function(x)` as a constant, where x is the number in another.
-template <class Function> constant mapped(element_type type, const constant& number, Function function) {
+template <class Function>
+constant mapped(element_type type, const constant& number, Function function) {
   return with_type(type, [&](auto tag) {
     using T = promoted_t<typename decltype(tag)::type>;
     T value{};
@@ -24,10 +25,13 @@ constant one(element_type type) {
 
 bool is_zero(const node& n) {
   const auto nonzero = [](auto x) { return decltype(x)(x == decltype(x)() ? 0 : 1); };
-  return n.op == operation::constant && mapped(n.values.type, n.number, nonzero).bytes == constant().bytes;
+  return n.op == operation::constant &&
+         mapped(n.values.type, n.number, nonzero).bytes == constant().bytes;
 }
 
-bool loads(const node& n, const view& v) { return n.op == operation::load && same_view(n.values, v); }
+bool loads(const node& n, const view& v) {
+  return n.op == operation::load && same_view(n.values, v);
+}
 
 void drop_from_sum(node& n, const view& destination) {
   if (n.op == operation::multiply && is_zero(*n.left) && loads(*n.right, destination)) {
@@ -56,8 +60,8 @@ bool collect(const node& n, const step& work, bool negated, coefficients& found)
            collect(*n.right, work, negated != (n.op == operation::subtract), found);
   if (is_zero(n))
     return true;
-  const bool scaled =
-      n.op == operation::multiply && n.left->op == operation::constant && n.left->values.type == type;
+  const bool scaled = n.op == operation::multiply && n.left->op == operation::constant &&
+                      n.left->values.type == type;
   const node& term = scaled ? *n.right : n;
   std::optional<constant>& slot = &term == work.core ? found.alpha : found.beta;
   if (slot || (&term != work.core && !loads(term, work.destination)))
@@ -79,17 +83,18 @@ void share_variant(step& work, std::deque<node>& pool) {
   const element_type type = work.destination.type;
   coefficients found;
   // A complex 1 is not neutral: it turns the other part of an infinite number into NaN.
-  if (work.core == nullptr || work.core->values.type != type || facts(type).kind == number_kind::complex ||
-      !collect(*work.root, work, false, found))
+  if (work.core == nullptr || work.core->values.type != type ||
+      facts(type).kind == number_kind::complex || !collect(*work.root, work, false, found))
     return;
-  const auto scaled = [&](operation op, const constant& factor, node& term) -> node& {
+  const auto scaled = [&](const constant& factor, node& term) {
     node& number = pool.emplace_back(constant_node(type, work.destination.size, factor));
-    return pool.emplace_back(combined(op, {type, type}, number, &term));
+    return &pool.emplace_back(combined(operation::multiply, {type, type}, number, &term));
   };
-  node& first = scaled(operation::multiply, *found.alpha, *work.core);
-  node& second = scaled(operation::scale_unless_zero, found.beta.value_or(constant()),
-                        pool.emplace_back(load_of(work.destination)));
-  work.root = &pool.emplace_back(combined(operation::add, {type, type}, first, &second));
+  work.root = scaled(*found.alpha, *work.core);
+  if (found.beta) {
+    node* const old = scaled(*found.beta, pool.emplace_back(load_of(work.destination)));
+    work.root = &pool.emplace_back(combined(operation::add, {type, type}, *work.root, old));
+  }
 }
 
 } // namespace tilia::detail

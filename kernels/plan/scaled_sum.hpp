@@ -10,8 +10,9 @@ namespace tilia::detail {
 /// In a sum with a product, replaces `0 * destination` by zero, so that the old value is not read.
 void drop_zero_terms(node& root, const view& destination);
 
-/// If the step is `C = ±αAB ± βC` or a part of that, rewrites it to the one form for which α and β
-/// are arguments, so that they all share a program. New nodes go to `pool`.
+/// Rewrites each spelling of `C = ±αAB` to one form, and each of `C = ±αAB ± βC` to another, so
+/// that they share two programs. One would do, but a test of β keeps a GPU's reads of C from
+/// overlapping. New nodes go to `pool`.
 void share_variant(step& work, std::deque<node>& pool);
 
 } // namespace tilia::detail

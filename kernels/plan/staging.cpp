@@ -12,7 +12,8 @@
 namespace tilia::detail {
 
 staging::staging(const device_profile& device, const view& destination, node& root)
-    : device_(&device), destination_(destination), destination_exposed_(destination.memory->exposed()) {
+    : device_(&device), destination_(destination),
+      destination_exposed_(destination.memory->exposed()) {
   if (destination_exposed_) {
     const std::optional<view> borrowed = borrow(destination, true);
     if (!borrowed)
@@ -58,8 +59,10 @@ std::optional<view> staging::borrow(const view& exposed, bool written) {
   const auto bytes = static_cast<std::size_t>((span.last - span.first + 1) * element);
   const bool gapless = written ? bytes == bytes_of(exposed) : bytes <= bytes_of(exposed);
   // OpenCL aligns a complex number to its whole size, and C++ only to half of it.
-  const bool aligned = reinterpret_cast<std::uintptr_t>(first) % static_cast<std::size_t>(element) == 0;
-  if (device_->shares_host_memory ? !aligned || bytes > device_->limits.largest_allocation : !gapless)
+  const bool aligned =
+      reinterpret_cast<std::uintptr_t>(first) % static_cast<std::size_t>(element) == 0;
+  if (device_->shares_host_memory ? !aligned || bytes > device_->limits.largest_allocation
+                                  : !gapless)
     return {};
 
   view result = exposed;
@@ -68,7 +71,8 @@ std::optional<view> staging::borrow(const view& exposed, bool written) {
     result.memory = &lent.memory;
     if (lent.first == first && lent.memory.bytes() == bytes && lent.type == exposed.type)
       return result;
-    if (std::less<>()(lent.first, first + bytes) && std::less<>()(first, lent.first + lent.memory.bytes()))
+    if (std::less<>()(lent.first, first + bytes) &&
+        std::less<>()(first, lent.first + lent.memory.bytes()))
       return {};
   }
   result.memory = &loans_.emplace_back(first, bytes, exposed.type).memory;
@@ -76,7 +80,8 @@ std::optional<view> staging::borrow(const view& exposed, bool written) {
 }
 
 view staging::compact(const view& like) {
-  return dense_view(&copies_.emplace_back(bytes_of(like)), like.type, like.size, runs_along_rows(like));
+  return dense_view(&copies_.emplace_back(bytes_of(like)), like.type, like.size,
+                    runs_along_rows(like));
 }
 
 } // namespace tilia::detail

@@ -58,16 +58,18 @@ std::shared_ptr<buffer> buffer_pool::lease(std::size_t bytes) {
     idle_bytes_ -= size;
   } else {
     if (leased_bytes_ + size > limits.memory)
-      throw memory_error(fmt::format("{} has {} bytes of memory, {} are in use, and {} more are needed",
-                                     profile_->name, limits.memory, leased_bytes_, size));
+      throw memory_error(
+          fmt::format("{} has {} bytes of memory, {} are in use, and {} more are needed",
+                      profile_->name, limits.memory, leased_bytes_, size));
     // Drivers allocate at first use, when it is too late to make room.
     shrink_to((limits.memory - leased_bytes_ - size) / 2);
-    leased = std::make_unique<buffer>(context_, size,
-                                      profile_->shares_host_memory ? allocate_on_host(size) : nullptr);
+    leased = std::make_unique<buffer>(
+        context_, size, profile_->shares_host_memory ? allocate_on_host(size) : nullptr);
   }
   leased_bytes_ += size;
   lock.unlock();
-  return {leased.release(), [this](buffer* used) { take_back(std::unique_ptr<buffer>(used), true); }};
+  return {leased.release(),
+          [this](buffer* used) { take_back(std::unique_ptr<buffer>(used), true); }};
 }
 
 std::shared_ptr<buffer> buffer_pool::adopt(std::shared_ptr<std::byte> host, std::size_t bytes) {
@@ -78,9 +80,10 @@ std::shared_ptr<buffer> buffer_pool::adopt(std::shared_ptr<std::byte> host, std:
 
 void buffer_pool::check_size(std::size_t bytes) const {
   if (bytes > profile_->limits.largest_allocation)
-    throw memory_error(fmt::format("a matrix of {} bytes is more than the {} that {} can allocate at "
-                                   "once; split it, or use another device",
-                                   bytes, profile_->limits.largest_allocation, profile_->name));
+    throw memory_error(
+        fmt::format("a matrix of {} bytes is more than the {} that {} can allocate at "
+                    "once; split it, or use another device",
+                    bytes, profile_->limits.largest_allocation, profile_->name));
 }
 
 void buffer_pool::take_back(std::unique_ptr<buffer> returned, bool reusable) {

@@ -1,8 +1,11 @@
 #include "runtime/context.hpp"
 
+#include "gemm/tune.hpp"
+#include "runtime/affinity.hpp"
 #include "runtime/buffer_pool.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/programs.hpp"
+#include "runtime/rounding.hpp"
 
 #include <tilia/error.hpp>
 #include <tilia/plan.hpp>
@@ -78,7 +81,8 @@ struct context::opened {
   opened(const cl::Context& context, const cl::Device& device, const device_profile& profile)
       : pool(context, profile), kernels(context, device, profile) {
     cl_int status = CL_SUCCESS;
-    queue = cl::CommandQueue(context, device, 0, &status);
+    queue = cl::CommandQueue(context, device, tune("TIMES", 0) ? CL_QUEUE_PROFILING_ENABLE : 0,
+                             &status);
     check(status, "clCreateCommandQueue");
   }
 
@@ -100,6 +104,7 @@ context::opened& context::open() {
     cl_int status = CL_SUCCESS;
     const cl::Context created(device, nullptr, nullptr, nullptr, &status);
     check(status, "clCreateContext");
+    spread_workers(created, device, profile_);
     opened_ = std::make_unique<opened>(created, device, profile_);
     // Registered after the driver's own handlers, so it runs before them.
     static_cast<void>(std::atexit(stop_releasing));
@@ -134,9 +139,18 @@ void context::launch(const kernel_call& call, launch_size size) {
                 ? built.kernel.setArg(position++, argument.memory->memory())
                 : built.kernel.setArg(position++, argument.bytes, argument.number.bytes.data()),
             "clSetKernelArg");
+    static const bool times = tune("TIMES", 0);
+    cl::Event ev; // TUNE
     const cl_int status = device.queue.enqueueNDRangeKernel(
         built.kernel, cl::NullRange, static_cast<std::size_t>(size.groups * size.group_size),
-        static_cast<std::size_t>(size.group_size));
+        static_cast<std::size_t>(size.group_size), nullptr, times ? &ev : nullptr);
+    if (times) {
+      ev.wait();
+      std::fprintf(stderr, "T %s %.1f\n", call.name().c_str(),
+                   (ev.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                    ev.getProfilingInfo<CL_PROFILING_COMMAND_START>()) *
+                       1e-3);
+    } // TUNE
     if (status != CL_SUCCESS)
       check(status, "clEnqueueNDRangeKernel of " + call.name());
   }
@@ -146,13 +160,14 @@ void context::launch(const kernel_call& call, launch_size size) {
   note_queued();
 }
 
+// By a kernel, because NVIDIA's clEnqueueFillBuffer stalls on a buffer of over 2 GiB.
 void context::fill_with_zeros(const buffer& to, std::size_t bytes) {
-  const cl::CommandQueue& queue = open().queue;
-  // Drivers fill a pattern at a time, so a wide one is much faster.
-  check(bytes % sizeof(cl_uint4) == 0 ? queue.enqueueFillBuffer(to.memory(), cl_uint4{}, 0, bytes)
-                                      : queue.enqueueFillBuffer(to.memory(), cl_uchar{}, 0, bytes),
-        "clEnqueueFillBuffer");
-  note_queued();
+  constexpr index threads = 64;
+  constexpr index bytes_each = 64;
+  kernel_call call("zeros");
+  call.define("THREADS", threads).define("VECTORS", bytes_each / 16).include("runtime/zeros.cl");
+  launch(call.pass(to).pass(static_cast<index>(bytes)),
+         {parts_in(static_cast<index>(bytes), threads * bytes_each), threads});
 }
 
 void context::write(const buffer& to, std::size_t first, const std::byte* from, std::size_t bytes) {

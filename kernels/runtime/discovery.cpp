@@ -33,8 +33,8 @@ detail::device_profile profile_of(const cl::Platform& platform, const cl::Device
   profile.name = query<CL_DEVICE_NAME>(device);
   profile.platform = query<CL_PLATFORM_NAME>(platform);
   profile.driver = query<CL_DRIVER_VERSION>(device);
-  profile.identity = fmt::format("{}\n{}\n{}\n{}", query<CL_PLATFORM_VERSION>(platform), profile.name,
-                                 query<CL_DEVICE_VERSION>(device), profile.driver);
+  profile.identity = fmt::format("{}\n{}\n{}\n{}", query<CL_PLATFORM_VERSION>(platform),
+                                 profile.name, query<CL_DEVICE_VERSION>(device), profile.driver);
   profile.type = type_of(device);
   profile.limits = {query<CL_DEVICE_GLOBAL_MEM_SIZE>(device),
                     query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device),

@@ -8,7 +8,9 @@ namespace tilia::detail {
 namespace {
 
 std::string_view name_of(cl_int status) {
-#define TILIA_NAME(code) case code: return #code
+#define TILIA_NAME(code)                                                                           \
+  case code:                                                                                       \
+    return #code
   switch (status) {
     TILIA_NAME(CL_DEVICE_NOT_FOUND);
     TILIA_NAME(CL_DEVICE_NOT_AVAILABLE);

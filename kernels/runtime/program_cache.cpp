@@ -63,7 +63,8 @@ XXH64_hash_t checksum(const std::string& key, const program_binary& binary) {
 
 } // namespace
 
-std::string cache_key(std::string_view identity, std::string_view options, std::string_view source) {
+std::string cache_key(std::string_view identity, std::string_view options,
+                      std::string_view source) {
   const std::string all = fmt::format("{1}{0}{2}{0}{3}", '\0', identity, options, source);
   const XXH128_hash_t hash = XXH3_128bits(all.data(), all.size());
   return fmt::format("{:016x}{:016x}.program", hash.high64, hash.low64);

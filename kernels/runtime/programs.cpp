@@ -83,9 +83,9 @@ cl::Program programs::build(const kernel_call& call, const std::string& source) 
   check(status, "clCreateProgramWithSource");
   status = program.build(device_, options_of(call).c_str());
   if (status == CL_BUILD_PROGRAM_FAILURE)
-    throw device_error(fmt::format("{} could not build the kernel {} (CL_BUILD_PROGRAM_FAILURE):\n{}",
-                                   profile_->name, call.name(),
-                                   program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
+    throw device_error(fmt::format(
+        "{} could not build the kernel {} (CL_BUILD_PROGRAM_FAILURE):\n{}", profile_->name,
+        call.name(), program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
   check(status, "clBuildProgram");
   return program;
 }

@@ -102,8 +102,9 @@ storage::device_copy& storage::copy_on(context& device) {
   // OpenCL leaves two buffers over the same bytes undefined, so only one device shares them.
   const bool shares = device.profile().shares_host_memory && sharer_ == nullptr;
   const bool adopts = shares && host_;
-  device_copy& copy = copies_.emplace_back(device_copy{
-      &device, adopts ? device.adopt(host_, bytes_) : device.lease(bytes_), adopts && readable_ != nullptr});
+  device_copy& copy = copies_.emplace_back(
+      device_copy{&device, adopts ? device.adopt(host_, bytes_) : device.lease(bytes_),
+                  adopts && readable_ != nullptr});
   if (shares) {
     host_ = host_bytes(*copy.memory);
     sharer_ = &device;

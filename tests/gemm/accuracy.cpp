@@ -30,10 +30,14 @@ using family = std::function<double(std::size_t, std::size_t)>;
 const family signed_uniform = [](std::size_t, std::size_t) { return uniform(); };
 const family positive = [](std::size_t, std::size_t) { return uniform(0); };
 const family normal = [](std::size_t, std::size_t) { return gaussian(); };
-const family heavy_tailed = [](std::size_t, std::size_t) { return uniform() / 2 * std::exp(4 * gaussian()); };
+const family heavy_tailed = [](std::size_t, std::size_t) {
+  return uniform() / 2 * std::exp(4 * gaussian());
+};
 
 family graded(int sign) {
-  return [sign](std::size_t, std::size_t l) { return std::ldexp(uniform(), sign * (static_cast<int>(l % 60) - 30)); };
+  return [sign](std::size_t, std::size_t l) {
+    return std::ldexp(uniform(), sign * (static_cast<int>(l % 60) - 30));
+  };
 }
 family scaled(int exponent) {
   return [exponent](std::size_t, std::size_t) { return std::ldexp(uniform(), exponent); };
@@ -50,7 +54,8 @@ template <class T> struct problem {
 };
 
 template <class T> rows<T> absolute(const rows<T>& x) {
-  return tabulate<T>(x.size(), x[0].size(), [&](std::size_t i, std::size_t j) { return std::abs(x[i][j]); });
+  return tabulate<T>(x.size(), x[0].size(),
+                     [&](std::size_t i, std::size_t j) { return std::abs(x[i][j]); });
 }
 
 /// The largest error over (|A||B|)ᵢⱼ, in units of u. Each entry may also lose k times the smallest
@@ -59,7 +64,8 @@ template <class T> class error_measure {
 public:
   explicit error_measure(const problem<T>& p)
       : exact_(loop_product_in<long double>(p.a, p.b)),
-        magnitude_(loop_product_in<long double>(absolute(p.a), absolute(p.b))), loop_(loop_product(p.a, p.b)),
+        magnitude_(loop_product_in<long double>(absolute(p.a), absolute(p.b))),
+        loop_(loop_product(p.a, p.b)),
         underflow_(static_cast<long double>(p.b.size()) * std::numeric_limits<T>::denorm_min()) {}
 
   double of(const rows<T>& c) const {
@@ -69,7 +75,8 @@ public:
         if (!std::isfinite(loop_[i][j]) || !std::isfinite(c[i][j])) {
           if (c[i][j] != loop_[i][j] && !(std::isnan(c[i][j]) && std::isnan(loop_[i][j])))
             return std::numeric_limits<double>::infinity();
-        } else if (const long double error = std::abs(c[i][j] - exact_[i][j]) - underflow_; error > 0) {
+        } else if (const long double error = std::abs(c[i][j] - exact_[i][j]) - underflow_;
+                   error > 0) {
           worst = std::max(worst, error / magnitude_[i][j]);
         }
       }
@@ -90,7 +97,9 @@ enum class within { the_bound, twice_the_loop, nothing };
 template <class T> void check(const problem<T>& p, within limit, const std::string& float_method) {
   const error_measure<T> error(p);
   const double bound = static_cast<double>(p.b.size()) + 2;
-  const double allowed = limit == within::nothing ? 0 : limit == within::the_bound ? bound : std::min(bound, 2 * error.of_loop());
+  const double allowed = limit == within::nothing     ? 0
+                         : limit == within::the_bound ? bound
+                                                      : std::min(bound, 2 * error.of_loop());
   BOOST_TEST_INFO_SCOPE("k = " << p.b.size());
   in_each(every_method(), [&](const way& chosen) {
     matrix<T> c;
@@ -121,7 +130,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(random_data_errs_at_most_twice_as_much_as_the_loop
 BOOST_AUTO_TEST_CASE_TEMPLATE(a_permutation_is_exact, T, reals) {
   const family permutation = [](std::size_t j, std::size_t l) { return l == j * 37 % 512; };
   const family all_ones = [](std::size_t i, std::size_t l) { // each piece rounds up
-    return std::ldexp(1 - static_cast<double>(l % 4) * std::numeric_limits<T>::epsilon() / 2, static_cast<int>(i) - 60);
+    return std::ldexp(1 - static_cast<double>(l % 4) * std::numeric_limits<T>::epsilon() / 2,
+                      static_cast<int>(i) - 60);
   };
   for (const family& other : {normal, heavy_tailed, all_ones}) {
     check<T>({other, permutation}, within::nothing, bf16);
@@ -131,7 +141,9 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_permutation_is_exact, T, reals) {
 
 BOOST_AUTO_TEST_CASE(whole_numbers_are_exact_up_to_the_limit) {
   const auto whole = [](unsigned least, unsigned most) -> family {
-    return [=](std::size_t, std::size_t) { return std::uniform_int_distribution(least, most)(engine); };
+    return [=](std::size_t, std::size_t) {
+      return std::uniform_int_distribution(least, most)(engine);
+    };
   };
   check<float>({whole(0, 63), whole(0, 63), 4096}, within::nothing, fp16);
   check<float>({whole(250, 256), whole(250, 256), 256}, within::nothing, fp16);
@@ -152,7 +164,9 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(inf_and_nan_reach_only_their_own_rows_and_columns,
 }
 
 BOOST_AUTO_TEST_CASE(the_ends_of_the_range_are_reached) {
-  const auto all = [](double value) -> family { return [=](std::size_t, std::size_t) { return value; }; };
+  const auto all = [](double value) -> family {
+    return [=](std::size_t, std::size_t) { return value; };
+  };
   check<float>({all(1e-35), all(1e10)}, within::the_bound, plain);
   check<float>({scaled(-100), scaled(-20)}, within::the_bound, fp16);
   check<float>({scaled(127), scaled(-8)}, within::the_bound, fp16);
@@ -161,14 +175,17 @@ BOOST_AUTO_TEST_CASE(the_ends_of_the_range_are_reached) {
   const family diagonal = [](std::size_t i, std::size_t l) { return i == l ? 1.843e19 : 0; };
   check<float>({diagonal, diagonal}, within::the_bound, plain);
   // Every term is normal, but the products of its smaller pieces are not.
-  const family barely = [](std::size_t, std::size_t l) { return l % 2 == 0 ? 0 : std::ldexp(1 + uniform(0), -63); };
+  const family barely = [](std::size_t, std::size_t l) {
+    return l % 2 == 0 ? 0 : std::ldexp(1 + uniform(0), -63);
+  };
   check<float>({barely, barely}, within::the_bound, bf16);
 }
 
 BOOST_AUTO_TEST_CASE(an_operands_scalar_is_applied_before_the_product) {
   by_every_method([] {
     for (const std::size_t size : {1U, 256U}) {
-      const auto a = matrix_of(tabulate<float>(size, size, [](std::size_t i, std::size_t j) { return i == j ? 1e20 : 0; }));
+      const auto a = matrix_of(tabulate<float>(
+          size, size, [](std::size_t i, std::size_t j) { return i == j ? 1e20 : 0; }));
       const matrix<float> c = prod(1e-20F * a, a);
       BOOST_TEST(c(0, 0) == 1e20F, boost::test_tools::tolerance(1e-6F));
     }
@@ -201,7 +218,9 @@ BOOST_AUTO_TEST_CASE(data_at_the_edge_of_level_keeps_the_bound) {
   const auto edge = [](std::size_t shift, std::size_t tiny) -> family {
     return [=](std::size_t, std::size_t l) {
       const std::size_t place = (l + shift) % 256;
-      return std::ldexp(1 + uniform(0) / 64, place < tiny ? -41 : place >= 128 && place < 192 ? 0 : -7);
+      return std::ldexp(1 + uniform(0) / 64, place < tiny                  ? -41
+                                             : place >= 128 && place < 192 ? 0
+                                                                           : -7);
     };
   };
   check<float>({edge(0, 64), edge(128, 64), 256}, within::the_bound, fp16);

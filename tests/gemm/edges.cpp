@@ -30,8 +30,9 @@ void check_product(std::size_t m, std::size_t n, std::size_t k) {
 template <class T> void check_mix(std::size_t mix, std::size_t m, std::size_t n, std::size_t k) {
   using r = tilia::row_major;
   using c = tilia::column_major;
-  constexpr std::array checks{check_product<T, r, r, r>, check_product<T, r, r, c>, check_product<T, r, c, r>,
-                              check_product<T, r, c, c>, check_product<T, c, r, r>, check_product<T, c, r, c>,
+  constexpr std::array checks{check_product<T, r, r, r>, check_product<T, r, r, c>,
+                              check_product<T, r, c, r>, check_product<T, r, c, c>,
+                              check_product<T, c, r, r>, check_product<T, c, r, c>,
                               check_product<T, c, c, r>, check_product<T, c, c, c>};
   checks.at(mix % checks.size())(m, n, k);
 }
@@ -64,7 +65,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(each_method_runs_when_it_is_preferred, T, types) {
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(large_products_stay_within_their_workspace, T, types) {
   // Checked through C·x = A·(B·x), since the loop would take too long.
-  const std::vector<std::array<std::size_t, 3>> shapes{{2309, 2113, 601}, {40, 30, 70001}, {9001, 5, 300}};
+  const std::vector<std::array<std::size_t, 3>> shapes{
+      {2309, 2113, 601}, {3011, 3200, 3001}, {40, 30, 70001}, {9001, 5, 300}};
   for (const auto& [m, n, k] : shapes) {
     const rows<T> a = pattern<T>(m, k);
     const rows<T> b = pattern<T>(k, n, 1);
@@ -72,9 +74,11 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(large_products_stay_within_their_workspace, T, typ
     matrix<T> c;
     const tilia::plan done = tilia::plan_of([&] { c = prod(matrix_of(a), matrix_of(b)); });
     const auto widened = [](const rows<T>& r) {
-      return tabulate<double>(r.size(), r[0].size(), [&](std::size_t i, std::size_t j) { return r[i][j]; });
+      return tabulate<double>(r.size(), r[0].size(),
+                              [&](std::size_t i, std::size_t j) { return r[i][j]; });
     };
-    BOOST_TEST((loop_product_in<double>(rows_of(c), x) == loop_product(widened(a), loop_product_in<double>(b, x))));
+    BOOST_TEST((loop_product_in<double>(rows_of(c), x) ==
+                loop_product(widened(a), loop_product_in<double>(b, x))));
     BOOST_TEST(done.workspace_bytes <= 2 * (m + n) * k * sizeof(T));
   }
 }
@@ -84,25 +88,30 @@ BOOST_AUTO_TEST_CASE(strided_and_reversed_views_multiply_in_place) {
     const rows<float> big = pattern<float>(600, 900);
     const auto part = [&](slice r, slice c) {
       return tabulate<float>(r.size(), c.size(), [&](std::size_t i, std::size_t j) {
-        return big[r.start() + i * static_cast<std::size_t>(r.stride())][c.start() + j * static_cast<std::size_t>(c.stride())];
+        return big[r.start() + i * static_cast<std::size_t>(r.stride())]
+                  [c.start() + j * static_cast<std::size_t>(c.stride())];
       });
     };
-    const slice a_rows(599, -2, 250), a_columns(3, 3, 290), b_rows(1, 2, 290), b_columns(800, -3, 241);
+    const slice a_rows(599, -2, 250), a_columns(3, 3, 290), b_rows(1, 2, 290),
+        b_columns(800, -3, 241);
     const auto all = matrix_of(big);
     matrix<float> c(500, 500);
     const auto target = [&] { return project(c, slice(1, 2, 250), slice(490, -2, 241)); };
     target() = prod(project(all, a_rows, a_columns), project(all, b_rows, b_columns));
-    BOOST_TEST(holds(matrix<float>(target()), loop_product(part(a_rows, a_columns), part(b_rows, b_columns))));
+    BOOST_TEST(holds(matrix<float>(target()),
+                     loop_product(part(a_rows, a_columns), part(b_rows, b_columns))));
     BOOST_TEST((rows_of(c)[2] == std::vector<float>(500)));
   });
 }
 
 BOOST_AUTO_TEST_CASE(integers_wrap) {
   by_every_method([] {
-    const rows<int> a = tabulate<int>(70, 300, [](std::size_t i, std::size_t j) { return (i * 300 + j) * 2654435761U; });
+    const rows<int> a = tabulate<int>(
+        70, 300, [](std::size_t i, std::size_t j) { return (i * 300 + j) * 2654435761U; });
     const rows<unsigned> sums = loop_product_in<unsigned>(a, transposed(a));
     const matrix<int> c = prod(matrix_of(a), trans(matrix_of(a)));
-    BOOST_TEST(holds(c, tabulate<int>(70, 70, [&](std::size_t i, std::size_t j) { return sums[i][j]; })));
+    BOOST_TEST(
+        holds(c, tabulate<int>(70, 70, [&](std::size_t i, std::size_t j) { return sums[i][j]; })));
   });
 }
 

@@ -30,8 +30,10 @@ BOOST_AUTO_TEST_SUITE(methods)
 
 BOOST_AUTO_TEST_CASE(large_products_use_the_best_that_the_device_has) {
   BOOST_TEST((first_for(gpu(90), {real, 4096, 4096, 4096}) == product_method::tensor));
-  BOOST_TEST((first_for(gpu(90), {element_type::float64, 2048, 2048, 2048}) == product_method::tensor));
-  BOOST_TEST((first_for(gpu(90), {element_type::int32, 4096, 4096, 4096}) == product_method::packed));
+  BOOST_TEST(
+      (first_for(gpu(90), {element_type::float64, 2048, 2048, 2048}) == product_method::tensor));
+  BOOST_TEST(
+      (first_for(gpu(90), {element_type::int32, 4096, 4096, 4096}) == product_method::packed));
   for (const unsigned other : {0U, 80U, 100U})
     BOOST_TEST((first_for(gpu(other), {real, 4096, 4096, 4096}) == product_method::packed));
   BOOST_TEST((first_for(device_profile(), {real, 4096, 4096, 4096}) == product_method::cpu));
@@ -43,10 +45,14 @@ BOOST_AUTO_TEST_CASE(small_and_skinny_products_are_not_packed) {
 }
 
 BOOST_AUTO_TEST_CASE(a_preference_yields_to_the_promises) {
-  BOOST_TEST((first_for(gpu(90), {real, 256, 256, 256}, product_method::tensor) == product_method::tensor));
-  BOOST_TEST((first_for(gpu(90), {real, 256, 256, 8}, product_method::tensor) == product_method::direct));
-  BOOST_TEST((first_for(gpu(90), {real, 2, 2, 1000000}, product_method::packed) == product_method::direct));
-  BOOST_TEST((first_for(gpu(90), {real, 256, 256, 256}, product_method::cpu) == product_method::direct));
+  BOOST_TEST((first_for(gpu(90), {real, 256, 256, 256}, product_method::tensor) ==
+              product_method::tensor));
+  BOOST_TEST(
+      (first_for(gpu(90), {real, 256, 256, 8}, product_method::tensor) == product_method::direct));
+  BOOST_TEST((first_for(gpu(90), {real, 2, 2, 1000000}, product_method::packed) ==
+              product_method::direct));
+  BOOST_TEST(
+      (first_for(gpu(90), {real, 256, 256, 256}, product_method::cpu) == product_method::direct));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -8,10 +8,12 @@ using tilia::matrix;
 
 namespace {
 
-template <class T, class LayoutA, class LayoutB> void check_update(std::size_t m, std::size_t n, std::size_t k) {
+template <class T, class LayoutA, class LayoutB>
+void check_update(std::size_t m, std::size_t n, std::size_t k) {
   const rows<T> ab = loop_product(pattern<T>(m, k), pattern<T>(k, n, 1));
   auto c = matrix_of(ab);
-  c = 3 * c - 2 * prod(matrix_of<LayoutA>(pattern<T>(m, k)), matrix_of<LayoutB>(pattern<T>(k, n, 1)));
+  c = 3 * c -
+      2 * prod(matrix_of<LayoutA>(pattern<T>(m, k)), matrix_of<LayoutB>(pattern<T>(k, n, 1)));
   BOOST_TEST(holds(c, ab));
 }
 
@@ -22,7 +24,8 @@ using types = std::tuple<float, double>;
 BOOST_AUTO_TEST_SUITE(small_kernels)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(portable_products_keep_to_their_buffers, T, types) {
-  const std::vector<way> portable{{"direct", {tilia::product_method::direct, 0}}, {"packed", {tilia::product_method::packed, 0}}};
+  const std::vector<way> portable{{"direct", {tilia::product_method::direct, 0}},
+                                  {"packed", {tilia::product_method::packed, 0}}};
   in_each(portable, [](const way& /*chosen*/) {
     check_update<T, tilia::row_major, tilia::row_major>(35, 7, 19);
     check_update<T, tilia::column_major, tilia::column_major>(37, 65, 35);

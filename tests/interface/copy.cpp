@@ -12,7 +12,8 @@ namespace ublas = boost::numeric::ublas;
 
 namespace {
 
-const rows<float> values = tabulate<float>(5, 3, [](std::size_t i, std::size_t j) { return 10 * i + j; });
+const rows<float> values =
+    tabulate<float>(5, 3, [](std::size_t i, std::size_t j) { return 10 * i + j; });
 
 template <class Foreign> rows<float> entries_of(const Foreign& m) {
   return tabulate<float>(5, 3, [&](std::size_t i, std::size_t j) {
@@ -51,13 +52,15 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(ublas_matrices_and_proxies_copy_both_ways, Layout,
 BOOST_AUTO_TEST_CASE_TEMPLATE(eigen_objects_copy_both_ways_and_keep_their_gaps, Layout, layouts) {
   on_host_and_device([] {
     check_round_trip<Layout>(Eigen::MatrixXf());
-    check_round_trip<Layout>(Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>());
+    check_round_trip<Layout>(
+        Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>());
     check_round_trip<Layout>(Eigen::Matrix<float, 5, 3>(Eigen::Matrix<float, 5, 3>::Zero()));
     Eigen::MatrixXf outer = Eigen::MatrixXf::Constant(8, 6, 0.5F);
     check_round_trip<Layout>(outer.block(1, 2, 5, 3));
     BOOST_TEST((outer.array() == 0.5F).count() == 8 * 6 - 15);
     std::vector<float> memory(24, 0.5F);
-    check_round_trip<Layout>(Eigen::Map<Eigen::MatrixXf, 0, Eigen::OuterStride<8>>(memory.data(), 5, 3));
+    check_round_trip<Layout>(
+        Eigen::Map<Eigen::MatrixXf, 0, Eigen::OuterStride<8>>(memory.data(), 5, 3));
     BOOST_TEST(std::count(memory.begin(), memory.end(), 0.5F) == 9);
   });
 }
@@ -92,7 +95,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(nested_vectors_copy_both_ways, Layout, layouts) {
     rows<float> back{{1}};
     tilia::copy(trans(a), back);
     BOOST_TEST((back == transposed(values)));
-    BOOST_CHECK_EXCEPTION(tilia::copy(rows<float>{{1, 2}, {3}}, a), tilia::shape_error, says("row 1"));
+    BOOST_CHECK_EXCEPTION(tilia::copy(rows<float>{{1, 2}, {3}}, a), tilia::shape_error,
+                          says("row 1"));
     BOOST_TEST(holds(a, values));
     tilia::copy(rows<float>(), a);
     BOOST_TEST(a.size1() == 0U);
@@ -107,8 +111,10 @@ BOOST_AUTO_TEST_CASE(a_pointer_may_have_any_strides) {
     BOOST_TEST(holds(a, {{7, 5}, {3, 1}}));
     tilia::copy(10 * a, tilia::strided_matrix{memory.data(), 2, 2, 1, 5});
     BOOST_TEST(memory == (std::vector<int>{70, 30, 2, 3, 4, 50, 10, 7}));
-    BOOST_CHECK_THROW(tilia::copy(a, tilia::strided_matrix{memory.data(), 2, 2, 1, 1}), tilia::shape_error);
-    BOOST_CHECK_THROW(tilia::copy(tilia::strided_matrix<int>{nullptr, 2, 2, 2, 1}, a), tilia::shape_error);
+    BOOST_CHECK_THROW(tilia::copy(a, tilia::strided_matrix{memory.data(), 2, 2, 1, 1}),
+                      tilia::shape_error);
+    BOOST_CHECK_THROW(tilia::copy(tilia::strided_matrix<int>{nullptr, 2, 2, 2, 1}, a),
+                      tilia::shape_error);
   });
 }
 
@@ -117,9 +123,10 @@ BOOST_AUTO_TEST_CASE(two_wraps_may_cover_one_memory) {
   const auto b = matrix_of(pattern<float>(256, 256, 1));
   Eigen::MatrixXf e;
   tilia::copy(matrix_of(start), e);
-  const Eigen::MatrixXf expected = e * Eigen::MatrixXf::NullaryExpr(256, 256, [&](Eigen::Index i, Eigen::Index j) {
-    return b(static_cast<std::size_t>(i), static_cast<std::size_t>(j));
-  });
+  const Eigen::MatrixXf expected =
+      e * Eigen::MatrixXf::NullaryExpr(256, 256, [&](Eigen::Index i, Eigen::Index j) {
+        return b(static_cast<std::size_t>(i), static_cast<std::size_t>(j));
+      });
   tilia::wrap(e) = prod(tilia::wrap(e), b);
   BOOST_TEST((e == expected));
   tilia::wrap(e.block(1, 1, 255, 255)) = tilia::wrap(e.block(0, 0, 255, 255));

@@ -23,7 +23,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_new_matrix_is_zeros_even_in_recycled_memory, Lay
 BOOST_AUTO_TEST_CASE_TEMPLATE(a_list_gives_rows_in_either_layout, Layout, layouts) {
   const matrix<int, Layout> a{{1, 2, 3}, {4, 5, 6}};
   BOOST_TEST(holds(a, {{1, 2, 3}, {4, 5, 6}}));
-  BOOST_CHECK_EXCEPTION((matrix<int, Layout>{{1, 2}, {3}}), tilia::shape_error, says("row 1 has 1"));
+  BOOST_CHECK_EXCEPTION((matrix<int, Layout>{{1, 2}, {3}}), tilia::shape_error,
+                        says("row 1 has 1"));
 }
 
 BOOST_AUTO_TEST_CASE(elements_are_read_written_and_updated) {

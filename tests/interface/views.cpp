@@ -29,8 +29,9 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(only_the_target_changes, Layout, layouts) {
     subrange(all, 1, 3, 1, 3) = matrix<float>{{1, 2}, {3, 4}};
     subrange(all, 1, 3, 9, 11) = matrix<float>{{5, 6}, {7, 8}};
     expected = rows_of(all);
-    const tilia::plan done = tilia::plan_of(
-        [&] { subrange(all, 2, 4, 5, 7) = prod(subrange(all, 1, 3, 1, 3), subrange(all, 1, 3, 9, 11)); });
+    const tilia::plan done = tilia::plan_of([&] {
+      subrange(all, 2, 4, 5, 7) = prod(subrange(all, 1, 3, 1, 3), subrange(all, 1, 3, 9, 11));
+    });
     expected[2][5] = 19, expected[2][6] = 22, expected[3][5] = 43, expected[3][6] = 50;
     BOOST_TEST(holds(all, expected));
     BOOST_TEST(done.temporaries == 0U);
@@ -40,7 +41,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(only_the_target_changes, Layout, layouts) {
 BOOST_AUTO_TEST_CASE_TEMPLATE(a_strided_target_keeps_its_gaps, Layout, layouts) {
   on_host_and_device([] {
     matrix<float, Layout> c(3, 4);
-    project(c, range(0, 2), slice(0, 2, 2)) = prod(trans(matrix<float>{{1, 2}}), matrix<float>{{3, 4}});
+    project(c, range(0, 2), slice(0, 2, 2)) =
+        prod(trans(matrix<float>{{1, 2}}), matrix<float>{{3, 4}});
     BOOST_TEST(holds(c, {{3, 0, 4, 0}, {6, 0, 8, 0}, {0, 0, 0, 0}}));
   });
 }
@@ -82,13 +84,16 @@ BOOST_AUTO_TEST_CASE(bad_views_are_refused_and_change_nothing) {
   const rows<float> before = pattern<float>(4, 4);
   auto a = matrix_of(before);
   const matrix<float> p{{1, 2}, {3, 4}};
-  BOOST_CHECK_EXCEPTION(subrange(a, 0, 3, 0, 3) = p, tilia::shape_error, says("2x2 and the destination is 3x3"));
+  BOOST_CHECK_EXCEPTION(subrange(a, 0, 3, 0, 3) = p, tilia::shape_error,
+                        says("2x2 and the destination is 3x3"));
   BOOST_CHECK_THROW(subrange(a, 3, 5, 0, 2) = p, tilia::shape_error);
   BOOST_CHECK_THROW(subrange(a, 2, 0, 0, 2), tilia::shape_error);
   BOOST_CHECK_THROW(subslice(a, 0, -1, 2, 0, 1, 2) = p, tilia::shape_error);
   BOOST_CHECK_THROW(subslice(a, huge, 1, 2, 0, 1, 2) = p, tilia::shape_error);
-  BOOST_CHECK_THROW(subslice(a, 0, std::ptrdiff_t{1} << 62, 5, 0, 1, 2).size1(), tilia::shape_error);
-  BOOST_CHECK_EXCEPTION(subslice(a, 0, 0, 2, 0, 1, 2) = p, tilia::shape_error, says("same element"));
+  BOOST_CHECK_THROW(subslice(a, 0, std::ptrdiff_t{1} << 62, 5, 0, 1, 2).size1(),
+                    tilia::shape_error);
+  BOOST_CHECK_EXCEPTION(subslice(a, 0, 0, 2, 0, 1, 2) = p, tilia::shape_error,
+                        says("same element"));
   BOOST_TEST(holds(a, before));
 }
 

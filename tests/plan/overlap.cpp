@@ -24,9 +24,13 @@ BOOST_AUTO_TEST_SUITE(overlap)
 
 BOOST_AUTO_TEST_CASE(no_shared_element_is_missed) {
   std::mt19937 random(1);
-  const auto draw = [&](int least, int most) { return std::uniform_int_distribution(least, most)(random); };
+  const auto draw = [&](int least, int most) {
+    return std::uniform_int_distribution(least, most)(random);
+  };
   const auto any_view = [&] {
-    const view v{nullptr, {}, {draw(1, 4), draw(1, 4)}, draw(100, 140), draw(-2, 2) * 12 + draw(0, 3) / 3, draw(-3, 3)};
+    const view v{
+        nullptr,    {}, {draw(1, 4), draw(1, 4)}, draw(100, 140), draw(-2, 2) * 12 + draw(0, 3) / 3,
+        draw(-3, 3)};
     return draw(0, 1) == 0 ? v : transposed(v);
   };
   for (int trial = 0; trial < 20000; ++trial) {
@@ -34,9 +38,11 @@ BOOST_AUTO_TEST_CASE(no_shared_element_is_missed) {
     const view b = any_view();
     const auto in_a = elements_of(a);
     const auto in_b = elements_of(b);
-    const bool shared = std::any_of(in_a.begin(), in_a.end(), [&](auto e) { return in_b.count(e) != 0; });
+    const bool shared =
+        std::any_of(in_a.begin(), in_a.end(), [&](auto e) { return in_b.count(e) != 0; });
     BOOST_TEST_REQUIRE((!shared || may_overlap(a, b)), "trial " << trial);
-    BOOST_TEST_REQUIRE(overlaps_itself(a) == (static_cast<std::int64_t>(in_a.size()) < a.size.rows * a.size.columns));
+    BOOST_TEST_REQUIRE(overlaps_itself(a) ==
+                       (static_cast<std::int64_t>(in_a.size()) < a.size.rows * a.size.columns));
   }
 }
 

@@ -61,7 +61,8 @@ BOOST_AUTO_TEST_CASE(operands_may_be_formulas) {
   });
 }
 
-BOOST_AUTO_TEST_CASE_TEMPLATE(every_spelling_of_a_scaled_sum_counts_the_old_value_once, Layout, layouts) {
+BOOST_AUTO_TEST_CASE_TEMPLATE(every_spelling_of_a_scaled_sum_counts_the_old_value_once, Layout,
+                              layouts) {
   by_every_method([] {
     for (const std::size_t k : {7U, 300U, 2100U}) { // the deepest is cut into parts
       const rows<float> ab = loop_product(pattern<float>(101, k), pattern<float>(k, 103, 1));
@@ -70,7 +71,9 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(every_spelling_of_a_scaled_sum_counts_the_old_valu
       rows<float> expected = pattern<float>(101, 103, 2);
       auto c = matrix_of<Layout>(expected);
       const auto becomes = [&](float alpha, float beta) {
-        expected = tabulate<float>(101, 103, [&](std::size_t i, std::size_t j) { return alpha * ab[i][j] + beta * expected[i][j]; });
+        expected = tabulate<float>(101, 103, [&](std::size_t i, std::size_t j) {
+          return alpha * ab[i][j] + beta * expected[i][j];
+        });
         return holds(c, expected);
       };
       c = 2 * prod(a, b) + 3 * c;
@@ -113,9 +116,11 @@ BOOST_AUTO_TEST_CASE(empty_products_have_the_right_size_and_value) {
 
 BOOST_AUTO_TEST_CASE(wrong_sizes_are_refused_and_change_nothing) {
   auto [p, q] = operands();
-  BOOST_CHECK_EXCEPTION(p = prod(matrix<float>(3, 4), matrix<float>(5, 2)), tilia::shape_error,
-                        says("prod: the left operand is 3x4 and the right is 5x2; 4 and 5 must be equal"));
-  BOOST_CHECK_EXCEPTION(p += prod(q, matrix<float>(2, 3)), tilia::shape_error, says("2x2 and the right is 2x3"));
+  BOOST_CHECK_EXCEPTION(
+      p = prod(matrix<float>(3, 4), matrix<float>(5, 2)), tilia::shape_error,
+      says("prod: the left operand is 3x4 and the right is 5x2; 4 and 5 must be equal"));
+  BOOST_CHECK_EXCEPTION(p += prod(q, matrix<float>(2, 3)), tilia::shape_error,
+                        says("2x2 and the right is 2x3"));
   BOOST_TEST(holds(p, {{1, 2}, {3, 4}}));
 }
 

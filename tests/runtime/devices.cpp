@@ -40,7 +40,8 @@ BOOST_AUTO_TEST_CASE(a_device_is_found_by_type_index_or_name) {
   BOOST_TEST((tilia::find_device("0") == best));
   BOOST_TEST((tilia::find_device(" " + best.name().substr(1) + "\r\n") == best));
   BOOST_TEST((tilia::find_device(best.type() == tilia::device_type::gpu ? "GPU" : "CPU") == best));
-  BOOST_CHECK_EXCEPTION(tilia::find_device("abacus"), tilia::device_error, says("0: " + best.name()));
+  BOOST_CHECK_EXCEPTION(tilia::find_device("abacus"), tilia::device_error,
+                        says("0: " + best.name()));
   BOOST_CHECK_THROW(tilia::find_device("12"), tilia::device_error);
   BOOST_TEST(best.limits().memory >= best.limits().largest_allocation);
 }
@@ -79,10 +80,12 @@ BOOST_AUTO_TEST_CASE(matrices_follow_a_switch, *precondition(with_two_devices)) 
       ++count;
     }
   const float added = count * (count - 1) / 2;
-  BOOST_TEST(holds(sum, {{19 * count, 22 * count}, {43 * count + 7 * added, 50 * count + 8 * added}}));
+  BOOST_TEST(
+      holds(sum, {{19 * count, 22 * count}, {43 * count + 7 * added, 50 * count + 8 * added}}));
 }
 
-BOOST_AUTO_TEST_CASE(a_matrix_made_for_a_device_is_assigned_there, *precondition(with_two_devices)) {
+BOOST_AUTO_TEST_CASE(a_matrix_made_for_a_device_is_assigned_there,
+                     *precondition(with_two_devices)) {
   const std::vector<tilia::device> all = tilia::devices();
   matrix<float> p(2, 2, all.front());
   matrix<float> q(2, 2, all.back());

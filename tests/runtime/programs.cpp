@@ -17,8 +17,10 @@ BOOST_AUTO_TEST_CASE(a_failed_build_gives_its_log) {
 }
 
 BOOST_AUTO_TEST_CASE(a_status_is_given_by_name) {
-  BOOST_CHECK_EXCEPTION(check(-52, "a launch"), tilia::device_error, says("a launch failed with CL_INVALID_KERNEL_ARGS"));
-  BOOST_CHECK_EXCEPTION(check(-4, "a launch"), tilia::memory_error, says("CL_MEM_OBJECT_ALLOCATION_FAILURE"));
+  BOOST_CHECK_EXCEPTION(check(-52, "a launch"), tilia::device_error,
+                        says("a launch failed with CL_INVALID_KERNEL_ARGS"));
+  BOOST_CHECK_EXCEPTION(check(-4, "a launch"), tilia::memory_error,
+                        says("CL_MEM_OBJECT_ALLOCATION_FAILURE"));
 }
 
 BOOST_AUTO_TEST_CASE(another_driver_option_or_source_is_another_entry) {

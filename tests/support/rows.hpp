@@ -51,7 +51,8 @@ template <class T> rows<T> loop_product(const rows<T>& a, const rows<T>& b) {
   return loop_product_in<T>(a, b);
 }
 
-template <class Layout = tilia::row_major, class T> tilia::matrix<T, Layout> matrix_of(const rows<T>& entries) {
+template <class Layout = tilia::row_major, class T>
+tilia::matrix<T, Layout> matrix_of(const rows<T>& entries) {
   tilia::matrix<T, Layout> result(entries.size(), entries.empty() ? 0 : entries[0].size());
   for (std::size_t i = 0; i < result.size1(); ++i)
     for (std::size_t j = 0; j < result.size2(); ++j)
@@ -65,7 +66,8 @@ template <class T, class Layout> rows<T> rows_of(const tilia::matrix<T, Layout>&
 
 /// Says where a matrix first differs from what is expected.
 template <class T, class Layout>
-boost::test_tools::assertion_result holds(const tilia::matrix<T, Layout>& m, const rows<T>& expected) {
+boost::test_tools::assertion_result holds(const tilia::matrix<T, Layout>& m,
+                                          const rows<T>& expected) {
   boost::test_tools::assertion_result result(false);
   if (m.size1() != expected.size() || (!expected.empty() && m.size2() != expected[0].size())) {
     result.message() << "the size is " << m.size1() << 'x' << m.size2();
@@ -74,7 +76,8 @@ boost::test_tools::assertion_result holds(const tilia::matrix<T, Layout>& m, con
   for (std::size_t i = 0; i < m.size1(); ++i)
     for (std::size_t j = 0; j < m.size2(); ++j)
       if (m(i, j) != expected[i][j]) {
-        result.message() << '(' << i << ", " << j << ") is " << +m(i, j) << ", not " << +expected[i][j];
+        result.message() << '(' << i << ", " << j << ") is " << +m(i, j) << ", not "
+                         << +expected[i][j];
         return result;
       }
   return true;

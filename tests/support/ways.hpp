@@ -17,17 +17,20 @@ struct way {
   tilia::settings settings;
 };
 
-inline const way on_host{"host", {tilia::product_method::automatic, std::numeric_limits<std::size_t>::max()}};
+inline const way on_host{
+    "host", {tilia::product_method::automatic, std::numeric_limits<std::size_t>::max()}};
 inline const way on_device{"device", {tilia::product_method::automatic, 0}};
 
 /// Preconditions, for tests that only some machines can run.
 inline boost::test_tools::assertion_result on_a_cpu(boost::unit_test::test_unit_id /*test*/) {
   return tilia::current_device().type() == tilia::device_type::cpu;
 }
-inline boost::test_tools::assertion_result with_two_devices(boost::unit_test::test_unit_id /*test*/) {
+inline boost::test_tools::assertion_result
+with_two_devices(boost::unit_test::test_unit_id /*test*/) {
   return tilia::devices().size() > 1;
 }
-inline boost::test_tools::assertion_result with_large_buffers(boost::unit_test::test_unit_id /*test*/) {
+inline boost::test_tools::assertion_result
+with_large_buffers(boost::unit_test::test_unit_id /*test*/) {
   return tilia::current_device().limits().largest_allocation > std::size_t{3} << 30;
 }
 using boost::unit_test::precondition;
@@ -40,7 +43,8 @@ inline bool on_hopper() {
 /// Every back end that the device can run, and the host.
 inline std::vector<way> every_method() {
   using tilia::product_method;
-  std::vector<way> ways{on_host, {"direct", {product_method::direct, 0}}, {"packed", {product_method::packed, 0}}};
+  std::vector<way> ways{
+      on_host, {"direct", {product_method::direct, 0}}, {"packed", {product_method::packed, 0}}};
   if (tilia::current_device().type() == tilia::device_type::cpu)
     ways.push_back({"cpu", {product_method::cpu, 0}});
   if (on_hopper())

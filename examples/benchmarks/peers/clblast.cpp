@@ -14,11 +14,14 @@ template <class T> prepared_product<T> prepare(const product_job<T>& job) {
   const cl::Buffer b(queue, job.b, job.b + job.k * job.n, true);
   const cl::Buffer c(queue, zeros.begin(), zeros.end(), false);
   const auto run = [=] {
-    const auto transposed = [](bool by_rows) { return by_rows ? clblast::Transpose::kNo : clblast::Transpose::kYes; };
+    const auto transposed = [](bool by_rows) {
+      return by_rows ? clblast::Transpose::kNo : clblast::Transpose::kYes;
+    };
     cl_command_queue raw_queue = queue();
-    if (clblast::Gemm<T>(clblast::Layout::kRowMajor, transposed(job.a_by_rows), transposed(job.b_by_rows),
-                         job.m, job.n, job.k, 1, a(), 0, job.a_pitch(), b(), 0, job.b_pitch(),
-                         job.accumulate ? 1 : 0, c(), 0, job.n, &raw_queue) != clblast::StatusCode::kSuccess)
+    if (clblast::Gemm<T>(clblast::Layout::kRowMajor, transposed(job.a_by_rows),
+                         transposed(job.b_by_rows), job.m, job.n, job.k, 1, a(), 0, job.a_pitch(),
+                         b(), 0, job.b_pitch(), job.accumulate ? 1 : 0, c(), 0, job.n,
+                         &raw_queue) != clblast::StatusCode::kSuccess)
       throw std::runtime_error("CLBlast failed");
     queue.finish();
   };

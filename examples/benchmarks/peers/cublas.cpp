@@ -23,9 +23,10 @@ template <class T> prepared_product<T> prepare(const product_job<T>& job) {
     const T alpha = 1;
     const T beta = job.accumulate ? 1 : 0;
     // cuBLAS is column-major, so it computes the transpose.
-    check_cuda(gemm(library(), job.b_by_rows ? CUBLAS_OP_N : CUBLAS_OP_T, job.a_by_rows ? CUBLAS_OP_N : CUBLAS_OP_T,
-                    size(job.n), size(job.m), size(job.k), &alpha, b.get(), size(job.b_pitch()), a.get(),
-                    size(job.a_pitch()), &beta, c.get(), size(job.n)));
+    check_cuda(gemm(library(), job.b_by_rows ? CUBLAS_OP_N : CUBLAS_OP_T,
+                    job.a_by_rows ? CUBLAS_OP_N : CUBLAS_OP_T, size(job.n), size(job.m),
+                    size(job.k), &alpha, b.get(), size(job.b_pitch()), a.get(), size(job.a_pitch()),
+                    &beta, c.get(), size(job.n)));
     check_cuda(cudaDeviceSynchronize());
   };
   const auto fetch = [=](T* out) {

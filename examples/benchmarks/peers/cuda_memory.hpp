@@ -20,8 +20,9 @@ template <class T> std::shared_ptr<T> on_gpu(const T* entries, std::size_t count
   void* memory = nullptr;
   check_cuda(cudaMalloc(&memory, count * sizeof(T)));
   std::shared_ptr<T> result(static_cast<T*>(memory), cudaFree);
-  check_cuda(entries != nullptr ? cudaMemcpy(memory, entries, count * sizeof(T), cudaMemcpyHostToDevice)
-                                : cudaMemset(memory, 0, count * sizeof(T)));
+  check_cuda(entries != nullptr
+                 ? cudaMemcpy(memory, entries, count * sizeof(T), cudaMemcpyHostToDevice)
+                 : cudaMemset(memory, 0, count * sizeof(T)));
   return result;
 }
 

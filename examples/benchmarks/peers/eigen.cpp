@@ -9,7 +9,8 @@ namespace benchmarks {
 namespace {
 
 template <class T, bool ByRows>
-using matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, ByRows ? Eigen::RowMajor : Eigen::ColMajor>;
+using matrix =
+    Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, ByRows ? Eigen::RowMajor : Eigen::ColMajor>;
 
 template <class T> prepared_product<T> prepare(const product_job<T>& job) {
   return with_layouts(job, [&](auto a_by_rows, auto b_by_rows) -> prepared_product<T> {

@@ -16,9 +16,10 @@ template <class T> prepared_product<T> prepare(const product_job<T>& job) {
   const auto run = [=] {
     const auto gemm = std::get<std::is_same_v<T, double>>(std::tuple(&cblas_sgemm, &cblas_dgemm));
     const auto size = [](std::size_t n) { return static_cast<int>(n); };
-    gemm(CblasRowMajor, job.a_by_rows ? CblasNoTrans : CblasTrans, job.b_by_rows ? CblasNoTrans : CblasTrans,
-         size(job.m), size(job.n), size(job.k), 1, a->data(), size(job.a_pitch()), b->data(),
-         size(job.b_pitch()), job.accumulate ? 1 : 0, c->data(), size(job.n));
+    gemm(CblasRowMajor, job.a_by_rows ? CblasNoTrans : CblasTrans,
+         job.b_by_rows ? CblasNoTrans : CblasTrans, size(job.m), size(job.n), size(job.k), 1,
+         a->data(), size(job.a_pitch()), b->data(), size(job.b_pitch()), job.accumulate ? 1 : 0,
+         c->data(), size(job.n));
   };
   return {run, [c](T* out) { std::copy(c->begin(), c->end(), out); }};
 }

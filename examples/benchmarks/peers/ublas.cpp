@@ -10,7 +10,8 @@ namespace {
 
 namespace ublas = boost::numeric::ublas;
 
-template <class T, bool ByRows> auto loaded(const T* entries, std::size_t rows, std::size_t columns) {
+template <class T, bool ByRows>
+auto loaded(const T* entries, std::size_t rows, std::size_t columns) {
   using layout = std::conditional_t<ByRows, ublas::row_major, ublas::column_major>;
   auto result = std::make_shared<ublas::matrix<T, layout>>(rows, columns);
   std::copy_n(entries, rows * columns, result->data().begin());

@@ -24,7 +24,8 @@ inline void set_up_viennacl() {
 }
 
 /// A ViennaCL matrix of dense entries, which it wants padded.
-template <class T, bool ByRows> auto viennacl_matrix(const T* entries, std::size_t rows, std::size_t columns) {
+template <class T, bool ByRows>
+auto viennacl_matrix(const T* entries, std::size_t rows, std::size_t columns) {
   set_up_viennacl();
   using layout = std::conditional_t<ByRows, viennacl::row_major, viennacl::column_major>;
   auto result = std::make_shared<viennacl::matrix<T, layout>>(rows, columns);

@@ -13,14 +13,16 @@ namespace tilia {
 
 namespace detail {
 
-template <class M> using if_eigen = decltype(std::decay_t<M>::RowsAtCompileTime, std::declval<M&>().derived(), 0);
+template <class M>
+using if_eigen = decltype(std::decay_t<M>::RowsAtCompileTime, std::declval<M&>().derived(), 0);
 
 template <class M> constexpr bool eigen_has_strides = (M::Flags & Eigen::DirectAccessBit) != 0;
-template <class M> constexpr bool eigen_owns_memory = std::is_base_of_v<Eigen::PlainObjectBase<M>, M>;
+template <class M>
+constexpr bool eigen_owns_memory = std::is_base_of_v<Eigen::PlainObjectBase<M>, M>;
 
 template <class M> auto eigen_memory(M& m) {
-  return strided_matrix{m.data(), static_cast<std::size_t>(m.rows()), static_cast<std::size_t>(m.cols()),
-                        m.rowStride(), m.colStride()};
+  return strided_matrix{m.data(), static_cast<std::size_t>(m.rows()),
+                        static_cast<std::size_t>(m.cols()), m.rowStride(), m.colStride()};
 }
 
 /// The nearest size that Eigen allows: at any other, assignment then reports the mismatch.
@@ -60,8 +62,9 @@ void copy(const expression<E, Rank>& from, To&& to) {
   if constexpr (detail::eigen_owns_memory<type>) {
     detail::copy_resizing(from(), to.derived(), wrap_target, [&] {
       type resized;
-      resized.setZero(detail::eigen_size(from.size1(), type::RowsAtCompileTime, type::MaxRowsAtCompileTime),
-                      detail::eigen_size(from.size2(), type::ColsAtCompileTime, type::MaxColsAtCompileTime));
+      resized.setZero(
+          detail::eigen_size(from.size1(), type::RowsAtCompileTime, type::MaxRowsAtCompileTime),
+          detail::eigen_size(from.size2(), type::ColsAtCompileTime, type::MaxColsAtCompileTime));
       return resized;
     });
   } else {

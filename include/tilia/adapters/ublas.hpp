@@ -16,7 +16,8 @@ namespace detail {
 namespace boost_ublas = boost::numeric::ublas;
 
 template <class Matrix> auto wrap_ublas(Matrix& m) {
-  constexpr bool by_rows = std::is_same_v<typename Matrix::orientation_category, boost_ublas::row_major_tag>;
+  constexpr bool by_rows =
+      std::is_same_v<typename Matrix::orientation_category, boost_ublas::row_major_tag>;
   const auto rows = static_cast<std::ptrdiff_t>(m.size1());
   const auto columns = static_cast<std::ptrdiff_t>(m.size2());
   return wrap(strided_matrix{m.data().size() == 0 ? nullptr : &m.data()[0], m.size1(), m.size2(),
@@ -35,11 +36,16 @@ constexpr bool is_ublas_array = decltype(derives_from_ublas_matrix(std::declval<
 
 /// A uBLAS matrix as an operand or a destination, in place.
 template <class T, class Layout, class Array>
-auto wrap(detail::boost_ublas::matrix<T, Layout, Array>& m) { return detail::wrap_ublas(m); }
+auto wrap(detail::boost_ublas::matrix<T, Layout, Array>& m) {
+  return detail::wrap_ublas(m);
+}
 template <class T, class Layout, class Array>
-auto wrap(const detail::boost_ublas::matrix<T, Layout, Array>& m) { return detail::wrap_ublas(m); }
+auto wrap(const detail::boost_ublas::matrix<T, Layout, Array>& m) {
+  return detail::wrap_ublas(m);
+}
 template <class T, class Layout, class Array>
-void wrap(const detail::boost_ublas::matrix<T, Layout, Array>&&) = delete; // it would not live long enough
+void wrap(const detail::boost_ublas::matrix<T, Layout, Array>&&) =
+    delete; // it would not live long enough
 
 /// Copies any uBLAS matrix, proxy or expression into a matrix or a view.
 template <class E, class To, detail::if_expression<To> = 0>
@@ -59,10 +65,12 @@ void copy(const matrix_expression<E>& from, To&& to) {
   if constexpr (detail::is_ublas_array<Target>) {
     // Under NDEBUG, uBLAS does not check the room in a bounded matrix.
     detail::check_room(from().shape(), to.data().max_size());
-    detail::copy_resizing(from(), to, [](Target& m) { return wrap(m); },
-                          [&] { return Target(from.size1(), from.size2()); });
+    detail::copy_resizing(
+        from(), to, [](Target& m) { return wrap(m); },
+        [&] { return Target(from.size1(), from.size2()); });
   } else {
-    detail::boost_ublas::matrix<std::decay_t<typename Target::value_type>> entries(to.size1(), to.size2());
+    detail::boost_ublas::matrix<std::decay_t<typename Target::value_type>> entries(to.size1(),
+                                                                                   to.size2());
     wrap(entries) = from;
     to.assign(entries);
   }

@@ -53,7 +53,9 @@ protected:
   }
 
   /// The host copy, for a caller that writes every entry.
-  T* overwrite() { return reinterpret_cast<T*>(handle_->memory->write_on_host(old_values::discard)); }
+  T* overwrite() {
+    return reinterpret_cast<T*>(handle_->memory->write_on_host(old_values::discard));
+  }
 
 private:
   void exchange(container& other) noexcept {

@@ -35,9 +35,9 @@ template <class T>
 constexpr bool is_short_float = std::is_same_v<T, half> || std::is_same_v<T, bfloat16>;
 
 template <class T>
-constexpr bool is_element = (std::is_integral_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8) ||
-                            std::is_same_v<T, float> || std::is_same_v<T, double> ||
-                            is_short_float<T> || is_complex<T>;
+constexpr bool is_element =
+    (std::is_integral_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8) ||
+    std::is_same_v<T, float> || std::is_same_v<T, double> || is_short_float<T> || is_complex<T>;
 
 template <class T> constexpr element_type type_of() {
   static_assert(is_element<T>, "tilia: an element is an integer of 8 to 64 bits, half, bfloat16, "
@@ -54,12 +54,8 @@ template <class T> constexpr element_type type_of() {
   }
 }
 
-template <class T> struct real_part {
-  using type = T;
-};
-template <class T> struct real_part<std::complex<T>> {
-  using type = T;
-};
+template <class T> struct real_part { using type = T; };
+template <class T> struct real_part<std::complex<T>> { using type = T; };
 template <class T> using real_t = typename real_part<T>::type;
 
 template <class Real, bool Complex>
@@ -67,10 +63,12 @@ using complex_if = std::conditional_t<Complex, std::complex<Real>, Real>;
 
 /// The type in which arithmetic on A and B is done: C++'s own, taken part by part.
 template <class A, class B = A>
-using promoted_t = complex_if<decltype(+real_t<A>() + +real_t<B>()), is_complex<A> || is_complex<B>>;
+using promoted_t =
+    complex_if<decltype(+real_t<A>() + +real_t<B>()), is_complex<A> || is_complex<B>>;
 
 /// The type in which a function such as `exp` is taken.
-template <class T> using floating_t = std::conditional_t<std::is_integral_v<T>, double, promoted_t<T>>;
+template <class T>
+using floating_t = std::conditional_t<std::is_integral_v<T>, double, promoted_t<T>>;
 
 /// The type that a plain number takes beside elements T. A literal such as 0.5 must not widen
 /// floats to double, nor a std::size_t make signed integers unsigned.

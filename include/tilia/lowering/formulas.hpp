@@ -16,7 +16,9 @@ public:
   static constexpr std::size_t node_count = 1;
 
   explicit literal(T value) : value_(value) {}
-  void lower(node* slots) const { *slots = constant_node(type_of<T>(), {1, 1}, constant_of(value_)); }
+  void lower(node* slots) const {
+    *slots = constant_node(type_of<T>(), {1, 1}, constant_of(value_));
+  }
 
 private:
   T value_;

@@ -49,7 +49,8 @@ void evaluate(node& root, void* result);
 [[noreturn]] void throw_ragged(std::size_t row, std::size_t length, std::size_t first_length);
 
 inline extent checked_position(std::size_t row, std::size_t column, extent size) {
-  if (row >= static_cast<std::size_t>(size.rows) || column >= static_cast<std::size_t>(size.columns))
+  if (row >= static_cast<std::size_t>(size.rows) ||
+      column >= static_cast<std::size_t>(size.columns))
     throw_outside(row, column, size);
   return {static_cast<index>(row), static_cast<index>(column)};
 }

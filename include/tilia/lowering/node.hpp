@@ -22,7 +22,6 @@ enum class operation : std::uint8_t {
   multiply,
   divide,
   negate,
-  scale_unless_zero,
 };
 
 /// One value of any element type.

@@ -1,4 +1,5 @@
-// A part of an expression. A selector turns the operand's present size into a window, and checks it.
+// A part of an expression. A selector turns the operand's present size into a window, and checks
+// it.
 #pragma once
 
 #include <tilia/lowering/stored.hpp>

@@ -59,7 +59,8 @@ private:
 
 /// A whole matrix as expressions and views keep it. It follows the matrix through `swap`, `resize`
 /// and assignment, and outlives it if need be.
-template <class Element, int Rank> class whole : public stored<whole<Element, Rank>, Element, Rank> {
+template <class Element, int Rank>
+class whole : public stored<whole<Element, Rank>, Element, Rank> {
 public:
   explicit whole(std::shared_ptr<const handle> shared) : handle_(std::move(shared)) {}
 

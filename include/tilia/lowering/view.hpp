@@ -46,7 +46,11 @@ inline index distance(const view& v, extent step) {
 }
 
 inline view selected(const view& v, const window& w) {
-  return {v.memory,           v.type, w.size, v.offset + distance(v, w.first), distance(v, w.down),
+  return {v.memory,
+          v.type,
+          w.size,
+          v.offset + distance(v, w.first),
+          distance(v, w.down),
           distance(v, w.across)};
 }
 

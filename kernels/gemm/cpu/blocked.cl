@@ -15,9 +15,7 @@ INLINE void multiply_panels(global const number* a, global const vec* b, long de
         PREFETCH(tile + i * VECTORS + v);
     }
   _Pragma("unroll 2") for (long l = 0; l < depth; ++l) {
-#if TUNE & 1
-    PREFETCH(a + A_PANEL + l * ROWS);
-#endif
+    PREFETCH(a + A_PANEL + l * ROWS); // the next panel
     UNROLL for (int i = 0; i < ROWS; ++i) {
       const vec x = a[A_INDEX(i, l)];
       UNROLL for (int v = 0; v < VECTORS; ++v)

@@ -1,7 +1,6 @@
 #include "gemm/cpu/blocked.hpp"
 
 #include "gemm/product.hpp"
-#include "gemm/tune.hpp"
 #include "runtime/rounding.hpp"
 
 #include <algorithm>
@@ -17,7 +16,7 @@ constexpr bool narrow_registers_are_many = false;
 
 /// The parameters of blocked.cl that are fixed when it is built.
 struct register_tile {
-  index width;   // numbers in a vector
+  index width; // numbers in a vector
   index rows;
   index vectors; // in a row
   index depth;   // of a packed panel: one of A stays in the first cache
@@ -30,7 +29,7 @@ register_tile tile_for(index vector_bytes, index number_bytes) {
   const index bytes = std::clamp<index>(vector_bytes, 16, 64);
   // The sums take 24 of 32 registers, or 12 of 16.
   const index vectors = bytes == 64 || narrow_registers_are_many ? 4 : 2;
-  return {bytes / number_bytes, 6, vectors, tune("KC", 256), (bytes == 64 ? tune("NB", 1536) : 512) / number_bytes};
+  return {bytes / number_bytes, 6, vectors, 384, (bytes == 64 ? 1536 : 512) / number_bytes};
 }
 
 /// How a product is cut into tasks, and what each worker needs for one.
@@ -50,10 +49,11 @@ index scratch_for(extent block, index depth, const register_tile& tile) {
 /// Each block packs its own rows of A and columns of B, so blocks are few, large and square.
 division divide(const product& work, const register_tile& tile) {
   const product_shape& shape = work.shape();
-  const auto units = static_cast<index>(work.device().profile().limits.compute_units);
   // Waking a core takes about as long as this many multiplications.
-  const double shares = static_cast<double>(shape.m * shape.n) * static_cast<double>(shape.k) / 0x1p20;
-  const auto workers = static_cast<index>(std::clamp(shares, 1., static_cast<double>(units)));
+  const double shares =
+      static_cast<double>(shape.m * shape.n) * static_cast<double>(shape.k) / 0x1p20;
+  const auto workers =
+      static_cast<index>(std::clamp(shares, 1., static_cast<double>(work.compute_units())));
   const auto block_of = [&](extent grid) {
     return extent{rounded_up(parts_in(shape.m, grid.rows), tile.rows),
                   rounded_up(parts_in(shape.n, grid.columns), tile.columns())};
@@ -69,9 +69,10 @@ division divide(const product& work, const register_tile& tile) {
     if (blocks % rows == 0 && edges(block_of({rows, blocks / rows})) < edges(block_of(grid)))
       grid = {rows, blocks / rows};
 
-  const index allowance = workspace_allowance(shape) / work.number_bytes() / (deep ? 2 : 1) / workers;
+  const index allowance =
+      workspace_allowance(shape) / work.number_bytes() / (deep ? 2 : 1) / workers;
   const extent base = grid;
-  const index largest = tune("MB", 2048);
+  const index largest = 2048;
   for (;;) {
     const extent block = block_of(grid);
     const index scratch = scratch_for(block, shape.k, tile);
@@ -100,10 +101,10 @@ void multiply_blocked(context& device, const step& work, std::size_t vector_byte
         .define("VECTORS", tile.vectors)
         .define("DEPTH", tile.depth)
         .define("STRIP", tile.strip)
-        .define("TUNE", tune("TUNE", 0))
         .pass(*scratch)
         .pass(tasks.scratch);
-    for (const index size : {shape.m, shape.n, shape.k, tasks.block.rows, tasks.block.columns, tasks.depth_parts})
+    for (const index size :
+         {shape.m, shape.n, shape.k, tasks.block.rows, tasks.block.columns, tasks.depth_parts})
       call.pass(size);
     part.add_store(call, operands::direct);
     call.include("runtime/vectors.cl").include("gemm/cpu/panels.cl").include("gemm/cpu/blocked.cl");

@@ -21,7 +21,7 @@ typedef vec moved;
 #define MOVES(rows) ((rows) * DEPTH / WIDTH / THREADS)
 #define FETCH(values, x, rows, origin, limit, along_depth) \
   UNROLL for (int q = 0; q < MOVES(rows); ++q)             \
-    values[q] = x[((origin) * part_depth + first * (rows)) / WIDTH + MOVED(q)]
+    values[q] = x[((origin) * part_depth + (first < end ? first : 0) * (rows)) / WIDTH + MOVED(q)]
 #define STASH(values, stage, rows, along_depth) \
   UNROLL for (int q = 0; q < MOVES(rows); ++q) (stage)[MOVED(q)] = values[q]
 #else
@@ -64,7 +64,11 @@ KERNEL(THREADS)(
     long m, long n, long k, long part_depth, long first_task, long end_task PARAMETERS) {
   local vec a_stages[2][DEPTH * PITCH(TILE_M) / WIDTH], b_stages[2][DEPTH * PITCH(TILE_N) / WIDTH];
   const uint t = get_local_id(0);
-  const uint y = C_ALONG_ROWS ? t / GROUP_N : t % GROUP_M, x = C_ALONG_ROWS ? t % GROUP_N : t / GROUP_M;
+  // 32 neighbours cover 8 x 4 places, in squares of four, so that they read few distinct vectors.
+  const uint patches = (C_ALONG_ROWS ? GROUP_N : GROUP_M) / 8;
+  const uint along = t / 32 % patches * 8 + (t & 1 | t >> 1 & 6);
+  const uint across = t / 32 / patches * 4 + (t >> 1 & 1 | t >> 3 & 2);
+  const uint y = C_ALONG_ROWS ? across : along, x = C_ALONG_ROWS ? along : across;
   const uint tiles_m = parts_in(m, TILE_M), tiles_n = parts_in(n, TILE_N);
 
 #if GATED
@@ -88,17 +92,17 @@ KERNEL(THREADS)(
     long first = begin;
     FETCH(a_next, a, TILE_M, top, m, A_ALONG_DEPTH);
     FETCH(b_next, b, TILE_N, left, n, B_ALONG_DEPTH);
-    // One barrier a stage is enough: a buffer is written again only after the next barrier.
+    STASH(a_next, a_stages[0], TILE_M, A_ALONG_DEPTH);
+    STASH(b_next, b_stages[0], TILE_N, B_ALONG_DEPTH);
     for (int current = 0; first < end; current ^= 1) {
-      STASH(a_next, a_stages[current], TILE_M, A_ALONG_DEPTH);
-      STASH(b_next, b_stages[current], TILE_N, B_ALONG_DEPTH);
-      barrier(CLK_LOCAL_MEM_FENCE);
+      // The barrier also keeps compilers from moving the fetch below the multiply that hides it.
       first += DEPTH;
-      if (first < end) {
-        FETCH(a_next, a, TILE_M, top, m, A_ALONG_DEPTH);
-        FETCH(b_next, b, TILE_N, left, n, B_ALONG_DEPTH);
-      }
+      FETCH(a_next, a, TILE_M, top, m, A_ALONG_DEPTH);
+      FETCH(b_next, b, TILE_N, left, n, B_ALONG_DEPTH);
+      barrier(CLK_LOCAL_MEM_FENCE);
       multiply_stage(a_stages[current] + y, b_stages[current] + x, sums);
+      STASH(a_next, a_stages[current ^ 1], TILE_M, A_ALONG_DEPTH);
+      STASH(b_next, b_stages[current ^ 1], TILE_N, B_ALONG_DEPTH);
     }
 
     UNROLL for (int i = 0; i < OWN_M; ++i) {

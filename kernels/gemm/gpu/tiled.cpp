@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 namespace tilia::detail {
 namespace {
@@ -31,18 +32,18 @@ struct tiling {
 
 /// Largest first. The last needs 64 work-items and 9 KiB.
 std::array<tiling, 3> tilings(index number_bytes) {
-  return {{{{tune("GM", 128), tune("GN", 128)}, {tune("GY", 16), tune("GX", 16)}, tune("GK", 8)}, {{64, 64}, {16, 16}, 16}, {{32, 32}, {8, 8}, 64 / number_bytes}}};
+  return {{{{tune("GM", 128), tune("GN", 128)}, {tune("GY", 16), tune("GX", 16)}, tune("GK", 8)},
+           {{64, 64}, {16, 16}, 16},
+           {{32, 32}, {8, 8}, 64 / number_bytes}}};
 }
 
+enum class variant { direct, packed, gated };
+
+/// The buffers that a variant takes: none, the two packed operands, or the verdict.
 struct sources {
-  const buffer* packed_a = nullptr;
-  const buffer* packed_b = nullptr;
-  const buffer* verdict = nullptr;
+  variant kind;
+  std::vector<const buffer*> buffers;
 };
-
-index units_of(const product& work) {
-  return static_cast<index>(work.device().profile().limits.compute_units);
-}
 
 /// A run of the tiles, counted over all the parts of the depth.
 struct task_range {
@@ -51,8 +52,9 @@ struct task_range {
   index part_depth;
 };
 
-kernel_call call_for(const product& work, const tiling& tiles, const sources& from, task_range tasks) {
-  const bool packed = from.packed_a != nullptr;
+kernel_call call_for(const product& work, const tiling& tiles, const sources& from,
+                     task_range tasks) {
+  const bool packed = from.kind == variant::packed;
   kernel_call call(packed ? "multiply_packed" : "multiply_direct");
   call.define("TILE_M", tiles.tile.rows)
       .define("TILE_N", tiles.tile.columns)
@@ -61,11 +63,11 @@ kernel_call call_for(const product& work, const tiling& tiles, const sources& fr
       .define("DEPTH", tiles.depth)
       .define("WIDTH", 16 / work.number_bytes())
       .define("PACKED", packed ? 1 : 0)
-      .define("GATED", from.verdict != nullptr ? 1 : 0);
-  if (tune("GR", 0)) call.build_with(fmt::format("-cl-nv-maxrregcount={}", tune("GR", 0)));
-  for (const buffer* memory : {from.packed_a, from.packed_b, from.verdict})
-    if (memory != nullptr)
-      call.pass(*memory);
+      .define("GATED", from.kind == variant::gated ? 1 : 0);
+  if (tune("GR", 0))
+    call.build_with(fmt::format("-cl-nv-maxrregcount={}", tune("GR", 0)));
+  for (const buffer* memory : from.buffers)
+    call.pass(*memory);
   const product_shape& shape = work.shape();
   for (const index size : {shape.m, shape.n, shape.k, tasks.part_depth, tasks.first, tasks.end})
     call.pass(size);
@@ -75,56 +77,58 @@ kernel_call call_for(const product& work, const tiling& tiles, const sources& fr
 }
 
 /// The largest tiling that the device can run and the product can keep busy.
-tiling choose_tiling(const product& work, const sources& from) {
+tiling choose_tiling(const product& work, variant kind) {
   const device_profile& device = work.device().profile();
   const product_shape& shape = work.shape();
   const auto all = tilings(work.number_bytes());
   for (const tiling& tiles : all) {
     const bool wasteful = 2 * std::min(shape.m, shape.n) <= tiles.tile.rows ||
-                          (tiles.tile.rows > 64 && tiles.tiles_in(shape) < units_of(work));
+                          (tiles.tile.rows > 64 && tiles.tiles_in(shape) < work.compute_units());
     if ((wasteful && &tiles != &all.back()) ||
         tiles.threads() > static_cast<index>(device.limits.work_group_size) ||
         tiles.local_bytes(work.number_bytes()) > static_cast<index>(device.limits.local_memory))
       continue;
-    if (tiles.threads() <= work.device().largest_group(call_for(work, tiles, from, {})))
+    if (tiles.threads() <= work.device().largest_group(call_for(work, tiles, {kind, {}}, {})))
       return tiles;
   }
-  throw device_error(fmt::format("prod: {} cannot run 64 work-items with 9 KiB of local memory", device.name));
+  throw device_error(
+      fmt::format("prod: {} cannot run 64 work-items with 9 KiB of local memory", device.name));
 }
 
 void launch_tiles(const product& work, const tiling& tiles, const sources& from, index part_depth) {
   const index tasks = tiles.tiles_in(work.shape()) * parts_in(work.shape().k, part_depth);
   // Desktop drivers reset a GPU whose kernel runs for seconds.
   const index waves = (index{1} << 33) / (count_of(tiles.tile) * part_depth);
-  const index each_launch = std::max<index>(waves / 4, 1) * 4 * units_of(work);
+  const index each_launch = std::max<index>(waves / 4, 1) * 4 * work.compute_units();
   for (index first = 0; first < tasks; first += each_launch) {
     const index count = std::min(each_launch, tasks - first);
     // A kernel that will most likely return at once does so sooner with few groups.
-    const index groups = from.verdict != nullptr ? std::min(count, 4 * units_of(work)) : count;
+    const index groups =
+        from.kind == variant::gated ? std::min(count, 4 * work.compute_units()) : count;
     work.device().launch(call_for(work, tiles, from, {first, first + count, part_depth}),
                          {groups, tiles.threads()});
   }
 }
 
 void multiply_packed(const product& work) {
-  // Only the presence of the buffers matters to the choice.
-  const auto placeholder = work.device().lease(1);
-  const tiling tiles = choose_tiling(work, {placeholder.get(), placeholder.get()});
+  const tiling tiles = choose_tiling(work, variant::packed);
   const packing a_format{tiles.tile.rows, 1};
   const auto a = pack(work, side::a, a_format);
   const auto b = pack(work, side::b, {tiles.tile.columns, 1});
-  launch_tiles(work, tiles, {a.get(), b.get()}, padded_depth(work, a_format));
+  launch_tiles(work, tiles, {variant::packed, {a.get(), b.get()}}, padded_depth(work, a_format));
 }
 
 void multiply_direct(const product& work) {
   const product_shape& shape = work.shape();
-  const tiling tiles = choose_tiling(work, {});
+  const tiling tiles = choose_tiling(work, variant::direct);
   // Where the tiles alone would leave the device idle, the depth is shared out too.
-  const index wanted = 512 / tiles.threads() * units_of(work) / tiles.tiles_in(shape);
-  const index parts = std::clamp<index>(std::min(wanted, shape.k / 128), 1, work.most_depth_parts());
+  const index wanted = 512 / tiles.threads() * work.compute_units() / tiles.tiles_in(shape);
+  const index parts =
+      std::clamp<index>(std::min(wanted, shape.k / 128), 1, work.most_depth_parts());
   const index part_depth = rounded_up(parts_in(shape.k, parts), tiles.depth);
-  work.split_depth(parts_in(shape.k, part_depth),
-                   [&](const product& part) { launch_tiles(part, tiles, {}, part_depth); });
+  work.split_depth(parts_in(shape.k, part_depth), [&](const product& part) {
+    launch_tiles(part, tiles, {variant::direct, {}}, part_depth);
+  });
 }
 
 } // namespace
@@ -139,8 +143,8 @@ void multiply_tiled(context& device, const step& work, bool packed) {
 }
 
 void multiply_tiled_unless(const product& work, const buffer& verdict) {
-  const sources from{nullptr, nullptr, &verdict};
-  launch_tiles(work, choose_tiling(work, from), from, work.shape().k);
+  launch_tiles(work, choose_tiling(work, variant::gated), {variant::gated, {&verdict}},
+               work.shape().k);
 }
 
 } // namespace tilia::detail

@@ -1,5 +1,5 @@
 // The multiply of a double product, on the f64 tensor instruction. Each warp takes 64 x 32 of the
-// tile. The operands are packed in chunks of 8 along the depth.
+// tile. The operands are packed in chunks of 8 along the depth, and A in fragments.
 
 #define FRAGMENTS_M 4
 #define FRAGMENTS_N 4
@@ -8,7 +8,7 @@
 INLINE uint2 warp_origin(uint warp) { return (uint2)(warp / 4 * 64, warp % 4 * 32); }
 
 // The instruction wants depths t and t + 4 from lane t of each four. The order of a sum is ours to
-// choose, so both operands give 2t and 2t + 1 instead, which is one load.
+// choose, so both operands give 2t and 2t + 1 instead, and each load fills neighbouring registers.
 INLINE void multiply_stage(ring* stages, uint warp, double sums[FRAGMENTS_M][FRAGMENTS_N * 4]) {
   local const double2* const stage = (local const double2*)acquire_stage(stages) + get_local_id(0) % 32;
   local const double2* const a = stage + warp_origin(warp).x * 4;
@@ -18,13 +18,13 @@ INLINE void multiply_stage(ring* stages, uint warp, double sums[FRAGMENTS_M][FRA
     UNROLL for (int j = 0; j < FRAGMENTS_N; ++j)
       y[j] = b[(chunk * TILE_N + j * 8) * 4];
     UNROLL for (int i = 0; i < FRAGMENTS_M; ++i) {
-      const double2 upper = a[(chunk * TILE_M + i * 16) * 4], lower = a[(chunk * TILE_M + i * 16 + 8) * 4];
+      const double2 even = a[(chunk * TILE_M + i * 16) * 4], odd = a[(chunk * TILE_M + i * 16 + 8) * 4];
       UNROLL for (int j = 0; j < FRAGMENTS_N; ++j) {
         double* const c = sums[i] + 4 * j;
         asm volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 "
                      "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
                      : "+d"(c[0]), "+d"(c[1]), "+d"(c[2]), "+d"(c[3])
-                     : "d"(upper.x), "d"(lower.x), "d"(upper.y), "d"(lower.y), "d"(y[j].x), "d"(y[j].y));
+                     : "d"(even.x), "d"(even.y), "d"(odd.x), "d"(odd.y), "d"(y[j].x), "d"(y[j].y));
       }
     }
   }

@@ -1,7 +1,7 @@
 // Joins the summaries of each row of both operands, a row to a work-item. Leaves the power of two
-// that scales the row, and adds what it found to the verdict.
+// by which the row is divided, and adds what it found to the verdict.
 
-KERNEL(THREADS)(global verdict* found, global int* exponents, global const summary* of_a,
+KERNEL(THREADS)(global verdict* found, global float* scales, global const summary* of_a,
                 global const summary* of_b, long m, long n, long k, long a_segments, long b_segments) {
   const long id = get_global_id(0);
   if (id >= m + n)
@@ -22,11 +22,11 @@ KERNEL(THREADS)(global verdict* found, global int* exponents, global const summa
   }
 
   const bool zeros = top == 0 && bottom == 255;
-  // From 15 up, the scale of a row is itself a normal float.
+  // From 15 up, the scale of a row and its reciprocal are normal floats.
   const bool level = k >= 256 && (zeros || (top >= 15 && top < 255 && 4 * near >= 3 * k));
   // The first piece must not round up to Inf, nor the last bit of the last fall below 2^-126.
   const bool splittable = top < 254 && bottom >= 24;
-  exponents[id] = level && !zeros ? (int)top - SCALED_TOP : 0;
+  scales[id] = level && !zeros ? as_float((top + 127 - SCALED_TOP) << 23) : 1;
 
   // Most rows have nothing to add, and looking first keeps them from queueing at one address.
   const uint flaws = (level ? 0 : NOT_LEVEL) | (splittable ? 0 : NOT_SPLITTABLE);

@@ -37,8 +37,8 @@ INLINE void write_pieces(global uint4* packed, local block_row* block, long2 ori
   }
 }
 
-KERNEL(THREADS)(global uint4* packed, global verdict* found, global const int* exponents,
-                long first_exponent, long rows, long depth, long padded_rows,
+KERNEL(THREADS)(global uint4* packed, global verdict* found, global const float* scales,
+                long first_scale, long rows, long depth, long padded_rows,
                 long padded_depth PARAMETERS) {
   local block_row block[BLOCK];
   const uint method = method_for(found);
@@ -47,8 +47,8 @@ KERNEL(THREADS)(global uint4* packed, global verdict* found, global const int* e
     found->method = method;
   if (method == FP16X3) {
     const long row = min(origin.x + (long)get_local_id(0) % BLOCK, rows - 1);
-    const float scale = as_float((127 - exponents[first_exponent + row]) << 23);
-    write_pieces(packed, block, origin, padded_depth, scale, FP16X3);
+    const float reciprocal = as_float((254u << 23) - as_uint(scales[first_scale + row]));
+    write_pieces(packed, block, origin, padded_depth, reciprocal, FP16X3);
   } else if (method == BF16X6) {
     write_pieces(packed, block, origin, padded_depth, 1.0f, BF16X6);
   }

@@ -40,7 +40,7 @@ scan_result scan(const product& work) {
   constexpr index judges = 64;
   kernel_call call("judge");
   call.define("THREADS", judges).include("gemm/nvidia/verdict.cl").include("gemm/nvidia/judge.cl");
-  call.pass(*result.verdict).pass(*result.exponents).pass(*a.memory).pass(*b.memory);
+  call.pass(*result.verdict).pass(*result.scales).pass(*a.memory).pass(*b.memory);
   for (const index size : {shape.m, shape.n, shape.k, a.segments, b.segments})
     call.pass(size);
   work.device().launch(call, {parts_in(shape.m + shape.n, judges), judges});

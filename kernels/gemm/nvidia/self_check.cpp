@@ -6,12 +6,12 @@
 #include <tilia/error.hpp>
 #include <tilia/plan.hpp>
 
+#include <cstdio>
 #include <map>
 #include <mutex>
 #include <numeric>
 #include <random>
 #include <vector>
-#include <cstdio>
 
 namespace tilia::detail {
 namespace {
@@ -45,8 +45,13 @@ template <class T> bool is_exact(context& device, bool sparse, std::string_view 
   const auto* const z = reinterpret_cast<const T*>(c.read_on_host());
   for (index i = 0; i < size.rows; ++i)
     for (index j = 0; j < size.columns; ++j)
-      if (z[i * size.columns + j] != std::inner_product(x + i * depth, x + (i + 1) * depth, y + j * depth, T()))
-        { if (tune("LOUD", 0)) std::printf("self check: %ld %ld %g %s\n", i, j, double(z[i * size.columns + j]), done.methods.front().c_str()); return false; }
+      if (z[i * size.columns + j] !=
+          std::inner_product(x + i * depth, x + (i + 1) * depth, y + j * depth, T())) {
+        if (tune("LOUD", 0))
+          std::printf("self check: %ld %ld %g %s\n", i, j, double(z[i * size.columns + j]),
+                      done.methods.front().c_str());
+        return false;
+      }
   return done.methods.front() == expected_method;
 }
 
@@ -54,9 +59,11 @@ bool passes(context& device, element_type number) {
   try {
     if (number == element_type::float64)
       return is_exact<double>(device, false, "tensor f64");
-    return is_exact<float>(device, false, "tensor fp16x3") && is_exact<float>(device, true, "tensor bf16x6");
+    return is_exact<float>(device, false, "tensor fp16x3") &&
+           is_exact<float>(device, true, "tensor bf16x6");
   } catch (const device_error& e) {
-    if (tune("LOUD", 0)) std::puts(e.what());
+    if (tune("LOUD", 0))
+      std::puts(e.what());
     return false;
   }
 }

@@ -35,14 +35,15 @@ INLINE void multiply_stage(ring* stages, uint warp, float sums[FRAGMENTS_M][FRAG
   UNROLL for (int slice = 0; slice < FRAGMENTS_M; ++slice) {
     const ulong a = descriptor(stage + (warp / 4 * (TILE_M / 2) + slice * 64) * 16, TILE_M);
     float partial[64];
-    int keep = 0;
     asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
     // The smallest products come first, because the tensor core truncates as it adds.
     UNROLL for (int order = PIECES - 1; order >= 0; --order)
-      UNROLL for (int piece = 0; piece <= order; ++piece)
-        UNROLL for (int chunk = 0; chunk < CHUNKS; chunk += 2, keep = 1)
-          wgmma(partial, a + (piece * CHUNKS + chunk) * TILE_M,
-                b + ((order - piece) * CHUNKS + chunk) * TILE_N, keep);
+      UNROLL for (int piece = 0; piece < PIECES; ++piece)
+        UNROLL for (int chunk = 0; chunk < CHUNKS; chunk += 2)
+          if (piece <= order)
+            wgmma(partial, a + (piece * CHUNKS + chunk) * TILE_M,
+                  b + ((order - piece) * CHUNKS + chunk) * TILE_N,
+                  order < PIECES - 1 || piece > 0 || chunk > 0);
     asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
     asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
     if (slice == FRAGMENTS_M - 1)

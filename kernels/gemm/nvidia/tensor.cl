@@ -6,33 +6,33 @@
 // write a whole sector.
 
 #if METHOD == FP16X3
-#define EXPONENT_PARAMETER , global const int* exponents
-#define EXPONENT_ARGUMENT , exponents
-#define UNSCALED(sum, i, j) ldexp(sum, exponents[i] + exponents[m + (j)])
+#define SCALES_PARAMETER , global const float* scales
+#define SCALES_ARGUMENT , scales
+// The product of two scales may overflow. With the smaller first, only a result that must does.
+#define UNSCALED(sum, i, j) ((sum) * fmin(scales[i], scales[m + (j)]) * fmax(scales[i], scales[m + (j)]))
 #else
-#define EXPONENT_PARAMETER
-#define EXPONENT_ARGUMENT
+#define SCALES_PARAMETER
+#define SCALES_ARGUMENT
 #define UNSCALED(sum, i, j) (sum)
 #endif
 
-// Stores one row of fragments. It is all read before any is written, so that the reads overlap;
-// beyond the edges the last entry is read instead, and nothing is written.
-INLINE void store_fragments(const number* sums, long top, long left, long m, long n, bool at_edge
-                            EXPONENT_PARAMETER PARAMETERS) {
-#define ROW(q) (top + (q) / 2 % 2 * 8)
-#define COLUMN(q) (left + (q) / 4 * 8 + (q) % 2)
+// Stores one row of fragments. No read may wait for another, so there is no branch among them, and
+// no write: beyond the edges the last entry is read instead, and nothing is written.
+INLINE void store_fragments(const number* sums, long top, long left, long m, long n SCALES_PARAMETER PARAMETERS) {
+#define ROW(q) ((q) / 2 % 2 * 8)
+#define COLUMN(q) ((q) / 4 * 8 + (q) % 2)
+  const int last_row = min(m - 1 - top, (long)TILE_M), last_column = min(n - PARTS - left, (long)TILE_N);
   result_t values[FRAGMENTS_N * 4 / PARTS];
   UNROLL for (int q = 0; q < FRAGMENTS_N * 4; q += PARTS) {
-    const long i = at_edge ? min(ROW(q), m - 1) : ROW(q);
-    const long j = at_edge ? min(COLUMN(q), n - PARTS) : COLUMN(q);
+    const long i = top + min(ROW(q), last_row), j = left + min(COLUMN(q), last_column);
     number parts[PARTS];
     UNROLL for (int p = 0; p < PARTS; ++p)
       parts[p] = UNSCALED(sums[q + p], i, j + p);
     values[q / PARTS] = finished(i, j, parts);
   }
   UNROLL for (int q = 0; q < FRAGMENTS_N * 4; q += PARTS)
-    if (!at_edge || (ROW(q) < m && COLUMN(q) < n))
-      store(ROW(q), COLUMN(q), values[q / PARTS]);
+    if (ROW(q) <= last_row && COLUMN(q) <= last_column)
+      store(top + ROW(q), left + COLUMN(q), values[q / PARTS]);
 #undef COLUMN
 #undef ROW
 }
@@ -41,7 +41,7 @@ KERNEL(384)(global const char* a, global const char* b, long m, long n, long sta
 #if METHOD != PLAIN_FMA
             , global const verdict* found
 #endif
-            EXPONENT_PARAMETER PARAMETERS) {
+            SCALES_PARAMETER PARAMETERS) {
   // The driver compiles for sm_90, which has no wgmma, and accepts this line only inside a kernel.
   asm volatile(".target sm_90a");
   local char memory[STAGES * STAGE_BYTES] __attribute__((aligned(1024)));
@@ -60,9 +60,8 @@ KERNEL(384)(global const char* a, global const char* b, long m, long n, long sta
   uint warp = t / 32;
   asm volatile("shfl.sync.idx.b32 %0, %0, 0, 31, 0xffffffff;" : "+r"(warp)); // marks it uniform
   if (warp >= CONSUMER_WARPS) {
-#if REGS
+    // The feeders hand their registers to the others.
     asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
-#endif
     if (t == 32 * CONSUMER_WARPS)
       for (uint index = get_group_id(0); index < tiles_m * tiles_n; index += get_num_groups(0)) {
         const uint2 tile = tile_at(index, tiles_m, tiles_n, BAND);
@@ -71,9 +70,7 @@ KERNEL(384)(global const char* a, global const char* b, long m, long n, long sta
                      b + ((size_t)tile.y * depth + s) * B_BYTES);
       }
   } else {
-#if REGS
     asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
-#endif
     for (uint index = get_group_id(0); index < tiles_m * tiles_n; index += get_num_groups(0)) {
       number sums[FRAGMENTS_M][FRAGMENTS_N * 4];
       UNROLL for (int i = 0; i < FRAGMENTS_M; ++i)
@@ -83,15 +80,10 @@ KERNEL(384)(global const char* a, global const char* b, long m, long n, long sta
         multiply_stage(&stages, warp, sums);
 
       const uint2 tile = tile_at(index, tiles_m, tiles_n, BAND);
-      const long top = (long)tile.x * TILE_M, left = (long)tile.y * TILE_N;
-      const long row = top + warp_origin(warp).x + t % 32 / 4, column = left + warp_origin(warp).y + t % 4 * 2;
-      if (top + TILE_M <= m && left + TILE_N <= n) {
-        UNROLL for (int i = 0; i < FRAGMENTS_M; ++i)
-          store_fragments(sums[i], row + i * FRAGMENT_STEP, column, m, n, false EXPONENT_ARGUMENT ARGUMENTS);
-      } else {
-        UNROLL for (int i = 0; i < FRAGMENTS_M; ++i)
-          store_fragments(sums[i], row + i * FRAGMENT_STEP, column, m, n, true EXPONENT_ARGUMENT ARGUMENTS);
-      }
+      const long top = (long)tile.x * TILE_M + warp_origin(warp).x + t % 32 / 4;
+      const long left = (long)tile.y * TILE_N + warp_origin(warp).y + t % 4 * 2;
+      UNROLL for (int i = 0; i < FRAGMENTS_M; ++i)
+        store_fragments(sums[i], top + i * FRAGMENT_STEP, left, m, n SCALES_ARGUMENT ARGUMENTS);
     }
   }
 }

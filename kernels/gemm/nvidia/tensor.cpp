@@ -3,7 +3,6 @@
 #include "gemm/gpu/tiled.hpp"
 #include "gemm/nvidia/scan.hpp"
 #include "gemm/pack.hpp"
-#include "gemm/tune.hpp"
 #include "runtime/rounding.hpp"
 
 #include <tilia/plan.hpp>
@@ -28,9 +27,9 @@ struct encoding {
   index chunks; // in a stage
 };
 
-const encoding fp16x3{"FP16X3", "\"f16\"", "gemm/nvidia/split.cl", 2, 2, tune("HC", 8)};
-const encoding bf16x6{"BF16X6", "\"bf16\"", "gemm/nvidia/split.cl", 3, 2, tune("BC", 4)};
-const encoding float64{"PLAIN_FMA", "", "gemm/nvidia/double.cl", 1, 8, tune("DC", 2)};
+const encoding fp16x3{"FP16X3", "\"f16\"", "gemm/nvidia/split.cl", 2, 2, 8};
+const encoding bf16x6{"BF16X6", "\"bf16\"", "gemm/nvidia/split.cl", 3, 2, 4};
+const encoding float64{"PLAIN_FMA", "", "gemm/nvidia/double.cl", 1, 8, 2};
 
 struct packed_operands {
   std::shared_ptr<buffer> a;
@@ -53,8 +52,7 @@ void launch_multiply(const product& work, const encoding& how, const packed_oper
       .define("A_BYTES", tile_rows * row_bytes)
       .define("B_BYTES", tile_columns * row_bytes)
       .define("STAGES", ring_bytes / ((tile_rows + tile_columns) * row_bytes))
-      .define("BAND", tune("BAND", 2048) / tile_rows)
-      .define("REGS", tune("REGS", 1))
+      .define("BAND", 2048 / tile_rows)
       .build_with("-cl-nv-maxrregcount=168") // setmaxnreg needs to know what it starts from
       .pass(*packed.a)
       .pass(*packed.b)
@@ -64,35 +62,51 @@ void launch_multiply(const product& work, const encoding& how, const packed_oper
   for (const buffer* finding : findings)
     call.pass(*finding);
   work.add_store(call, operands::packed);
-  call.include("gemm/nvidia/verdict.cl").include("gemm/nvidia/ring.cl").include(how.file).include("gemm/nvidia/tensor.cl");
+  call.include("gemm/nvidia/verdict.cl")
+      .include("gemm/nvidia/ring.cl")
+      .include(how.file)
+      .include("gemm/nvidia/tensor.cl");
   const index tiles = parts_in(shape.m, tile_rows) * parts_in(shape.n, tile_columns);
-  const auto units = static_cast<index>(work.device().profile().limits.compute_units);
-  work.device().launch(call, {std::min(tiles, units), 384});
+  work.device().launch(call, {std::min(tiles, work.compute_units()), 384});
 }
 
 std::shared_ptr<buffer> pack_pieces(const product& work, side which, const packing& format,
                                     const scan_result& found) {
-  auto packed = work.device().workspace(packed_count(work, which, format) * bf16x6.pieces * bf16x6.piece_bytes);
+  auto packed = work.device().workspace(packed_count(work, which, format) * bf16x6.pieces *
+                                        bf16x6.piece_bytes);
   kernel_call call("pack_split");
   call.define("FP16_CHUNKS", fp16x3.chunks)
       .define("BF16_CHUNKS", bf16x6.chunks)
       .include("gemm/nvidia/verdict.cl")
       .pass(*packed)
       .pass(*found.verdict)
-      .pass(*found.exponents)
+      .pass(*found.scales)
       .pass(which == side::a ? 0 : work.shape().m);
   launch_packing(work, which, format, call, "gemm/nvidia/pack_split.cl");
   return packed;
+}
+
+/// A tall tile moves less data for its work, and so draws less power, which is what limits the
+/// rate. It is used where it leaves no more of the device idle, and its padding is slight.
+index tile_rows_for(const product& work) {
+  const product_shape& shape = work.shape();
+  const auto time_with = [&](index rows) {
+    return rows * parts_in(parts_in(shape.m, rows) * parts_in(shape.n, tile_columns),
+                           work.compute_units());
+  };
+  const bool large = std::min({shape.m, shape.n, shape.k}) >= 3000;
+  return large && 20 * time_with(256) <= 21 * time_with(128) ? 256 : 128;
 }
 
 /// All three candidates are queued, and the two that the scan rules out return at once. So the host
 /// never waits for the verdict.
 void multiply_floats(const product& work) {
   const scan_result found = scan(work);
-  const packing a_format{tune("TM", 128), chunk, 64};
-  const packed_operands packed{pack_pieces(work, side::a, a_format, found),
-                               pack_pieces(work, side::b, {tile_columns, chunk, 64}, found), a_format};
-  launch_multiply(work, fp16x3, packed, {found.verdict.get(), found.exponents.get()});
+  const packing a_format{tile_rows_for(work), chunk, 64};
+  // B comes first, because it was scanned last and some of it is still in cache.
+  const auto b = pack_pieces(work, side::b, {tile_columns, chunk, 64}, found);
+  const packed_operands packed{pack_pieces(work, side::a, a_format, found), b, a_format};
+  launch_multiply(work, fp16x3, packed, {found.verdict.get(), found.scales.get()});
   launch_multiply(work, bf16x6, packed, {found.verdict.get()});
   multiply_tiled_unless(work, *found.verdict);
 
@@ -105,8 +119,10 @@ void multiply_floats(const product& work) {
 }
 
 void multiply_doubles(const product& work) {
-  const packing format{tile_columns, chunk};
-  launch_multiply(work, float64, {pack(work, side::a, format), pack(work, side::b, format), format}, {});
+  const packing a_format{tile_columns, chunk, 32, true};
+  launch_multiply(
+      work, float64,
+      {pack(work, side::a, a_format), pack(work, side::b, {tile_columns, chunk}), a_format}, {});
   record_method("tensor f64");
 }
 

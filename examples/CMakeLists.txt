@@ -1,0 +1,10 @@
+find_package(Boost 1.71 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+
+file(GLOB tutorials CONFIGURE_DEPENDS [0-9]*.cpp)
+foreach(source IN LISTS tutorials)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE tilia::tilia Boost::headers Eigen3::Eigen)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
