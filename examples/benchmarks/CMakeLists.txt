@@ -7,8 +7,10 @@ target_link_libraries(benchmark_timing PUBLIC tilia::tilia benchmark::benchmark 
 target_compile_definitions(benchmark_timing PUBLIC CL_HPP_TARGET_OPENCL_VERSION=120
                            CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_TARGET_OPENCL_VERSION=120)
 
-add_executable(benchmark_products products.cpp)
-target_link_libraries(benchmark_products PRIVATE benchmark_timing)
+foreach(topic products formulas)
+  add_executable(benchmark_${topic} ${topic}.cpp)
+  target_link_libraries(benchmark_${topic} PRIVATE benchmark_timing)
+endforeach()
 
 function(add_peer name)
   target_sources(benchmark_products PRIVATE peers/${name}.cpp)
@@ -43,6 +45,8 @@ if(clblast_FOUND)
 endif()
 if(VIENNACL_INCLUDE_DIR)
   add_peer(viennacl)
+  target_sources(benchmark_formulas PRIVATE peers/viennacl_formulas.cpp)
+  target_compile_definitions(benchmark_formulas PRIVATE WITH_VIENNACL)
   target_include_directories(benchmark_timing SYSTEM PUBLIC ${VIENNACL_INCLUDE_DIR})
 endif()
 if(Boost_FOUND)

@@ -20,8 +20,7 @@ auto operator-(const expression<L, LeftRank>& left, const expression<R, RightRan
 
 /// Every entry negated.
 template <class E, int Rank> auto operator-(const expression<E, Rank>& e) {
-  return detail::unary<detail::operation::negate, detail::captured_t<const E>,
-                       detail::promoted_t<detail::value_t<E>>>(e().capture());
+  return detail::apply_in<detail::operation::negate, detail::promoted_t<detail::value_t<E>>>(e());
 }
 
 /// Every entry times a scalar.
@@ -53,6 +52,28 @@ auto operator*(const expression<E, Rank>& e, const Number& factor) {
 template <class E, int Rank, class Number, class = detail::number_t<Number>>
 auto operator/(const expression<E, Rank>& e, const Number& divisor) {
   return e / detail::literal_beside<E>(divisor);
+}
+
+/// The rest of the arithmetic between a scalar and a number. Like all else, it waits for nothing.
+template <class E, class Number, class = detail::number_t<Number>>
+auto operator+(const scalar_expression<E>& e, const Number& x) {
+  return e + detail::literal_beside<E>(x);
+}
+template <class Number, class E, class = detail::number_t<Number>>
+auto operator+(const Number& x, const scalar_expression<E>& e) {
+  return e + x;
+}
+template <class E, class Number, class = detail::number_t<Number>>
+auto operator-(const scalar_expression<E>& e, const Number& x) {
+  return e - detail::literal_beside<E>(x);
+}
+template <class Number, class E, class = detail::number_t<Number>>
+auto operator-(const Number& x, const scalar_expression<E>& e) {
+  return detail::literal_beside<E>(x) - e;
+}
+template <class Number, class E, class = detail::number_t<Number>>
+auto operator/(const Number& x, const scalar_expression<E>& e) {
+  return detail::literal_beside<E>(x) / e;
 }
 
 } // namespace tilia

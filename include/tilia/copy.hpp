@@ -11,12 +11,20 @@ namespace tilia {
 /// Copies strided memory into a matrix or a view.
 template <class T, class To, detail::if_expression<To> = 0>
 void copy(const strided_matrix<T>& from, To&& to) {
+  to = detail::wrapped<detail::rank_of<To>>(from);
+}
+template <class T, class To, detail::if_expression<To> = 0>
+void copy(const strided_vector<T>& from, To&& to) {
   to = wrap(from);
 }
 
 /// Copies into strided memory of the same size, and leaves its gaps alone.
 template <class E, class T>
 void copy(const matrix_expression<E>& from, const strided_matrix<T>& to) {
+  wrap(to) = from;
+}
+template <class E, class T>
+void copy(const vector_expression<E>& from, const strided_vector<T>& to) {
   wrap(to) = from;
 }
 
@@ -55,11 +63,17 @@ namespace detail {
 /// Throws `shape_error` if a matrix has more entries than its target can ever hold.
 void check_room(extent size, std::size_t most_entries);
 
+/// Asks without resolving the view, which is an error for a matrix that is wrapped as a vector.
+template <class Wrapped> bool has_shape(const Wrapped& target, extent size) {
+  const extent own = target.owner().whole.size;
+  return own == size || (Wrapped::rank == 1 && own == extent{size.columns, size.rows});
+}
+
 /// Copies into another library's container. At a new size it is filled aside and then swapped in,
 /// because `from` may read the old entries, and a failure must lose nothing.
 template <class E, class Container, class Wrap, class Make>
 void copy_resizing(const E& from, Container& to, Wrap wrap_container, Make make_container) {
-  if (wrap_container(to).shape() == from.shape()) {
+  if (has_shape(wrap_container(to), from.shape())) {
     wrap_container(to) = from;
     return;
   }
@@ -69,5 +83,20 @@ void copy_resizing(const E& from, Container& to, Wrap wrap_container, Make make_
 }
 
 } // namespace detail
+
+/// Copies a std::vector into a vector or a view.
+template <class T, class Allocator, class To,
+          std::enable_if_t<detail::is_element<T> && detail::is_expression<To>, int> = 0>
+void copy(const std::vector<T, Allocator>& from, To&& to) {
+  to = wrap(from);
+}
+
+/// Copies into a std::vector.
+template <class E, class T, class Allocator>
+void copy(const vector_expression<E>& from, std::vector<T, Allocator>& to) {
+  detail::copy_resizing(
+      from(), to, [](auto& v) { return wrap(v); },
+      [&] { return std::vector<T, Allocator>(from.size(), to.get_allocator()); });
+}
 
 } // namespace tilia

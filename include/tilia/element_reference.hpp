@@ -62,6 +62,7 @@ public:
     reinterpret_cast<T*>(memory_->write_on_host())[position_] = value;
     return {*memory_, position_};
   }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies a value
   element_reference operator=(const element_reference& other) && {
     return std::move(*this) = detail::promoted_t<T>(other);
   }

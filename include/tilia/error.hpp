@@ -28,4 +28,10 @@ public:
   using error::error;
 };
 
+/// Text that is not a matrix or a vector.
+class format_error : public error {
+public:
+  using error::error;
+};
+
 } // namespace tilia

@@ -28,9 +28,7 @@ private:
 template <class E> typename E::value_type element_of(const E& e, std::size_t i, std::size_t j) {
   lowered<E> form(e);
   select(form.root(), {{1, 1}, checked_position(i, j, form.root().values.size)});
-  typename E::value_type result{};
-  evaluate(form.root(), &result);
-  return result;
+  return value_of<typename E::value_type>(evaluate(form.root()));
 }
 
 } // namespace detail
@@ -50,7 +48,18 @@ public:
   /// The number of columns.
   std::size_t size2() const { return static_cast<std::size_t>((*this)().shape().columns); }
 
+  /// The number of entries of a vector.
+  std::size_t size() const {
+    static_assert(Rank == 1, "tilia: a matrix has size1() and size2()");
+    return size1();
+  }
+
   /// Computes one entry, and no others.
+  auto operator()(std::size_t i) const {
+    static_assert(Rank == 1, "tilia: only a vector takes one index");
+    return detail::element_of((*this)(), i, 0);
+  }
+  auto operator[](std::size_t i) const { return (*this)(i); }
   auto operator()(std::size_t i, std::size_t j) const {
     static_assert(Rank == 2, "tilia: only a matrix takes two indices");
     return detail::element_of((*this)(), i, j);
@@ -65,20 +74,40 @@ public:
 
 /// The type of a parameter that takes any matrix, view or formula.
 template <class E> using matrix_expression = expression<E, 2>;
+/// The same for vectors.
+template <class E> using vector_expression = expression<E, 1>;
+/// The same for scalars.
+template <class E> using scalar_expression = expression<E, 0>;
 
 namespace detail {
 
-template <class E, int Rank> std::true_type derives_from_expression(const expression<E, Rank>*);
-std::false_type derives_from_expression(const void*);
+/// An expression whose entries are T. A scalar one converts to T.
+template <class E, class T, int Rank> class formula : public expression<E, Rank> {
+public:
+  using value_type = T;
+};
 
-template <class E>
-constexpr bool is_expression =
-    decltype(derives_from_expression(std::declval<std::decay_t<E>*>()))::value;
+template <class E, class T> class formula<E, T, 0> : public expression<E, 0> {
+public:
+  using value_type = T;
 
-template <class E> using if_expression = std::enable_if_t<is_expression<E>, int>;
+  /// The value, once the device has it.
+  T value() const { return value_of<T>(evaluate(lowered<E>((*this)()).root())); }
+  operator T() const { return value(); }
+};
+
 template <class E> using captured_t = decltype(std::declval<E&>().capture());
 template <class E> using value_t = typename std::decay_t<E>::value_type;
-template <class E> constexpr int rank_of = std::decay_t<E>::rank;
+
+template <class E, int Rank>
+std::integral_constant<int, Rank> rank_from(const expression<E, Rank>*);
+std::integral_constant<int, -1> rank_from(const void*);
+
+/// The rank of an expression, and -1 for anything else.
+template <class E>
+constexpr int rank_of = decltype(rank_from(std::declval<std::decay_t<E>*>()))::value;
+template <class E> constexpr bool is_expression = rank_of<E> >= 0;
+template <class E> using if_expression = std::enable_if_t<is_expression<E>, int>;
 
 /// Refuses, when the program is compiled, an assignment that has no meaning.
 template <class T, int Rank, class E> constexpr void check_assignment() {

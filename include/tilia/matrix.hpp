@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilia/generated.hpp>
 #include <tilia/lowering/container.hpp>
 
 #include <cstddef>
@@ -33,6 +34,10 @@ public:
   matrix(std::size_t rows, std::size_t columns, device home)
       : base(rows, columns, Layout::order, home) {}
 
+  /// Every entry is `value`.
+  matrix(std::size_t rows, std::size_t columns, const T& value)
+      : matrix(scalar_matrix<T>(rows, columns, value)) {}
+
   /// The given rows: `matrix<int> A{{1, 2}, {3, 4}}`.
   matrix(std::initializer_list<std::initializer_list<T>> rows)
       : matrix(rows.size(), rows.size() == 0 ? 0 : rows.begin()->size()) {
@@ -56,6 +61,11 @@ public:
   template <class E, int Rank> matrix& operator=(const expression<E, Rank>& source) {
     this->take(source());
     return *this;
+  }
+
+  /// Changes the size. New entries are zero, and so are the old ones unless `preserve`.
+  void resize(std::size_t rows, std::size_t columns, bool preserve = true) {
+    this->reshape(rows, columns, preserve);
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tilia/lowering/formulas.hpp>
+#include <tilia/views.hpp>
 
 namespace tilia {
 
@@ -8,6 +9,58 @@ namespace tilia {
 template <class L, class R>
 auto prod(const matrix_expression<L>& left, const matrix_expression<R>& right) {
   return detail::apply<detail::operation::product>(left(), right());
+}
+
+/// A matrix times a column vector.
+template <class L, class R>
+auto prod(const matrix_expression<L>& left, const vector_expression<R>& right) {
+  using type = detail::promoted_t<detail::value_t<L>, detail::value_t<R>>;
+  return detail::apply_in<detail::operation::product, type, 1>(left(), right());
+}
+
+/// A row vector times a matrix.
+template <class L, class R>
+auto prod(const vector_expression<L>& left, const matrix_expression<R>& right) {
+  return prod(trans(right()), left);
+}
+
+template <class L, class R>
+void prod(const vector_expression<L>& /*left*/, const vector_expression<R>& /*right*/) {
+  static_assert(L::rank != 1, "tilia: for two vectors, write inner_prod(x, y) or outer_prod(x, y)");
+}
+
+namespace detail {
+
+/// A column repeated across, times a row repeated down: element-wise, so that it fuses.
+template <class L, class R, class T = promoted_t<value_t<L>, value_t<R>>>
+class outer_product : public formula<outer_product<L, R, T>, T, 2> {
+public:
+  static constexpr std::size_t node_count = 1 + L::node_count + R::node_count;
+
+  outer_product(L left, R right) : left_(std::move(left)), right_(std::move(right)) {}
+
+  void lower(node* slots) const {
+    node& left = slots[1];
+    node& right = slots[1 + L::node_count];
+    left_.lower(&left);
+    right_.lower(&right);
+    const extent size{left.values.size.rows, right.values.size.rows};
+    select(left, {size, {}, {1, 0}, {}});
+    select(right, {size, {}, {}, {1, 0}});
+    *slots = combined(operation::multiply, {type_of<T>(), type_of<T>()}, left, &right);
+  }
+
+private:
+  L left_;
+  R right_;
+};
+
+} // namespace detail
+
+/// The matrix whose entry (i, j) is `left(i) * right(j)`.
+template <class L, class R>
+auto outer_prod(const vector_expression<L>& left, const vector_expression<R>& right) {
+  return detail::outer_product(left().capture(), right().capture());
 }
 
 } // namespace tilia

@@ -33,26 +33,46 @@ std::string store_statement(element_type from, element_type to, std::string_view
 
 } // namespace
 
-void emitter::operand(std::string_view name, const node& root, element_type type) {
+void emitter::operand(std::string_view name, const node& root, element_type type,
+                      const inputs& given) {
   note_use(type);
-  functions_ += fmt::format("INLINE {} {}(long i, long j PARAMETERS) {{\n{}}}\n", facts(type).name,
-                            name, body(root, type, nullptr));
+  for (const bool in_lanes : {false, true}) {
+    if (in_lanes && lanes_ == 1)
+      break;
+    body code{given, in_lanes, {}};
+    const std::string last = converted(value(root, code), root.values.type, type);
+    std::string extra;
+    for (std::size_t input = 0; input < given.size(); ++input)
+      extra += fmt::format(", const {}{} in{}", facts(given[input]->values.type).name,
+                           in_lanes ? "*" : "", input);
+    if (in_lanes)
+      functions_ +=
+          fmt::format("INLINE void {}_lanes(long i, long first{}, {}* out PARAMETERS) {{\n"
+                      "{}  EACH_LANE(out[q] = {});\n}}\n",
+                      name, extra, facts(type).name, code.statements, last);
+    else
+      functions_ +=
+          fmt::format("INLINE {} {}(long i, long j{} PARAMETERS) {{\n{}  return {};\n}}\n",
+                      facts(type).name, name, extra, code.statements, last);
+  }
 }
 
-void emitter::store(const step& work) {
+void emitter::store(const step& work, const inputs& given) {
   const element_type type = work.root->values.type;
-  const bound_view target = bind(work.destination, true, old_values::discard);
-  const std::string core =
-      work.core != nullptr ? fmt::format(", {} core", facts(work.core->values.type).name) : "";
+  const bound_view& target = bind(work.destination, old_values::discard);
   functions_ +=
       fmt::format("typedef {} result_t;\n"
-                  "INLINE result_t result(long i, long j{} PARAMETERS) {{\n{}}}\n"
                   "INLINE void put(long i, long j, result_t value PARAMETERS) {{ {}; }}\n",
-                  facts(type).name, core, body(*work.root, type, work.core),
+                  facts(type).name,
                   store_statement(type, work.destination.type, target.pointer, target.element));
+  operand("result", *work.root, type, given);
 }
 
 void emitter::add_to(kernel_call& call) const {
+  if (lanes_ > 1)
+    call.define("LANES", lanes_).include("formula/lanes.cl");
+  if (random_)
+    call.include("formula/random.cl");
   if (short_floats_)
     call.include("formula/short_float.cl");
   if (complex_floats_)
@@ -68,52 +88,71 @@ void emitter::add_to(kernel_call& call) const {
   }
 }
 
-std::string emitter::body(const node& root, element_type type, const node* core) {
-  std::string statements;
-  const std::string last = value(root, core, statements);
-  return fmt::format("{}  return {};\n", statements, converted(last, root.values.type, type));
+std::string emitter::value(const node& n, body& code) {
+  note_use(n.values.type);
+  const auto input = std::find(code.given.begin(), code.given.end(), &n);
+  if (input != code.given.end())
+    return fmt::format("in{}{}", input - code.given.begin(), code.in_lanes ? "[q]" : "");
+  return is_leaf(n) ? leaf(n) : apply(n, code);
 }
 
-std::string emitter::value(const node& n, const node* core, std::string& statements) {
-  const type_facts& type = facts(n.values.type);
-  note_use(n.values.type);
-  if (&n == core)
-    return "core";
-  if (n.op == operation::load)
-    return load(n.values);
-  if (n.op == operation::constant)
-    return parameter(type.name, {nullptr, n.number, static_cast<std::size_t>(type.bytes)});
-  if (n.op == operation::position)
-    return fmt::format("({})", bind(n.values, false, old_values::keep).element);
-
+std::string emitter::apply(const node& n, body& code) {
   note_use(n.operand_type);
+  random_ = random_ || n.op == operation::random_bits;
+  const type_facts& operands = facts(n.operand_type);
+  const operator_text& row = text_of(n.op);
+  const bool on_vectors =
+      code.in_lanes && row.cost >= built_in_cost && operands.kind == number_kind::real;
   const auto operand = [&](const node* child) {
-    return child == nullptr
-               ? std::string()
-               : converted(value(*child, core, statements), child->values.type, n.operand_type);
+    if (child == nullptr)
+      return std::string();
+    const std::string text = converted(value(*child, code), child->values.type, n.operand_type);
+    return on_vectors ? fmt::format("LOAD_LANES({})", assign(operands, text, code)) : text;
   };
   const std::string a = operand(n.left);
   const std::string b = operand(n.right);
-  const type_facts& operands = facts(n.operand_type);
+  const std::string text = fmt::format(fmt::runtime(row.form(operands.kind)), fmt::arg("a", a),
+                                       fmt::arg("b", b), fmt::arg("N", operands.number));
+  if (!on_vectors)
+    return assign(facts(n.values.type), text, code) + (code.in_lanes ? "[q]" : "");
+  const int name = variables_++;
+  code.statements +=
+      fmt::format("  {0} v{1}[LANES];\n  STORE_LANES({2}, v{1});\n", operands.name, name, text);
+  return fmt::format("v{}[q]", name);
+}
+
+/// Declares a variable, or an array with an entry for each lane, and gives its name.
+std::string emitter::assign(const type_facts& type, std::string_view text, body& code) {
   std::string name = fmt::format("v{}", variables_++);
-  statements +=
-      fmt::format("  const {} {} = {};\n", type.name, name,
-                  fmt::format(fmt::runtime(text_of(n.op).form(operands.kind)), fmt::arg("a", a),
-                              fmt::arg("b", b), fmt::arg("N", operands.number)));
+  code.statements += code.in_lanes ? fmt::format("  {0} {1}[LANES];\n  EACH_LANE({1}[q] = {2});\n",
+                                                 type.name, name, text)
+                                   : fmt::format("  const {} {} = {};\n", type.name, name, text);
   return name;
 }
 
-std::string emitter::load(const view& source) {
-  const bound_view& bound = bind(source, false, old_values::keep);
-  if (source.type == element_type::half)
+std::string emitter::leaf(const node& n) {
+  if (n.op == operation::constant) {
+    for (const auto& [known, name] : constants_)
+      if (known == &n)
+        return name;
+    const type_facts& type = facts(n.values.type);
+    return constants_
+        .emplace_back(
+            &n, parameter(type.name, {nullptr, n.number, static_cast<std::size_t>(type.bytes)}))
+        .second;
+  }
+  const bound_view& bound = bind(n.values, old_values::keep);
+  if (n.op == operation::position)
+    return fmt::format("({})", bound.element);
+  if (n.values.type == element_type::half)
     return fmt::format("vload_half({}, {})", bound.element, bound.pointer);
-  if (source.type == element_type::bfloat16)
+  if (n.values.type == element_type::bfloat16)
     return fmt::format("bfloat16_value({}[{}])", bound.pointer, bound.element);
   return fmt::format("{}[{}]", bound.pointer, bound.element);
 }
 
 /// A view that appears twice is bound once, which lets the compiler load it once.
-const emitter::bound_view& emitter::bind(const view& source, bool writable, old_values old) {
+const emitter::bound_view& emitter::bind(const view& source, old_values old) {
   const auto known = std::find_if(views_.begin(), views_.end(),
                                   [&](const bound_view& v) { return same_view(v.source, source); });
   if (known != views_.end())
@@ -129,9 +168,8 @@ const emitter::bound_view& emitter::bind(const view& source, bool writable, old_
   add_term('i', source.row_stride, source.size.rows, source.column_stride != 1);
   add_term('j', source.column_stride, source.size.columns, true);
   if (source.memory != nullptr)
-    bound.pointer =
-        parameter(fmt::format("global {}{}*", writable ? "" : "const ", facts(source.type).stored),
-                  {&source.memory->bring_to(*device_, old), {}, 0});
+    bound.pointer = parameter(fmt::format("global {}*", facts(source.type).stored),
+                              {&source.memory->bring_to(*device_, old), {}, 0});
   return views_.emplace_back(std::move(bound));
 }
 
@@ -154,6 +192,13 @@ void emitter::note_use(element_type type) {
   complex_floats_ = complex_floats_ || type == element_type::complex32;
   complex_doubles_ = complex_doubles_ || type == element_type::complex64;
   short_floats_ = short_floats_ || type == element_type::half || type == element_type::bfloat16;
+}
+
+void define_numbers(kernel_call& call, element_type type) {
+  call.define("number", facts(type).number)
+      .define("element", facts(type).name)
+      .define("PARTS", parts_of(type))
+      .define("FLOATING", facts(type).kind != number_kind::integer ? 1 : 0);
 }
 
 } // namespace tilia::detail

@@ -3,10 +3,9 @@
 #include "formula/step.hpp"
 #include "runtime/context.hpp"
 
-#include <tilia/lowering/storage.hpp>
-
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace tilia::detail {
@@ -15,16 +14,25 @@ namespace tilia::detail {
 /// arguments, so the text depends only on structure, types, and which strides are 0 or 1.
 ///
 /// A kernel ends its parameter list with PARAMETERS, and passes ARGUMENTS on to these functions.
+///
+/// For a CPU, each function `f` has a twin `f_lanes(i, j, inputs..., out)` that computes LANES
+/// neighbours in a row, from and to arrays. It calls the vector forms of the built-in functions,
+/// which compilers do not find by themselves.
 class emitter {
 public:
-  explicit emitter(context& device) : device_(&device) {}
+  /// Nodes whose values the kernel supplies, as further arguments after (i, j).
+  using inputs = std::vector<const node*>;
+
+  explicit emitter(context& device, index lanes = 1) : device_(&device), lanes_(lanes) {}
 
   /// Defines `name(i, j)`, the value of `root` as `type`.
-  void operand(std::string_view name, const node& root, element_type type);
+  void operand(std::string_view name, const node& root, element_type type,
+               const inputs& given = {});
 
-  /// Defines `result_t`; `result(i, j, core)`, the value of the step given that of its core; and
-  /// `put(i, j, value)`, which stores one. Without a core, `result` takes (i, j) alone.
-  void store(const step& work);
+  /// Defines `result_t`; `result(i, j, given...)`, the value of the step; and `put(i, j, value)`,
+  /// which stores one.
+  void store(const step& work, const inputs& given);
+  void store(const step& work) { store(work, {work.core}); }
 
   /// Adds the functions and their arguments to a call, after the kernel's own arguments.
   void add_to(kernel_call& call) const;
@@ -36,24 +44,39 @@ private:
     std::string pointer;
   };
 
-  std::string body(const node& root, element_type type, const node* core);
-  std::string value(const node& n, const node* core, std::string& statements);
-  std::string load(const view& source);
-  const bound_view& bind(const view& source, bool writable, old_values old);
+  /// One function, as it is being written.
+  struct body {
+    const inputs& given;
+    bool in_lanes;
+    std::string statements;
+  };
+
+  std::string value(const node& n, body& code);
+  std::string apply(const node& n, body& code);
+  std::string assign(const type_facts& type, std::string_view text, body& code);
+  std::string leaf(const node& n);
+  const bound_view& bind(const view& source, old_values old);
   std::string parameter(std::string_view type, const kernel_call::argument& argument);
   std::string parameter(index number);
   void note_use(element_type type);
 
   context* device_;
+  index lanes_;
   std::string functions_;
   std::string parameter_list_;
   std::string argument_list_;
   std::vector<kernel_call::argument> arguments_;
   std::vector<bound_view> views_;
+  std::vector<std::pair<const node*, std::string>> constants_;
   int variables_ = 0;
   bool complex_floats_ = false;
   bool complex_doubles_ = false;
   bool short_floats_ = false;
+  bool random_ = false;
 };
+
+/// Tells a kernel the type that it works in: `element`; `number`, the type of its arithmetic;
+/// PARTS, the numbers in an element; and whether they are FLOATING.
+void define_numbers(kernel_call& call, element_type type);
 
 } // namespace tilia::detail

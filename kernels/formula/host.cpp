@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <memory_resource>
+#include <numeric>
+#include <utility>
 
 namespace tilia::detail {
 namespace {
@@ -68,6 +70,56 @@ void multiply(const T* a, const T* b, T* c, extent size, index depth, index firs
     multiply<Width / 2>(a, b, c, size, depth, first);
 }
 
+/// Scaled by the largest part, so that no square overflows or underflows.
+template <class T> real_t<T> norm_of(const T* row, index count) {
+  const auto* const parts = reinterpret_cast<const real_t<T>*>(row);
+  const auto* const end = parts + count * (is_complex<T> ? 2 : 1);
+  double largest = 0;
+  for (const auto* part = parts; part != end; ++part)
+    largest = std::get<row_of(operation::max)>(operator_table)
+                  .host(largest, std::abs(static_cast<double>(*part)));
+  if (largest == 0 || !std::isfinite(largest))
+    return static_cast<real_t<T>>(largest);
+  const int exponent = std::max(std::ilogb(largest), -1000);
+  const double scale = std::ldexp(1., -exponent);
+  double sum = 0;
+  for (const auto* part = parts; part != end; ++part)
+    sum += (static_cast<double>(*part) * scale) * (static_cast<double>(*part) * scale);
+  return static_cast<real_t<T>>(std::ldexp(std::sqrt(sum), exponent));
+}
+
+/// The first extreme entry of a row that is not empty, or its first NaN.
+template <class T> const T* extreme_of(const T* row, index count, bool smallest) {
+  if constexpr (is_complex<T>)
+    return row;
+  else
+    return std::max_element(row, row + count, [=](T best, T x) {
+      return !is_nan(best) && (is_nan(x) || (smallest ? x < best : x > best));
+    });
+}
+
+/// The scans of a column, and the reductions of each row.
+template <class T> void fold(operation op, const T* in, extent size, std::byte* out) {
+  const auto add = [](T a, T b) { return static_cast<T>(wrapping(a) + wrapping(b)); };
+  auto* const values = reinterpret_cast<T*>(out);
+  T running{};
+  for (index i = 0; i < size.rows; ++i) {
+    const T* const row = in + i * size.columns;
+    if (op == operation::inclusive_scan)
+      values[i] = running = add(running, *row);
+    else if (op == operation::exclusive_scan)
+      values[i] = std::exchange(running, add(running, *row));
+    else if (op == operation::sum)
+      values[i] = std::reduce(row, row + size.columns, T(), add);
+    else if (op == operation::norm)
+      reinterpret_cast<real_t<T>*>(out)[i] = norm_of(row, size.columns);
+    else if (op == operation::index_of_largest)
+      reinterpret_cast<index*>(out)[i] = extreme_of(row, size.columns, false) - row;
+    else
+      values[i] = *extreme_of(row, size.columns, op == operation::smallest);
+  }
+}
+
 class evaluator {
 public:
   /// The entries of `n`, in new memory unless `n` is a load.
@@ -115,6 +167,8 @@ private:
         if (n.op == operation::product)
           multiply<64 / sizeof(T)>(reinterpret_cast<const T*>(a), reinterpret_cast<const T*>(b),
                                    reinterpret_cast<T*>(out), size, n.left->values.size.columns);
+        else if (is_core(n))
+          fold(n.op, reinterpret_cast<const T*>(a), n.left->values.size, out);
         else
           loop_for<T>(n.op, std::make_index_sequence<operator_texts.size()>())(a, b, out,
                                                                                count_of(size));

@@ -5,9 +5,11 @@
 #include <tilia/copy.hpp>
 #include <tilia/error.hpp>
 #include <tilia/lowering/selection.hpp>
+#include <tilia/random.hpp>
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace tilia::detail {
@@ -21,12 +23,21 @@ extent product_size(extent left, extent right) {
   return {left.rows, right.columns};
 }
 
+bool moves_down(extent step, index count) {
+  return count <= 1 || (step.rows != 0 && step.columns == 0);
+}
+
+/// Narrows the operand of a core to the rows from which a window's rows are computed.
+void select_rows(node& operand, const window& part) {
+  select(operand, {{part.size.rows, operand.values.size.columns},
+                   {part.first.rows, 0},
+                   {part.down.rows, 0},
+                   {0, 1}});
+}
+
 /// Narrows a product by narrowing its operands. That works for any choice of rows and columns, but
 /// not for a diagonal; and for a broadcast it would compute the same entry many times.
 bool select_operands(node& product, window part) {
-  const auto moves_down = [](extent step, index count) {
-    return count <= 1 || (step.rows != 0 && step.columns == 0);
-  };
   const auto flipped = [](extent step) { return extent{step.columns, step.rows}; };
   if (!moves_down(part.down, part.size.rows) ||
       !moves_down(flipped(part.across), part.size.columns)) {
@@ -39,10 +50,18 @@ bool select_operands(node& product, window part) {
     part = {part.size, flipped(part.first), flipped(part.down), flipped(part.across)};
   }
   const index depth = product.left->values.size.columns;
-  select(*product.left,
-         {{part.size.rows, depth}, {part.first.rows, 0}, {part.down.rows, 0}, {0, 1}});
+  select_rows(*product.left, part);
   select(*product.right,
          {{depth, part.size.columns}, {0, part.first.columns}, {1, 0}, {0, part.across.columns}});
+  return true;
+}
+
+bool select_inside(node& core, const window& part) {
+  if (core.op == operation::product)
+    return select_operands(core, part);
+  if (!is_reduction(core) || part.size.columns != 1 || !moves_down(part.down, part.size.rows))
+    return false;
+  select_rows(*core.left, part);
   return true;
 }
 
@@ -67,6 +86,8 @@ node combined(operation op, signature types, node& left, node* right) {
   extent size = left.values.size;
   if (op == operation::product)
     size = product_size(size, right->values.size);
+  else if (op >= operation::sum && op < operation::add)
+    size.columns = 1;
   else if (right != nullptr && right->values.size != size)
     throw shape_error(
         fmt::format("{}: the left operand is {}x{} and the right is {}x{}; they must have one size",
@@ -77,7 +98,7 @@ node combined(operation op, signature types, node& left, node* right) {
 
 void select(node& root, const window& part) {
   if (is_core(root)) {
-    if (!root.windowed && !select_operands(root, part)) {
+    if (!root.windowed && !select_inside(root, part)) {
       root.windowed = true;
       root.values = dense_view(nullptr, root.values.type, root.values.size, true);
     }
@@ -98,6 +119,44 @@ window slices::operator()(extent size) const {
           {static_cast<index>(rows.start()), static_cast<index>(columns.start())},
           {step(rows), 0},
           {0, step(columns)}};
+}
+
+window one_row::operator()(extent size) const {
+  if (row >= static_cast<std::size_t>(size.rows))
+    throw shape_error(fmt::format("row: there is no row {} in {}x{}", static_cast<index>(row),
+                                  size.rows, size.columns));
+  return {{size.columns, 1}, {static_cast<index>(row), 0}, {0, 1}, {1, 0}};
+}
+
+window one_column::operator()(extent size) const {
+  if (column >= static_cast<std::size_t>(size.columns))
+    throw shape_error(fmt::format("column: there is no column {} in {}x{}",
+                                  static_cast<index>(column), size.rows, size.columns));
+  return {{size.rows, 1}, {0, static_cast<index>(column)}};
+}
+
+window diagonal::operator()(extent size) const {
+  if (above > size.columns || above < -size.rows)
+    throw shape_error(
+        fmt::format("diag: there is no diagonal {} in {}x{}", above, size.rows, size.columns));
+  const extent first{std::max<index>(-above, 0), std::max<index>(above, 0)};
+  return {
+      {std::min(size.rows - first.rows, size.columns - first.columns), 1}, first, {1, 1}, {0, 1}};
+}
+
+window only_line::operator()(extent size) const {
+  if (size.rows != 1 && size.columns != 1)
+    throw shape_error(fmt::format("a {}x{} matrix is not a vector", size.rows, size.columns));
+  return size.columns == 1 ? window{size, {}} : transposing(size);
+}
+
+void throw_empty(const char* function, extent size) {
+  throw shape_error(fmt::format("{}: the operand is {}x{}, and has no entries", function, size.rows,
+                                size.columns));
+}
+
+void throw_reversed_bounds() {
+  throw error("uniform: the low bound must not be above the high one");
 }
 
 void check_room(extent size, std::size_t most_entries) {

@@ -63,13 +63,59 @@ template <class T> auto quotient(T a, T b) {
   return wrapping(a / b);
 }
 
+template <class T> bool is_nan(T x) { return x != x; } // NOLINT(misc-redundant-expression)
+
+template <class T> auto magnitude(T x) {
+  if constexpr (std::is_integral_v<T>)
+    return x > 0 ? wrapping(x) : -wrapping(x);
+  else
+    return std::abs(x);
+}
+
+template <class T> real_t<T> real_part_of(T x) {
+  if constexpr (is_complex<T>)
+    return x.real();
+  else
+    return x;
+}
+
+template <class T> T conjugate(T x) {
+  if constexpr (is_complex<T>)
+    return std::conj(x);
+  else
+    return x;
+}
+
+constexpr std::uint64_t scrambled(std::uint64_t x) {
+  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+  x = (x ^ x >> 27) * 0x94d049bb133111eb;
+  return x ^ x >> 31;
+}
+
+/// Output number `counter` of SplitMix64. random.cl has its twin.
+constexpr std::uint64_t random_bits(std::uint64_t counter, std::uint64_t seed) {
+  return scrambled(scrambled(seed) + (counter + 1) * 0x9e3779b97f4a7c15);
+}
+
+/// From this cost up, the real form is a call of a built-in, which also takes vectors.
+constexpr index built_in_cost = 16;
+
+// A function of the same name in <cmath> and OpenCL C. complex.cl has the complex ones.
+#define TILIA_BUILT_IN(name, complex_form)                                                         \
+  operator_row {                                                                                   \
+    {operation::name, "element_" #name, built_in_cost, "", #name "({a})", complex_form},           \
+        [](auto a) { return std::name(a); }                                                        \
+  }
+#define TILIA_COMPLEX_TOO(name) TILIA_BUILT_IN(name, #name "_{N}({a})")
+
 // clang-format off
 inline constexpr std::tuple operator_table{
   operator_row{{operation::add, "+", 1, "({N}){a} + ({N}){b}", "{a} + {b}", "{a} + {b}"},
                [](auto a, auto b) { return wrapping(a) + wrapping(b); }},
   operator_row{{operation::subtract, "-", 1, "({N}){a} - ({N}){b}", "{a} - {b}", "{a} - {b}"},
                [](auto a, auto b) { return wrapping(a) - wrapping(b); }},
-  operator_row{{operation::multiply, "element_prod", 1, "({N}){a} * ({N}){b}", "{a} * {b}", "times_{N}({a}, {b})"},
+  operator_row{{operation::multiply, "product of entries", 1, "({N}){a} * ({N}){b}", "{a} * {b}",
+                "times_{N}({a}, {b})"},
                [](auto a, auto b) { return times(a, b); }},
   operator_row{{operation::divide, "element_div", 4,
                 "{b} == 0 || ({b} < 0 && {b} == -1) ? ({N}){a} * ({N}){b} : ({N})({a} / {b})",
@@ -77,8 +123,43 @@ inline constexpr std::tuple operator_table{
                [](auto a, auto b) { return quotient(a, b); }},
   operator_row{{operation::negate, "-", 1, "-({N}){a}", "-{a}", "-{a}"},
                [](auto a) { return -wrapping(a); }},
+  operator_row{{operation::convert, "element_cast", 1, "{a}", "{a}", "{a}"},
+               [](auto a) { return a; }},
+  operator_row{{operation::min, "element_min", 1, "min({a}, {b})",
+                "{b} < {a} || {b} != {b} ? {b} : {a}", ""},
+               [](auto a, auto b) { return b < a || is_nan(b) ? b : a; }},
+  operator_row{{operation::max, "element_max", 1, "max({a}, {b})",
+                "{b} > {a} || {b} != {b} ? {b} : {a}", ""},
+               [](auto a, auto b) { return b > a || is_nan(b) ? b : a; }},
+  operator_row{{operation::abs, "element_abs", 1, "abs({a})", "fabs({a})", "abs_{N}({a})"},
+               [](auto a) { return magnitude(a); }},
+  operator_row{{operation::conj, "conj", 1, "{a}", "{a}", "conj_{N}({a})"},
+               [](auto a) { return conjugate(a); }},
+  operator_row{{operation::real, "real", 1, "{a}", "{a}", "({a}).x"},
+               [](auto a) { return real_part_of(a); }},
+  operator_row{{operation::imag, "imag", 1, "0", "0", "({a}).y"},
+               [](auto a) { return static_cast<real_t<decltype(a)>>(std::imag(a)); }},
+  TILIA_COMPLEX_TOO(sqrt), TILIA_COMPLEX_TOO(exp), TILIA_COMPLEX_TOO(log), TILIA_COMPLEX_TOO(log10),
+  operator_row{{operation::pow, "element_pow", built_in_cost, "", "pow({a}, {b})", "pow_{N}({a}, {b})"},
+               [](auto a, auto b) { return b == decltype(b)() ? decltype(a)(1) : std::pow(a, b); }},
+  TILIA_COMPLEX_TOO(sin), TILIA_COMPLEX_TOO(cos), TILIA_COMPLEX_TOO(tan),
+  TILIA_COMPLEX_TOO(sinh), TILIA_COMPLEX_TOO(cosh), TILIA_COMPLEX_TOO(tanh),
+  TILIA_BUILT_IN(asin, ""), TILIA_BUILT_IN(acos, ""), TILIA_BUILT_IN(atan, ""),
+  TILIA_BUILT_IN(floor, ""), TILIA_BUILT_IN(ceil, ""),
+  // The rest serve the operands that take no storage.
+  operator_row{{operation::is_zero, "is_zero", 1, "{a} == 0", "", ""},
+               [](auto a) { return decltype(a)(a == 0); }},
+  operator_row{{operation::shift_right, "shift_right", 1, "{a} >> {b}", "", ""},
+               [](auto a, auto b) { return a >> b; }},
+  operator_row{{operation::remainder, "remainder", 8, "{b} == 0 ? {a} : {a} % {b}", "", ""},
+               [](auto a, auto b) { return b == 0 ? a : a % b; }},
+  operator_row{{operation::random_bits, "random_bits", 4, "random_bits({a}, {b})", "", ""},
+               [](auto a, auto b) { return decltype(a)(random_bits(wrapping(a), wrapping(b))); }},
 };
 // clang-format on
+
+#undef TILIA_COMPLEX_TOO
+#undef TILIA_BUILT_IN
 
 constexpr operation first_operator = operation::add;
 

@@ -16,6 +16,8 @@ inline bool is_leaf(const node& n) { return n.left == nullptr; }
 /// its own kind. A kernel has at most one such node, its core.
 inline bool is_core(const node& n) { return !is_leaf(n) && n.op < operation::add; }
 
+inline bool is_reduction(const node& n) { return n.op >= operation::sum && n.op < operation::add; }
+
 /// Visits every node, parents first, and goes below a node only if `visit` returns true.
 template <class Node, class Visit> void walk(Node& root, Visit&& visit) {
   if (!visit(root))
@@ -84,8 +86,6 @@ inline bool runs_along_rows(const node& root) {
   return votes >= 0;
 }
 
-inline void transpose(node& root) { select(root, transposing(root.values.size)); }
-
 /// A view of whole rows one after another, or of whole columns.
 inline view dense_view(storage* memory, element_type type, extent size, bool along_rows) {
   return {memory, type, size, 0, along_rows ? size.columns : 1, along_rows ? 1 : size.rows};
@@ -100,7 +100,16 @@ inline bool is_dense(const view& v) {
 
 /// The size of a core's whole result, whatever window there is on it.
 inline extent natural_size(const node& core) {
-  return {core.left->values.size.rows, core.right->values.size.columns};
+  return {core.left->values.size.rows,
+          core.op == operation::product ? core.right->values.size.columns : 1};
 }
+
+/// Whether the rows of every leaf follow one another, so that they can be seen as one long row.
+inline bool has_one_line(const view& v) { return v.row_stride == v.size.columns * v.column_stride; }
+inline bool has_one_line(const node& root) {
+  return !any_node(
+      root, [](const node& n) { return is_core(n) || (is_leaf(n) && !has_one_line(n.values)); });
+}
+inline window as_one_line(extent size) { return {{1, count_of(size)}, {}, {}, {0, 1}}; }
 
 } // namespace tilia::detail

@@ -37,20 +37,12 @@ product::product(context& device, step work, bool destination_along_rows)
   transpose(*work_.core->right);
 }
 
-void product::define_numbers(kernel_call& call) const {
-  const element_type type = work_.core->values.type;
-  call.define("number", facts(type).number)
-      .define("element", facts(type).name)
-      .define("PARTS", parts_of(type))
-      .define("FLOATING", facts(type).kind != number_kind::integer ? 1 : 0);
-}
-
 void product::add_operand(kernel_call& call, side which) const {
   const element_type type = work_.core->values.type;
   emitter functions(*device_);
   functions.operand("operand", operand(which), type);
   functions.add_to(call);
-  define_numbers(call);
+  define_numbers(call, work_.core->values.type);
   // The two sides of a real product are alike, and share their programs.
   call.define("entry(i, l)", which == side::b && parts_of(type) == 2 ? "RIGHT_ENTRY(operand, i, l)"
                                                                      : "LEFT_ENTRY(operand, i, l)")
@@ -58,8 +50,8 @@ void product::add_operand(kernel_call& call, side which) const {
       .include("gemm/product.cl");
 }
 
-void product::add_store(kernel_call& call, operands read) const {
-  emitter functions(*device_);
+void product::add_store(kernel_call& call, operands read, index lanes) const {
+  emitter functions(*device_, lanes);
   functions.store(work_);
   if (read == operands::direct) {
     functions.operand("a_operand", *a_, work_.core->values.type);
@@ -68,7 +60,7 @@ void product::add_store(kernel_call& call, operands read) const {
         .define("B_ALONG_DEPTH", runs_along_depth(side::b) ? 1 : 0);
   }
   functions.add_to(call);
-  define_numbers(call);
+  define_numbers(call, work_.core->values.type);
   call.define("C_ALONG_ROWS", runs_along_rows(work_.destination) ? 1 : 0)
       .include("gemm/product.cl");
 }
@@ -102,7 +94,7 @@ void product::split_depth(index parts, const std::function<void(const product&)>
   kernel_call call("add_parts");
   call.define("THREADS", threads).pass(size.rows).pass(size.columns).pass(parts);
   functions.add_to(call);
-  define_numbers(call);
+  define_numbers(call, work_.core->values.type);
   device_->launch(call.include("gemm/add_parts.cl"), {parts_in(count_of(size), threads), threads});
 }
 

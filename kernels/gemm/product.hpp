@@ -35,7 +35,7 @@ public:
   void add_operand(kernel_call& call, side which) const;
 
   /// Gives a kernel `finished` and `store`; and `a_entry` and `b_entry` if it reads the operands.
-  void add_store(kernel_call& call, operands read) const;
+  void add_store(kernel_call& call, operands read, index lanes = 1) const;
 
   /// Runs `multiply`, which cuts k into `parts` and stores part p of row i as row p·m + i. If there
   /// are several, it is given a store into workspace, and they are then added up in order.
@@ -46,7 +46,6 @@ public:
 
 private:
   const node& operand(side which) const { return which == side::a ? *a_ : *b_; }
-  void define_numbers(kernel_call& call) const;
 
   context* device_;
   step work_;

@@ -7,6 +7,8 @@
 #include "plan/planner.hpp"
 #include "plan/scaled_sum.hpp"
 #include "plan/staging.hpp"
+#include "reduce/reduce.hpp"
+#include "reduce/scan.hpp"
 #include "runtime/context.hpp"
 
 #include <tilia/error.hpp>
@@ -26,6 +28,15 @@ struct statement {
 
   context& where() const { return (home ? *home : current_device()).context(); }
 };
+
+/// A sum of no terms is zero, and OpenCL has no empty buffers to compute it from.
+void replace_empty_sums(node& root) {
+  walk(root, [](node& n) {
+    if (is_core(n) && n.left->values.size.columns == 0)
+      n = constant_node(n.values.type, n.values.size, {});
+    return true;
+  });
+}
 
 bool suits_host(const statement& s) {
   const std::size_t limit = current_settings().host_limit;
@@ -63,6 +74,17 @@ void transfer(const statement& s) {
   to.memory->written_on(device);
 }
 
+void launch(context& device, const step& work) {
+  if (work.core == nullptr)
+    assign_elementwise(device, work);
+  else if (work.core->op == operation::product)
+    multiply(device, work);
+  else if (is_reduction(*work.core))
+    reduce_rows(device, work);
+  else
+    scan_column(device, work);
+}
+
 std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
   context& device = s.where();
   staging users_memory(device.profile(), s.destination, *s.root);
@@ -71,10 +93,7 @@ std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
     recorded->temporaries += planned.temporary_count();
   for (const auto& [work, old] : planned.steps()) {
     work.destination.memory->bring_to(device, old);
-    if (work.core != nullptr)
-      multiply(device, work);
-    else
-      assign_elementwise(device, work);
+    launch(device, work);
     work.destination.memory->written_on(device);
   }
   device.flush();
@@ -86,6 +105,7 @@ std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
 std::shared_ptr<storage> run(const statement& s, bool may_replace) {
   if (count_of(s.destination.size) == 0)
     return {};
+  replace_empty_sums(*s.root);
   drop_zero_terms(*s.root, s.destination);
   if (suits_host(s))
     assign_on_host(s.destination, *s.root);
@@ -128,12 +148,52 @@ void assign(const handle& owner, const view& destination, node& root) {
   run({destination, &root, owner.home}, false);
 }
 
-void evaluate(node& root, void* result) {
-  const auto bytes = static_cast<std::size_t>(facts(root.values.type).bytes);
-  // Formed in the library's memory: lending a device a few bytes costs more than fetching them.
-  storage value(bytes);
-  run({dense_view(&value, root.values.type, {1, 1}, true), &root, {}}, false);
-  value.read_into(static_cast<std::byte*>(result), 0, bytes);
+scalar_value compute_scalar(node& root) {
+  const element_type type = root.values.type;
+  const auto bytes = static_cast<std::size_t>(facts(type).bytes);
+  scalar_value result;
+  storage number(result.number.bytes.data(), bytes, ownership::exposed);
+  statement s{dense_view(&number, type, {1, 1}, true), &root, {}};
+  if (!suits_host(s)) {
+    result.memory = std::make_shared<storage>(bytes);
+    s.destination.memory = result.memory.get();
+  }
+  run(s, false);
+  return result;
+}
+
+scalar_value reduce_all(operation op, signature types, node& operand) {
+  if (!runs_along_rows(operand) || operand.values.size.columns == 1)
+    transpose(operand);
+  if (has_one_line(operand))
+    select(operand, as_one_line(operand.values.size));
+  node rows = combined(op, types, operand);
+  if (rows.values.size.rows == 1)
+    return compute_scalar(rows);
+  transpose(rows);
+  node all = combined(op, {types.result, types.result}, rows);
+  return compute_scalar(all);
+}
+
+constant evaluate(node& root) {
+  if (root.op == operation::constant)
+    return root.number;
+  // The host must wait in any case, so scalars come to it rather than costing a further launch.
+  for_each_load(root, [](const view& v) {
+    if (v.memory->bytes() <= sizeof(constant))
+      v.memory->read_on_host();
+  });
+  scalar_value result;
+  view source = root.values;
+  if (root.op != operation::load) {
+    result = compute_scalar(root);
+    source = dense_view(result.memory.get(), source.type, source.size, true);
+  }
+  if (source.memory != nullptr)
+    source.memory->read_into(result.number.bytes.data(),
+                             static_cast<std::size_t>(source.offset) * bytes_of(source),
+                             bytes_of(source));
+  return result.number;
 }
 
 } // namespace tilia::detail

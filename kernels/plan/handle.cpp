@@ -1,3 +1,4 @@
+#include "formula/host.hpp"
 #include "formula/tree.hpp"
 #include "plan/overlap.hpp"
 
@@ -14,6 +15,8 @@ namespace {
 // Far beyond any memory, and small enough that no arithmetic on offsets overflows.
 constexpr double most_bytes = 0x1p56;
 
+} // namespace
+
 extent checked_size(element_type type, std::size_t rows, std::size_t columns) {
   const auto at_least_one = [](std::size_t size) {
     return std::max(static_cast<double>(size), 1.);
@@ -25,14 +28,33 @@ extent checked_size(element_type type, std::size_t rows, std::size_t columns) {
   return {static_cast<index>(rows), static_cast<index>(columns)};
 }
 
-} // namespace
-
 handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order) {
   view whole =
       dense_view(nullptr, type, checked_size(type, rows, columns), order == layout::row_major);
   auto memory = std::make_shared<storage>(bytes_of(whole));
   whole.memory = memory.get();
   return {std::move(memory), whole, order, {}};
+}
+
+void resize(handle& matrix, std::size_t rows, std::size_t columns, old_values old) {
+  handle resized = allocate(matrix.whole.type, rows, columns, matrix.order);
+  resized.home = matrix.home;
+  if (old == old_values::keep) {
+    const extent size = resized.whole.size;
+    if (size == matrix.whole.size)
+      return;
+    const window common{{std::min(size.rows, matrix.whole.size.rows),
+                         std::min(size.columns, matrix.whole.size.columns)},
+                        {}};
+    const view from = selected(matrix.whole, common);
+    const view to = selected(resized.whole, common);
+    // The entries stay where they are: a matrix that grows in a loop is usually filled on the host.
+    if (node kept = load_of(from); !from.memory->on_host())
+      assign(resized, to, kept);
+    else if (count_of(common.size) != 0)
+      copy_on_host({from.memory->read_on_host(), from}, {to.memory->write_on_host(), to});
+  }
+  matrix = std::move(resized);
 }
 
 handle expose(const user_matrix& matrix) {
@@ -53,7 +75,7 @@ handle expose(const user_matrix& matrix) {
   const region span = empty ? region{0, -1} : region_of(whole);
   const index bytes = facts(matrix.type).bytes;
   // Whether it may be written is settled by the type of the view that holds this handle.
-  std::byte* const first = const_cast<std::byte*>(static_cast<const std::byte*>(matrix.first));
+  auto* const first = const_cast<std::byte*>(static_cast<const std::byte*>(matrix.first));
   auto memory = std::make_shared<storage>(
       first + span.first * bytes, static_cast<std::size_t>((span.last - span.first + 1) * bytes),
       ownership::exposed);

@@ -12,15 +12,6 @@ namespace {
 // OpenCL promises 1024 bytes of arguments, and a leaf takes up to 32.
 constexpr int most_leaves = 24;
 
-/// A product of no terms is zero, and OpenCL has no empty buffers to compute it from.
-void replace_empty_sums(node& root) {
-  walk(root, [](node& n) {
-    if (n.op == operation::product && n.left->values.size.columns == 0)
-      n = constant_node(n.values.type, n.values.size, {});
-    return true;
-  });
-}
-
 /// Whether a step reads an element of its destination other than the one that it is writing.
 bool has_hazard(const step& work) {
   bool hazard = false;
@@ -50,24 +41,22 @@ bool suits_packing(const node& operand) {
 } // namespace
 
 planner::planner(const view& destination, node& root, bool may_replace) {
-  replace_empty_sums(root);
   limit_leaves(root);
   add(destination, root, may_replace);
 }
 
 void planner::add(const view& destination, node& root, bool may_replace) {
   const bool along_rows = runs_along_rows(destination);
-  const step work{destination, &root, isolate_core(root, along_rows)};
-  if (work.core != nullptr) {
-    prepare_operand(*work.core->left);
-    prepare_operand(*work.core->right);
-  }
+  step work{destination, &root, isolate_core(root, along_rows)};
+  if (work.core != nullptr)
+    prepare_core(work);
   if (!has_hazard(work)) {
     append(work);
     return;
   }
   const view aside = temporary(destination.type, destination.size, along_rows);
-  append({aside, work.root, work.core});
+  append({work.destination.size == destination.size ? aside : transposed(aside), work.root,
+          work.core});
   if (may_replace)
     replacement_ = temporaries_.back();
   else
@@ -113,8 +102,30 @@ node* planner::isolate_core(node& root, bool along_rows) {
   return kept;
 }
 
-void planner::prepare_operand(node& operand) {
-  if (any_node(operand, is_core) || !suits_packing(operand))
+void planner::prepare_core(step& work) {
+  node& core = *work.core;
+  const extent size = core.values.size;
+  if (core.op == operation::product && size.rows == 1 && size.columns != 1)
+    transpose(work);
+  const bool by_vector = core.op == operation::product && core.values.size.columns == 1;
+  prepare_operand(*core.left, core.op == operation::product && !by_vector);
+  if (core.right != nullptr)
+    prepare_operand(*core.right, core.values.size.rows != 1);
+  if (by_vector) { // the sum along each row of the matrix times the vector, repeated down
+    const signature types{core.operand_type, core.operand_type};
+    select(*core.right, {core.left->values.size, {}, {}, {1, 0}});
+    node& terms = nodes_.emplace_back(combined(operation::multiply, types, *core.left, core.right));
+    core = combined(operation::sum, types, terms);
+  }
+}
+
+void planner::prepare_operand(node& operand, bool read_often) {
+  walk(operand, [&](node& n) {
+    if (n.windowed)
+      materialize(n, true);
+    return !is_core(n);
+  });
+  if (any_node(operand, is_core) || (read_often && !suits_packing(operand)))
     materialize(operand, runs_along_rows(operand));
 }
 

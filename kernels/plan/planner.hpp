@@ -35,7 +35,8 @@ private:
   void append(step work);
   int limit_leaves(node& root);
   node* isolate_core(node& root, bool along_rows);
-  void prepare_operand(node& operand);
+  void prepare_core(step& work);
+  void prepare_operand(node& operand, bool read_often);
   void materialize(node& n, bool along_rows);
   view temporary(element_type type, extent size, bool along_rows);
 

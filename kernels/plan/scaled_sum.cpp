@@ -2,7 +2,6 @@
 
 #include "formula/operators.hpp"
 
-#include <cstring>
 #include <optional>
 
 namespace tilia::detail {
@@ -13,9 +12,7 @@ template <class Function>
 constant mapped(element_type type, const constant& number, Function function) {
   return with_type(type, [&](auto tag) {
     using T = promoted_t<typename decltype(tag)::type>;
-    T value{};
-    std::memcpy(static_cast<void*>(&value), number.bytes.data(), sizeof value);
-    return constant_of(static_cast<T>(function(value)));
+    return constant_of(static_cast<T>(function(value_of<T>(number))));
   });
 }
 

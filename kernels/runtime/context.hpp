@@ -20,6 +20,7 @@ public:
   context& operator=(const context&) = delete;
   ~context();
 
+  _cl_device_id* id() const { return device_; }
   const device_profile& profile() const { return profile_; }
 
   /// A buffer from the pool, of unspecified content.

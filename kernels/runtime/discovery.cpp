@@ -44,6 +44,8 @@ detail::device_profile profile_of(const cl::Platform& platform, const cl::Device
                     query<CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE>(device) != 0};
   profile.vector_bytes = query<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(device) * sizeof(float);
   profile.shares_host_memory = query<CL_DEVICE_HOST_UNIFIED_MEMORY>(device) == CL_TRUE;
+  profile.divides_exactly =
+      (query<CL_DEVICE_SINGLE_FP_CONFIG>(device) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
   if (query<CL_DEVICE_EXTENSIONS>(device).find("cl_nv_device_attribute_query") != std::string::npos)
     profile.compute_capability = 10 * query<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>(device) +
                                  query<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>(device);

@@ -3,6 +3,7 @@
 #include <tilia/device.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 
 namespace tilia::detail {
@@ -20,6 +21,13 @@ struct device_profile {
   /// NVIDIA's compute capability times ten, or 0.
   unsigned compute_capability = 0;
   bool shares_host_memory = false;
+  /// Whether it can round float division and square roots correctly.
+  bool divides_exactly = false;
 };
+
+/// The work-items in a group, for GPU kernels that are bound by memory.
+inline std::int64_t streaming_threads(const device_profile& device) {
+  return device.limits.work_group_size >= 256 ? 256 : 64;
+}
 
 } // namespace tilia::detail

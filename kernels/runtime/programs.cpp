@@ -12,8 +12,11 @@
 namespace tilia::detail {
 namespace {
 
-std::string options_of(const kernel_call& call) {
-  return "-cl-std=CL1.2 -w " + call.options(); // some drivers print warnings to stderr
+/// Warnings are off because some drivers print them.
+std::string options_for(const device_profile& device, const kernel_call& call) {
+  return fmt::format("-cl-std=CL1.2 -w {} {}",
+                     device.divides_exactly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "",
+                     call.options());
 }
 
 /// PoCL writes its predefined macros through the global C++ locale, so that no program builds
@@ -60,12 +63,13 @@ built_kernel& programs::kernel_for(const kernel_call& call) {
 
 cl::Program programs::load_or_build(const kernel_call& call) const {
   const std::string source = call.source();
-  const std::string key = cache_key(profile_->identity, options_of(call), source);
+  const std::string key = cache_key(profile_->identity, options_for(*profile_, call), source);
   const plain_digits digits;
   cl_int status = CL_SUCCESS;
   if (const std::optional<program_binary> binary = load_program(key)) {
     cl::Program program(context_, {device_}, {*binary}, nullptr, &status);
-    if (status == CL_SUCCESS && program.build(device_, options_of(call).c_str()) == CL_SUCCESS)
+    if (status == CL_SUCCESS &&
+        program.build(device_, options_for(*profile_, call).c_str()) == CL_SUCCESS)
       return program;
   }
   cl::Program program = build(call, source);
@@ -81,7 +85,7 @@ cl::Program programs::build(const kernel_call& call, const std::string& source) 
   cl_int status = CL_SUCCESS;
   cl::Program program(context_, source, false, &status);
   check(status, "clCreateProgramWithSource");
-  status = program.build(device_, options_of(call).c_str());
+  status = program.build(device_, options_for(*profile_, call).c_str());
   if (status == CL_BUILD_PROGRAM_FAILURE)
     throw device_error(fmt::format(
         "{} could not build the kernel {} (CL_BUILD_PROGRAM_FAILURE):\n{}", profile_->name,

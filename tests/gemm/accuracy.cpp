@@ -228,6 +228,16 @@ BOOST_AUTO_TEST_CASE(data_at_the_edge_of_level_keeps_the_bound) {
   check<float>({edge(0, 64), edge(128, 65), 256}, within::the_bound, bf16);
 }
 
+BOOST_AUTO_TEST_CASE(each_part_of_a_complex_product_keeps_its_own_bound) {
+  using complex = std::complex<float>;
+  by_every_method([] {
+    const matrix<complex> c =
+        prod(matrix<complex>(128, 512, complex(1, 1e-13F)), matrix<complex>(512, 128, 1));
+    BOOST_TEST(c(5, 7).real() == 512);
+    BOOST_TEST(c(5, 7).imag() == 5.12e-11F, boost::test_tools::tolerance(1e-5F));
+  });
+}
+
 BOOST_AUTO_TEST_CASE(a_product_repeats_bit_for_bit) {
   const problem<float> p(normal, normal, 9000);
   by_every_method([&] {

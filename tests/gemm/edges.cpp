@@ -92,8 +92,10 @@ BOOST_AUTO_TEST_CASE(strided_and_reversed_views_multiply_in_place) {
                   [c.start() + j * static_cast<std::size_t>(c.stride())];
       });
     };
-    const slice a_rows(599, -2, 250), a_columns(3, 3, 290), b_rows(1, 2, 290),
-        b_columns(800, -3, 241);
+    const slice a_rows(599, -2, 250);
+    const slice a_columns(3, 3, 290);
+    const slice b_rows(1, 2, 290);
+    const slice b_columns(800, -3, 241);
     const auto all = matrix_of(big);
     matrix<float> c(500, 500);
     const auto target = [&] { return project(c, slice(1, 2, 250), slice(490, -2, 241)); };
@@ -101,6 +103,22 @@ BOOST_AUTO_TEST_CASE(strided_and_reversed_views_multiply_in_place) {
     BOOST_TEST(holds(matrix<float>(target()),
                      loop_product(part(a_rows, a_columns), part(b_rows, b_columns))));
     BOOST_TEST((rows_of(c)[2] == std::vector<float>(500)));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(complex_products_are_exact_on_whole_numbers) {
+  using complex = std::complex<float>;
+  const auto entry = [](std::size_t i, std::size_t j) {
+    return complex(static_cast<float>((i + 2 * j) % 5) - 2,
+                   static_cast<float>((3 * i + j) % 7) - 3);
+  };
+  const rows<complex> a = tabulate<complex>(125, 250, entry);
+  const rows<complex> b = tabulate<complex>(250, 127, entry);
+  by_every_method([&] {
+    matrix<complex> c = prod(matrix_of(a), matrix_of(b));
+    BOOST_TEST(holds(c, loop_product(a, b)));
+    c += complex(0, 1) * prod(matrix_of(a), herm(conj(matrix_of(transposed(b))))) * complex(0, 1);
+    BOOST_TEST(holds(c, filled(125, 127, complex())));
   });
 }
 

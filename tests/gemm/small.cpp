@@ -4,7 +4,6 @@
 #include "support/ways.hpp"
 
 using namespace tests;
-using tilia::matrix;
 
 namespace {
 
@@ -32,6 +31,22 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(portable_products_keep_to_their_buffers, T, types)
     check_update<T, tilia::row_major, tilia::column_major>(131, 67, 17);
     check_update<T, tilia::column_major, tilia::row_major>(3, 5, 261);
   });
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(streaming_kernels_keep_to_their_buffers, Layout, layouts) {
+  const rows<double> entries = pattern<double>(70, 67);
+  const auto a = matrix_of<Layout>(entries);
+  tilia::matrix<double> c(70, 67);
+  c += 2 * a - matrix_of(entries);
+  BOOST_TEST(holds(c, entries));
+  const tilia::vector<double> sums = prod(a, tilia::scalar_vector<double>(67));
+  BOOST_TEST(holds(sums, transposed(loop_product(entries, filled(67, 1, 1.)))[0]));
+  BOOST_TEST(sum(element_prod(a, c) - element_prod(a, a)).value() == 0);
+
+  const tilia::vector<int> ones(20000, 1);
+  BOOST_TEST(sum(ones).value() == 20000);
+  const tilia::vector<int> counts = inclusive_scan(subrange(ones, 0, 9000));
+  BOOST_TEST(counts(8999) == 9000);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

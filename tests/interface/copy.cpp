@@ -118,6 +118,36 @@ BOOST_AUTO_TEST_CASE(a_pointer_may_have_any_strides) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(vectors_copy_and_wrap_in_every_library) {
+  on_host_and_device([] {
+    const tilia::vector<float> x{1, 2, 3};
+    const auto check_vector = [&](auto&& foreign) {
+      tilia::copy(x, foreign);
+      tilia::vector<float> back;
+      tilia::copy(foreign, back);
+      BOOST_TEST(holds(back, {1, 2, 3}));
+      if constexpr (!std::is_same_v<decltype(foreign), Eigen::MatrixXf&&>)
+        BOOST_TEST(foreign[2] == 3);
+    };
+    Eigen::MatrixXf outer = Eigen::MatrixXf::Zero(3, 3);
+    ublas::matrix<float> ublas_outer(3, 3);
+    std::vector<double> standard;
+    ublas::vector<float> ublas_vector;
+    check_vector(standard);
+    check_vector(ublas_vector);
+    check_vector(ublas::column(ublas_outer, 1));
+    check_vector(Eigen::VectorXd());
+    check_vector(Eigen::RowVectorXf());
+    check_vector(Eigen::MatrixXf());
+    check_vector(outer.row(1));
+    tilia::wrap(outer.col(0)) += tilia::wrap(standard) + tilia::wrap(ublas_vector);
+    BOOST_TEST((outer.col(0) == Eigen::Vector3f(2, 5, 6)));
+    tilia::vector<float> target;
+    BOOST_CHECK_EXCEPTION(tilia::copy(outer, target), tilia::shape_error,
+                          says("3x3 matrix is not a vector"));
+  });
+}
+
 BOOST_AUTO_TEST_CASE(two_wraps_may_cover_one_memory) {
   const rows<float> start = pattern<float>(256, 256);
   const auto b = matrix_of(pattern<float>(256, 256, 1));

@@ -5,14 +5,30 @@ void misuse(tilia::matrix<float>& a, const tilia::matrix<float>& fixed) {
   a = fixed;
 #if CASE == 1 // write prod
   a = a * a;
-#elif CASE == 2 // a view of something const
+#elif CASE == 2  // a view of something const
   subrange(fixed, 0, 1, 0, 1) = a;
-#elif CASE == 3 // an element is an integer
+#elif CASE == 3  // an element is an integer
   tilia::matrix<bool> flags(1, 1);
-#elif CASE == 4 // is no number
+#elif CASE == 4  // is no number
   auto kept = a(0, 0);
   float number = kept;
-#elif CASE == 5 // needs a complex destination
+#elif CASE == 5  // needs a complex destination
   a = tilia::matrix<std::complex<float>>(1, 1);
+#elif CASE == 6  // assign a matrix to a matrix
+  a = row(fixed, 0);
+#elif CASE == 7  // two matrices, two vectors
+  a = a + row(a, 0);
+#elif CASE == 8  // write inner_prod
+  prod(row(a, 0), row(a, 0));
+#elif CASE == 9  // there is norm_frobenius
+  norm_2(a);
+#elif CASE == 10 // for real numbers only
+  max(tilia::vector<std::complex<float>>(1));
+#elif CASE == 11 // would not live long enough
+  tilia::wrap(std::vector<float>(3));
+#elif CASE == 12 // only a vector takes one index
+  a(0) = 1;
+#elif CASE == 13 // not one of each
+  element_prod(a, row(a, 0));
 #endif
 }

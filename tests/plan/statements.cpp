@@ -124,8 +124,7 @@ BOOST_AUTO_TEST_CASE(wrong_sizes_are_refused_and_change_nothing) {
   BOOST_TEST(holds(p, {{1, 2}, {3, 4}}));
 }
 
-BOOST_AUTO_TEST_CASE(a_scaled_sum_takes_no_temporary_and_no_further_kernel) {
-  auto [p, q] = operands();
+BOOST_FIXTURE_TEST_CASE(a_scaled_sum_takes_no_temporary_and_no_further_kernel, operands) {
   matrix<float> c(2, 2);
   const tilia::plan bare = tilia::plan_of([&] { c = prod(p, q); });
   const tilia::plan sum = tilia::plan_of([&] { c = 2 * prod(3 * p, trans(q)) - c; });
@@ -147,9 +146,8 @@ BOOST_AUTO_TEST_CASE(the_global_locale_does_not_reach_the_kernels) {
   BOOST_TEST(holds(c, {{9.5, 11}, {21.5, 25}}));
 }
 
-BOOST_AUTO_TEST_CASE(tiny_statements_on_the_host_launch_nothing) {
+BOOST_FIXTURE_TEST_CASE(tiny_statements_on_the_host_launch_nothing, operands) {
   const tilia::scoped_settings defaults({});
-  auto [p, q] = operands();
   BOOST_TEST(tilia::plan_of([&] { p = prod(p, q) + p; }).kernels.empty());
   BOOST_TEST(holds(p, {{20, 24}, {46, 54}}));
 }

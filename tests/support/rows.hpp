@@ -83,6 +83,19 @@ boost::test_tools::assertion_result holds(const tilia::matrix<T, Layout>& m,
   return true;
 }
 
+template <class T>
+boost::test_tools::assertion_result holds(const tilia::vector<T>& v,
+                                          const std::vector<T>& expected) {
+  boost::test_tools::assertion_result result(v.size() == expected.size());
+  result.message() << "it is " << corner(v, 12);
+  for (std::size_t i = 0; result && i < v.size(); ++i)
+    if (v(i) != expected[i]) {
+      result = false;
+      result.message() << ", and differs at " << i;
+    }
+  return result;
+}
+
 /// For BOOST_CHECK_EXCEPTION: whether the message has this in it.
 inline auto says(const std::string& part) {
   return [part](const std::exception& failure) {

@@ -35,14 +35,16 @@ inline Eigen::Index eigen_size(std::size_t wanted, int fixed, int most) {
 
 } // namespace detail
 
-/// An Eigen matrix, block or map as an operand or a destination, in place.
+/// An Eigen matrix, block or map as an operand or a destination, in place. Eigen's vectors give
+/// vectors.
 template <class M, detail::if_eigen<M> = 0> auto wrap(M&& m) {
   using type = std::decay_t<decltype(m.derived())>;
   static_assert(detail::eigen_has_strides<type>,
                 "tilia: this Eigen expression is not in memory; copy() it, or wrap its value");
   static_assert(std::is_lvalue_reference_v<M> || !detail::eigen_owns_memory<type>,
                 "tilia: wrap() of a temporary matrix, which would not live long enough");
-  return wrap(detail::eigen_memory(m.derived()));
+  return detail::wrapped < type::IsVectorAtCompileTime ? 1
+                                                       : 2 > (detail::eigen_memory(m.derived()));
 }
 
 /// Copies any dense Eigen object or expression into a matrix or a view.
@@ -61,10 +63,12 @@ void copy(const expression<E, Rank>& from, To&& to) {
   const auto wrap_target = [](type& m) { return detail::wrapped<Rank>(detail::eigen_memory(m)); };
   if constexpr (detail::eigen_owns_memory<type>) {
     detail::copy_resizing(from(), to.derived(), wrap_target, [&] {
+      const bool lies = Rank == 1 && type::RowsAtCompileTime == 1;
       type resized;
-      resized.setZero(
-          detail::eigen_size(from.size1(), type::RowsAtCompileTime, type::MaxRowsAtCompileTime),
-          detail::eigen_size(from.size2(), type::ColsAtCompileTime, type::MaxColsAtCompileTime));
+      resized.setZero(detail::eigen_size(lies ? 1 : from.size1(), type::RowsAtCompileTime,
+                                         type::MaxRowsAtCompileTime),
+                      detail::eigen_size(lies ? from.size1() : from.size2(),
+                                         type::ColsAtCompileTime, type::MaxColsAtCompileTime));
       return resized;
     });
   } else {

@@ -16,6 +16,9 @@ public:
   /// The device that it was made for, if any.
   const std::optional<device>& home() const { return handle_->home; }
 
+  /// Sets every entry to zero, and keeps the size.
+  void clear() { reshape(this->size1(), this->size2(), false); }
+
   /// Exchanges sizes and entries, and copies nothing.
   void swap(E& other) noexcept { exchange(other); }
   friend void swap(E& a, E& b) noexcept { a.swap(b); }
@@ -29,10 +32,12 @@ protected:
       : handle_(std::make_shared<handle>(allocate(type_of<T>(), rows, columns, order))) {
     handle_->home = home;
   }
-  container(const container& other) : container(0, 0, other.handle_->order, other.home()) {
+  container(const container& other)
+      : container(0, Rank == 1 ? 1 : 0, other.handle_->order, other.home()) {
     take(other());
   }
-  container(container&& other) noexcept : container(0, 0, other.handle_->order, other.home()) {
+  container(container&& other) noexcept
+      : container(0, Rank == 1 ? 1 : 0, other.handle_->order, other.home()) {
     exchange(other);
   }
   container& operator=(const container& other) {
@@ -50,6 +55,10 @@ protected:
   template <class Source> void take(const Source& source) {
     check_assignment<T, Rank, Source>();
     assign(*handle_, lowered<Source>(source).root());
+  }
+
+  void reshape(std::size_t rows, std::size_t columns, bool preserve) {
+    resize(*handle_, rows, columns, preserve ? old_values::keep : old_values::discard);
   }
 
   /// The host copy, for a caller that writes every entry.

@@ -10,9 +10,8 @@
 namespace tilia::detail {
 
 /// A plain number in a formula.
-template <class T> class literal : public expression<literal<T>, 0> {
+template <class T> class literal : public formula<literal<T>, T, 0> {
 public:
-  using value_type = T;
   static constexpr std::size_t node_count = 1;
 
   explicit literal(T value) : value_(value) {}
@@ -32,9 +31,8 @@ template <class E, class Number> auto literal_beside(const Number& number) {
 
 /// An operation on one operand, which is first converted to Operand.
 template <operation Op, class E, class Operand, class Result = Operand, int Rank = E::rank>
-class unary : public expression<unary<Op, E, Operand, Result, Rank>, Rank> {
+class unary : public formula<unary<Op, E, Operand, Result, Rank>, Result, Rank> {
 public:
-  using value_type = Result;
   static constexpr std::size_t node_count = 1 + E::node_count;
 
   explicit unary(E operand) : operand_(std::move(operand)) {}
@@ -51,9 +49,8 @@ private:
 /// An operation on two operands, in T. A scalar operand is repeated to the size of the other.
 template <operation Op, class L, class R, class T = promoted_t<value_t<L>, value_t<R>>,
           int Rank = std::max(L::rank, R::rank)>
-class binary : public expression<binary<Op, L, R, T, Rank>, Rank> {
+class binary : public formula<binary<Op, L, R, T, Rank>, T, Rank> {
 public:
-  using value_type = T;
   static constexpr std::size_t node_count = 1 + L::node_count + R::node_count;
 
   binary(L left, R right) : left_(std::move(left)), right_(std::move(right)) {}
@@ -77,6 +74,17 @@ private:
 
 template <operation Op, class L, class R> auto apply(const L& left, const R& right) {
   return binary<Op, captured_t<const L>, captured_t<const R>>(left.capture(), right.capture());
+}
+
+/// The same, in a type of the caller's choice.
+template <operation Op, class T, int Rank, class L, class R>
+auto apply_in(const L& left, const R& right) {
+  return binary<Op, captured_t<const L>, captured_t<const R>, T, Rank>(left.capture(),
+                                                                       right.capture());
+}
+
+template <operation Op, class Operand, class Result = Operand, class E> auto apply_in(const E& e) {
+  return unary<Op, captured_t<const E>, Operand, Result>(e.capture());
 }
 
 } // namespace tilia::detail

@@ -21,6 +21,9 @@ struct handle {
   std::optional<device> home;
 };
 
+/// Throws `memory_error` for a size that could not be addressed.
+extent checked_size(element_type type, std::size_t rows, std::size_t columns);
+
 /// Zeros, which take no memory until they are used.
 handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order);
 
@@ -42,10 +45,26 @@ void assign(handle& destination, node& root);
 /// Assigns to a part of `owner`, which must have the size of the expression.
 void assign(const handle& owner, const view& destination, node& root);
 
-/// Computes a 1×1 expression into `result`, and waits for it.
-void evaluate(node& root, void* result);
+/// Gives a matrix a new size, with zeros wherever no old entry is kept.
+void resize(handle& matrix, std::size_t rows, std::size_t columns, old_values old);
+
+/// One value: in `memory` if a device computes it, and else in `number`. It never changes.
+struct scalar_value {
+  std::shared_ptr<storage> memory;
+  constant number;
+};
+
+/// Starts to compute a 1×1 expression.
+scalar_value compute_scalar(node& root);
+
+/// Starts to reduce all the entries of an expression to one.
+scalar_value reduce_all(operation op, signature types, node& operand);
+
+/// Computes a 1×1 expression, and waits for it.
+constant evaluate(node& root);
 
 [[noreturn]] void throw_outside(std::size_t row, std::size_t column, extent size);
+[[noreturn]] void throw_empty(const char* function, extent size);
 [[noreturn]] void throw_ragged(std::size_t row, std::size_t length, std::size_t first_length);
 
 inline extent checked_position(std::size_t row, std::size_t column, extent size) {

@@ -16,12 +16,47 @@ enum class operation : std::uint8_t {
   position, ///< the element number that a load through the same view would read
   // Each entry depends on many entries of the operands.
   product,
+  inclusive_scan,
+  exclusive_scan,
+  // Reductions, which turn each row into one entry.
+  sum,
+  smallest,
+  largest,
+  norm,
+  index_of_largest,
   // Element-wise, in the order of the table in kernels/formula/operators.hpp.
   add,
   subtract,
   multiply,
   divide,
   negate,
+  convert,
+  min,
+  max,
+  abs,
+  conj,
+  real,
+  imag,
+  sqrt,
+  exp,
+  log,
+  log10,
+  pow,
+  sin,
+  cos,
+  tan,
+  sinh,
+  cosh,
+  tanh,
+  asin,
+  acos,
+  atan,
+  floor,
+  ceil,
+  is_zero,
+  shift_right,
+  remainder,
+  random_bits,
 };
 
 /// One value of any element type.
@@ -33,6 +68,12 @@ template <class T> constant constant_of(T value) {
   constant result;
   std::memcpy(result.bytes.data(), &value, sizeof value);
   return result;
+}
+
+template <class T> T value_of(const constant& number) {
+  T value{};
+  std::memcpy(static_cast<void*>(&value), number.bytes.data(), sizeof value);
+  return value;
 }
 
 struct node {
@@ -67,6 +108,8 @@ node combined(operation op, signature types, node& left, node* right = nullptr);
 
 /// Narrows an expression to a window, by narrowing its operands wherever that is possible.
 void select(node& root, const window& part);
+
+inline void transpose(node& root) { select(root, transposing(root.values.size)); }
 
 /// Repeats a 1×1 expression over `size`.
 inline void broadcast(node& root, extent size) { select(root, {size, {}, {}, {}}); }

@@ -2,6 +2,7 @@
 // it.
 #pragma once
 
+#include <tilia/generated.hpp>
 #include <tilia/lowering/stored.hpp>
 #include <tilia/slice.hpp>
 
@@ -24,11 +25,33 @@ struct slices {
   window operator()(extent size) const;
 };
 
+/// One row, as a vector.
+struct one_row {
+  std::size_t row;
+  window operator()(extent size) const;
+};
+
+/// One column, as a vector.
+struct one_column {
+  std::size_t column;
+  window operator()(extent size) const;
+};
+
+/// The diagonal that begins `above` columns to the right of the main one.
+struct diagonal {
+  std::ptrdiff_t above;
+  window operator()(extent size) const;
+};
+
+/// A matrix of one row or one column, as a vector.
+struct only_line {
+  window operator()(extent size) const;
+};
+
 /// A part of a formula: only that part is computed.
 template <class E, class Selector, int Rank>
-class formula_part : public expression<formula_part<E, Selector, Rank>, Rank> {
+class formula_part : public formula<formula_part<E, Selector, Rank>, value_t<E>, Rank> {
 public:
-  using value_type = value_t<E>;
   static constexpr std::size_t node_count = E::node_count;
 
   formula_part(E operand, Selector selector) : operand_(std::move(operand)), selector_(selector) {}
@@ -60,6 +83,9 @@ public:
     take(source());
     return *this;
   }
+
+  /// Sets every entry to zero.
+  void clear() { take(constant_entries<value_t<E>, Rank>(this->size1(), this->size2(), {})); }
 
   view resolve() const {
     const view& outer = operand_.resolve();

@@ -36,6 +36,16 @@ public:
     static_assert(Rank == 2, "tilia: only a matrix takes two indices");
     return at<Element>(i, j);
   }
+  value_type operator()(std::size_t i) const {
+    static_assert(Rank == 1, "tilia: only a vector takes one index");
+    return at<const value_type>(i, 0);
+  }
+  auto operator()(std::size_t i) {
+    static_assert(Rank == 1, "tilia: only a vector takes one index");
+    return at<Element>(i, 0);
+  }
+  value_type operator[](std::size_t i) const { return (*this)(i); }
+  auto operator[](std::size_t i) { return (*this)(i); }
 
   /// Updates every entry.
   template <class R> E& operator+=(const R& right) { return (*this)() = (*this)() + right; }

@@ -34,12 +34,14 @@ INLINE void store_tile(global const number* tile, long top, long rows, long left
                        long shift PARAMETERS) {
   KEEP_ROLLED for (long i = 0; i < rows; ++i) {
     long j = 0;
-    KEEP_ROLLED for (; j + WIDTH <= columns; j += WIDTH) {
-      result_t values[WIDTH / PARTS];
-      UNROLL for (int q = 0; q < WIDTH; q += PARTS)
-        values[q / PARTS] = finished(top + i, left + j + q, tile + i * COLUMNS + j + q);
-      UNROLL for (int q = 0; q < WIDTH; q += PARTS)
-        store(shift + top + i, left + j + q, values[q / PARTS]);
+    KEEP_ROLLED for (; j + LANES * PARTS <= columns; j += LANES * PARTS) {
+      element sums[LANES];
+      result_t values[LANES];
+      UNROLL for (int q = 0; q < LANES; ++q)
+        sums[q] = JOINED(tile + i * COLUMNS + j + q * PARTS);
+      const long first = (left + j) >> (PARTS - 1);
+      result_lanes(top + i, first, sums, values ARGUMENTS);
+      EACH_LANE(put(shift + top + i, j, values[q] ARGUMENTS));
     }
     KEEP_ROLLED for (; j < columns; j += PARTS)
       store(shift + top + i, left + j, finished(top + i, left + j, tile + i * COLUMNS + j));

@@ -106,7 +106,8 @@ void multiply_blocked(context& device, const step& work, std::size_t vector_byte
     for (const index size :
          {shape.m, shape.n, shape.k, tasks.block.rows, tasks.block.columns, tasks.depth_parts})
       call.pass(size);
-    part.add_store(call, operands::direct);
+    part.add_store(call, operands::direct,
+                   std::max<index>(2, tile.width / parts_of(work.core->values.type)));
     call.include("runtime/vectors.cl").include("gemm/cpu/panels.cl").include("gemm/cpu/blocked.cl");
     device.launch(call, {tasks.workers, 1});
   });

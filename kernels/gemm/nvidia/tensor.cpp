@@ -15,7 +15,7 @@ namespace {
 
 constexpr index tile_columns = 128;
 constexpr index chunk = 8;
-constexpr index ring_bytes = 226 * 1024;
+constexpr index ring_bytes = index{226} << 10;
 
 /// One multiply for tensor.cl.
 struct encoding {

@@ -1,0 +1,108 @@
+// Reductions take any expression, and do not form it. Those that give one number are queued at
+// once and give a `scalar`; the others are lazy. A NaN among the entries makes the result NaN.
+#pragma once
+
+#include <tilia/functions.hpp>
+#include <tilia/scalar.hpp>
+#include <tilia/views.hpp>
+
+#include <cstddef>
+
+namespace tilia {
+
+namespace detail {
+
+template <operation Op, class Operand, class Result = Operand, class E>
+scalar<Result> reduced(const E& e) {
+  return scalar<Result>(
+      reduce_all(Op, {type_of<Operand>(), type_of<Result>()}, lowered<E>(e).root()));
+}
+
+template <operation Op, class E> auto extreme(const char* name, const E& e) {
+  check_real<value_t<E>>();
+  if (const extent size = e.shape(); size.rows == 0 || size.columns == 0)
+    throw_empty(name, size);
+  return reduced<Op, promoted_t<value_t<E>>>(e);
+}
+
+template <class E> auto largest_of(const E& e) {
+  return reduced<operation::largest, value_t<E>>(e);
+}
+
+} // namespace detail
+
+/// The sum of all the entries.
+template <class E, int Rank> auto sum(const expression<E, Rank>& e) {
+  return detail::reduced<detail::operation::sum, detail::promoted_t<detail::value_t<E>>>(e());
+}
+
+/// The sum of `left(i) * right(i)`. As in uBLAS, neither is conjugated.
+template <class L, class R>
+auto inner_prod(const vector_expression<L>& left, const vector_expression<R>& right) {
+  return sum(element_prod(left, right));
+}
+
+/// The vector of the sums of the rows.
+template <class E> auto row_sum(const matrix_expression<E>& e) {
+  using type = detail::promoted_t<detail::value_t<E>>;
+  return detail::unary<detail::operation::sum, detail::captured_t<const E>, type, type, 1>(
+      e().capture());
+}
+
+/// The vector of the sums of the columns.
+template <class E> auto column_sum(const matrix_expression<E>& e) { return row_sum(trans(e())); }
+
+/// The smallest entry. Throws `shape_error` if there is none.
+template <class E, int Rank> auto min(const expression<E, Rank>& e) {
+  return detail::extreme<detail::operation::smallest>("min", e());
+}
+
+/// The largest entry. Throws `shape_error` if there is none.
+template <class E, int Rank> auto max(const expression<E, Rank>& e) {
+  return detail::extreme<detail::operation::largest>("max", e());
+}
+
+/// The sum of a vector's magnitudes, or the largest such sum of a matrix's columns.
+template <class E> auto norm_1(const vector_expression<E>& e) { return sum(element_abs(e)); }
+template <class E> auto norm_1(const matrix_expression<E>& e) {
+  return detail::largest_of(column_sum(element_abs(e)));
+}
+
+/// The largest magnitude in a vector, or the largest sum of magnitudes in a row of a matrix.
+template <class E> auto norm_inf(const vector_expression<E>& e) {
+  return detail::largest_of(element_abs(e));
+}
+template <class E> auto norm_inf(const matrix_expression<E>& e) { return norm_1(trans(e())); }
+
+/// The root of the sum of the squared magnitudes. It overflows or underflows only if it must.
+template <class E, int Rank> auto norm_frobenius(const expression<E, Rank>& e) {
+  using type = detail::floating_t<detail::value_t<E>>;
+  return detail::reduced<detail::operation::norm, type, detail::real_t<type>>(e());
+}
+
+/// The Euclidean length of a vector.
+template <class E, int Rank> auto norm_2(const expression<E, Rank>& e) {
+  static_assert(Rank == 1, "tilia: norm_2 is for vectors; for a matrix there is norm_frobenius");
+  return norm_frobenius(e);
+}
+
+/// The first index of the largest magnitude, or of a NaN. It is 0 for an empty vector.
+template <class E> auto index_norm_inf(const vector_expression<E>& e) {
+  const auto magnitudes = element_abs(e);
+  return detail::reduced<detail::operation::index_of_largest, detail::value_t<decltype(magnitudes)>,
+                         std::size_t>(magnitudes);
+}
+
+/// The vector whose entry i is the sum of entries 0 to i.
+template <class E> auto inclusive_scan(const vector_expression<E>& e) {
+  return detail::apply_in<detail::operation::inclusive_scan,
+                          detail::promoted_t<detail::value_t<E>>>(e());
+}
+
+/// The vector whose entry i is the sum of the entries before i.
+template <class E> auto exclusive_scan(const vector_expression<E>& e) {
+  return detail::apply_in<detail::operation::exclusive_scan,
+                          detail::promoted_t<detail::value_t<E>>>(e());
+}
+
+} // namespace tilia

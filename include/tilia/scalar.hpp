@@ -1,0 +1,47 @@
+#pragma once
+
+#include <tilia/arithmetic.hpp>
+
+#include <type_traits>
+#include <utility>
+
+namespace tilia {
+
+/// One number, which may still be on its way on a device. A later statement can use it with no
+/// wait; converting it to T waits. It is a value: a formula keeps what it was when the formula was
+/// written, and copies cost nothing.
+template <class T> class scalar : public detail::formula<scalar<T>, T, 0> {
+  static_assert(std::is_same_v<T, detail::promoted_t<T>>, "tilia: a scalar has at least 32 bits");
+
+public:
+  static constexpr std::size_t node_count = 1;
+
+  /// A number that the host knows.
+  scalar(const T& number = T()) : value_{nullptr, detail::constant_of(number)} {}
+
+  /// Starts to compute a formula.
+  template <class E> scalar(const scalar_expression<E>& source) {
+    detail::check_assignment<T, 0, E>();
+    const auto converted = detail::apply_in<detail::operation::convert, T>(source());
+    value_ = detail::compute_scalar(detail::lowered(converted).root());
+  }
+
+  explicit scalar(detail::scalar_value value) : value_(std::move(value)) {}
+
+  /// Updates the value.
+  template <class R> scalar& operator+=(const R& right) { return *this = scalar(*this + right); }
+  template <class R> scalar& operator-=(const R& right) { return *this = scalar(*this - right); }
+  template <class R> scalar& operator*=(const R& right) { return *this = scalar(*this * right); }
+  template <class R> scalar& operator/=(const R& right) { return *this = scalar(*this / right); }
+
+  void lower(detail::node* slots) const {
+    constexpr detail::element_type type = detail::type_of<T>();
+    *slots = value_.memory ? detail::load_of({value_.memory.get(), type, {1, 1}})
+                           : detail::constant_node(type, {1, 1}, value_.number);
+  }
+
+private:
+  detail::scalar_value value_;
+};
+
+} // namespace tilia

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <tilia/generated.hpp>
+#include <tilia/lowering/container.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <initializer_list>
+
+namespace tilia {
+
+/// A dense vector, which moves between the host and the devices as it is used.
+template <class T> class vector : public detail::container<vector<T>, T, 1> {
+  using base = detail::container<vector, T, 1>;
+
+public:
+  /// An empty vector, which takes its size when it is assigned to.
+  vector() : base(0, 1, detail::layout::column_major) {}
+
+  /// Zeros.
+  explicit vector(std::size_t size) : base(size, 1, detail::layout::column_major) {}
+
+  /// Zeros. Statements that assign to this vector run on `home`, whatever the thread's device.
+  vector(std::size_t size, device home) : base(size, 1, detail::layout::column_major, home) {}
+
+  /// Every entry is `value`.
+  vector(std::size_t size, const T& value) : vector(scalar_vector<T>(size, value)) {}
+
+  /// The given entries.
+  vector(std::initializer_list<T> entries) : vector(entries.size()) {
+    std::copy(entries.begin(), entries.end(), this->overwrite());
+  }
+
+  /// The value of an expression.
+  template <class E> vector(const vector_expression<E>& source) : vector() { *this = source; }
+
+  /// Takes the size and the value of an expression, which may mention this vector.
+  template <class E, int Rank> vector& operator=(const expression<E, Rank>& source) {
+    this->take(source());
+    return *this;
+  }
+
+  /// Changes the size. New entries are zero, and so are the old ones unless `preserve`.
+  void resize(std::size_t size, bool preserve = true) { this->reshape(size, 1, preserve); }
+};
+
+} // namespace tilia

@@ -1,0 +1,41 @@
+// An element-wise statement on a GPU. A work-group takes a tile of THREADS * EACH entries, whose
+// width is a power of two. With CROSSED parts it is a square of SIDE.
+
+#define DECLARE(n, type) local type tile_##n[SIDE][SIDE + 1];
+#define STAGE(n, type)                                                                          \
+  {                                                                                             \
+    type values[EACH];                                                                          \
+    UNROLL for (int q = 0; q < EACH; ++q)                                                       \
+      values[q] = crossed_##n(top + min(COLUMN(q), height - 1), left + min(ROW(q), width - 1) ARGUMENTS); \
+    UNROLL for (int q = 0; q < EACH; ++q)                                                       \
+      tile_##n[COLUMN(q)][ROW(q)] = values[q];                                                  \
+  }
+#define TURNED(n, type) , tile_##n[ROW(q)][COLUMN(q)]
+
+KERNEL(THREADS)(long rows, long columns, long tile_rows, long tile_columns PARAMETERS) {
+  EACH_CROSSED(DECLARE)
+  const uint t = get_local_id(0), shift = 31 - clz(CROSSED ? SIDE : (uint)tile_columns);
+  const uint tiles_across = (columns + tile_columns - 1) >> shift, group = get_group_id(0);
+  const long top = group / tiles_across * tile_rows, left = group % tiles_across * tile_columns;
+  const uint height = min(tile_rows, rows - top), width = min(tile_columns, columns - left);
+#define ROW(q) ((t + (q) * THREADS) >> shift)
+#define COLUMN(q) ((t + (q) * THREADS) & ((1u << shift) - 1))
+
+#if CROSSED
+  EACH_CROSSED(STAGE)
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+
+  if (height == tile_rows && width == tile_columns) {
+    // All is read before any is written, and with no branch between, so that the reads overlap.
+    result_t values[EACH];
+    UNROLL for (int q = 0; q < EACH; ++q)
+      values[q] = result(top + ROW(q), left + COLUMN(q) EACH_CROSSED(TURNED) ARGUMENTS);
+    UNROLL for (int q = 0; q < EACH; ++q)
+      put(top + ROW(q), left + COLUMN(q), values[q] ARGUMENTS);
+    return;
+  }
+  KEEP_ROLLED for (int q = 0; q < EACH; ++q)
+    if (ROW(q) < height && COLUMN(q) < width)
+      put(top + ROW(q), left + COLUMN(q), result(top + ROW(q), left + COLUMN(q) EACH_CROSSED(TURNED) ARGUMENTS) ARGUMENTS);
+}

@@ -1,0 +1,131 @@
+#include "support/rows.hpp"
+#include "support/ways.hpp"
+
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+using namespace tests;
+using tilia::matrix;
+using tilia::vector;
+
+namespace {
+
+using reals = std::tuple<float, double>;
+using floating = std::tuple<float, double, std::complex<float>, std::complex<double>>;
+
+/// Enough to fill a vector of the CPU, and leave some over.
+template <class T> vector<T> arguments() {
+  vector<T> x(21);
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const auto t = static_cast<tilia::detail::real_t<T>>(i + 1) / 23;
+    if constexpr (tilia::detail::is_complex<T>)
+      x(i) = std::polar(3 * t, 17 * t);
+    else
+      x(i) = t;
+  }
+  return x;
+}
+
+/// The reference is taken in long double.
+template <class T, class Reference>
+void check_close(const char* name, const vector<T>& y, Reference reference) {
+  using real = tilia::detail::real_t<T>;
+  using wide = tilia::detail::complex_if<long double, tilia::detail::is_complex<T>>;
+  const vector<T> x = arguments<T>();
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const wide expected = reference(wide(x(i)));
+    BOOST_TEST(std::abs(wide(y(i)) - expected) <=
+                   16 * std::numeric_limits<real>::epsilon() * std::abs(expected),
+               name << " of " << x(i) << " is " << y(i) << ", not " << expected);
+  }
+}
+
+#define CHECK_FUNCTION(name)                                                                       \
+  check_close<T>(#name, element_##name(x), [](auto z) { return std::name(z); })
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(functions)
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(functions_agree_with_the_standard_library, T, floating) {
+  on_host_and_device([] {
+    const vector<T> x = arguments<T>();
+    CHECK_FUNCTION(abs);
+    CHECK_FUNCTION(sqrt);
+    CHECK_FUNCTION(exp);
+    CHECK_FUNCTION(log);
+    CHECK_FUNCTION(log10);
+    CHECK_FUNCTION(sin);
+    CHECK_FUNCTION(cos);
+    CHECK_FUNCTION(tan);
+    CHECK_FUNCTION(sinh);
+    CHECK_FUNCTION(cosh);
+    CHECK_FUNCTION(tanh);
+    check_close<T>("pow", element_div(element_pow(x, x), -x),
+                   [](auto z) { return std::pow(z, z) / -z; });
+  });
+}
+
+BOOST_AUTO_TEST_CASE(functions_of_real_numbers_agree_too) {
+  using T = float;
+  on_host_and_device([] {
+    const vector<T> x = arguments<T>();
+    CHECK_FUNCTION(asin);
+    CHECK_FUNCTION(acos);
+    CHECK_FUNCTION(atan);
+    const vector<T> y{-1.5, 2.25};
+    BOOST_TEST(holds(vector<T>(10 * element_floor(y) + element_ceil(y)), {-21, 23}));
+    BOOST_TEST(holds(vector<T>(element_max(y, 0) + element_min(-1, y)), {-1.5, 1.25}));
+    BOOST_TEST(std::isnan(element_max(vector<T>{std::nanf("")}, 0)(0)));
+    BOOST_TEST(holds(vector<double>(element_sqrt(element_abs(vector<int>{-4, 9}))), {2, 3}));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(complex_parts_and_conjugates) {
+  using complex = std::complex<double>;
+  on_host_and_device([] {
+    matrix<complex> a{{{1, 2}, {3, -4}}};
+    BOOST_TEST(holds(matrix<complex>(herm(a)), {{complex(1, -2)}, {complex(3, 4)}}));
+    BOOST_TEST(holds(matrix<double>(10 * real(a) + imag(a)), {{12, 26}}));
+    BOOST_TEST(
+        holds(matrix<complex>(element_div(a * 1e300, complex(0, 1e300))), {{{2, -1}, {-4, -3}}}));
+    a(0, 0) *= 2;
+    BOOST_TEST(std::abs(a(0, 0) + a(0, 1)) == 5);
+  });
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(random_entries_depend_on_the_seed_alone, T, reals) {
+  const auto formula = tilia::random_matrix<T>(50, 70, 7, tilia::uniform{-1, 1});
+  const matrix<T> on_the_device = formula;
+  const tilia::scoped_settings scope(on_host.settings);
+  BOOST_TEST(holds(matrix<T, tilia::column_major>(formula), rows_of(on_the_device)));
+  BOOST_TEST(formula(49, 3) == on_the_device(49, 3));
+  const matrix<T> other = tilia::random_matrix<T>(50, 70, 8, tilia::uniform{-1, 1});
+  BOOST_TEST(std::abs(sum(element_prod(other, on_the_device)).value()) < 5 * std::sqrt(3500.) / 3);
+}
+
+BOOST_AUTO_TEST_CASE(random_entries_have_their_distributions) {
+  constexpr std::size_t n = 100000;
+  const auto moment = [](const auto& x, int power) {
+    double total = 0;
+    for (std::size_t i = 0; i < n; ++i)
+      total += std::pow(x(i), power);
+    return total / n;
+  };
+  const vector<float> flat = tilia::random_vector<float>(n, 1);
+  BOOST_TEST((min(flat) >= 0 && max(flat) < 1));
+  BOOST_TEST(std::abs(moment(flat, 2) - 1. / 3) < 0.005);
+  const vector<double> bell = tilia::random_vector<double>(n, 2, tilia::normal{0, 2});
+  BOOST_TEST(std::abs(moment(bell, 1)) < 0.03);
+  BOOST_TEST(std::abs(moment(bell, 4) - 48) < 2.5);
+  const vector<std::int8_t> dice = tilia::random_vector<std::int8_t>(n, 3, tilia::uniform{-2, 3});
+  BOOST_TEST((min(dice) == -2 && max(dice) == 3));
+  BOOST_TEST(std::abs(moment(dice, 1) - 0.5) < 0.03);
+  const vector<std::complex<float>> both =
+      tilia::random_vector<std::complex<float>>(n, 4, tilia::uniform{-1, 1});
+  BOOST_TEST(std::abs(inner_prod(real(both), imag(both)).value()) < 500);
+  BOOST_CHECK_THROW(tilia::random_vector<float>(n, 1, tilia::uniform{1, 0}), tilia::error);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
