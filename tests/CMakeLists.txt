@@ -38,7 +38,7 @@ target_link_libraries(compiled_by_scripts PRIVATE tilia::tilia)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS misuse/misuse.cpp)
 file(STRINGS misuse/misuse.cpp misuses REGEX "CASE == ")
 foreach(line IN LISTS misuses)
-  string(REGEX MATCH "CASE == ([0-9]+) // (.*)" found "${line}")
+  string(REGEX MATCH "CASE == ([0-9]+) +// (.*)" found "${line}")
   add_test(NAME misuse_${CMAKE_MATCH_1}
            COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -DCASE=${CMAKE_MATCH_1}
                    -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/misuse/misuse.cpp)

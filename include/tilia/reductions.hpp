@@ -89,8 +89,11 @@ template <class E, int Rank> auto norm_2(const expression<E, Rank>& e) {
 /// The first index of the largest magnitude, or of a NaN. It is 0 for an empty vector.
 template <class E> auto index_norm_inf(const vector_expression<E>& e) {
   const auto magnitudes = element_abs(e);
-  return detail::reduced<detail::operation::index_of_largest, detail::value_t<decltype(magnitudes)>,
-                         std::size_t>(magnitudes);
+  using type = detail::value_t<decltype(magnitudes)>;
+  // The magnitude of the lowest integer wraps round to itself, and is right only as unsigned.
+  using key = typename std::conditional_t<std::is_integral_v<type>, std::make_unsigned<type>,
+                                          std::decay<type>>::type;
+  return detail::reduced<detail::operation::index_of_largest, key, std::size_t>(magnitudes);
 }
 
 /// The vector whose entry i is the sum of entries 0 to i.

@@ -20,7 +20,7 @@ struct settings {
   product_method preferred_method = product_method::automatic;
   /// Statements of up to about this many element operations run on the host, if their operands are
   /// there. At 0 every statement runs on the device.
-  std::size_t host_limit = 32768;
+  std::size_t host_limit = 40000;
 };
 
 /// This thread's settings.

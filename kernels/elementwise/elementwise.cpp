@@ -1,99 +1,29 @@
 #include "elementwise/elementwise.hpp"
 
-#include "formula/emitter.hpp"
-#include "gemm/tune.hpp"
+#include "formula/crossed.hpp"
 #include "runtime/rounding.hpp"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 
 namespace tilia::detail {
 namespace {
 
-/// The largest subtrees whose matrices all run down the columns. The kernel computes them in that
-/// direction and turns them in a tile, so that every access is along memory.
-class crossed_parts {
-public:
-  explicit crossed_parts(const node& root) {
-    if (std::min(root.values.size.rows, root.values.size.columns) < 8)
-      return;
-    walk(root, [&](const node& n) {
-      const bool crossed = has_load(n, false) && !has_load(n, true);
-      if (crossed && bytes_ + bytes_of_one(n) <= 32) {
-        bytes_ += bytes_of_one(n);
-        parts_.push_back(&n);
-      }
-      return !crossed;
-    });
+constexpr index entries_each = 4; // on a GPU
+
+extent tile_for(const device_profile& device, extent size, const crossed_parts& crossed) {
+  if (crossed.any())
+    return {crossed.side(), crossed.side()};
+  if (device.type == device_type::cpu) {
+    constexpr index entries = 1 << 15;
+    return {entries / std::min(size.columns, entries), std::min(size.columns, entries)};
   }
-
-  const emitter::inputs& parts() const { return parts_; }
-  /// For one entry of all of them.
-  index bytes() const { return bytes_; }
-
-  /// Defines `crossed_N(i, j)` for each, and gives the body of EACH_CROSSED(f), which is f(N,
-  /// type).
-  std::string emit(emitter& functions) const {
-    std::string list;
-    for (std::size_t part = 0; part < parts_.size(); ++part) {
-      const element_type type = parts_[part]->values.type;
-      functions.operand(fmt::format("crossed_{}", part), *parts_[part], type);
-      list += fmt::format("f({}, {}) ", part, facts(type).name);
-    }
-    return list;
-  }
-
-private:
-  static bool has_load(const node& root, bool along_rows) {
-    return any_node(root, [&](const node& n) {
-      return n.op == operation::load && !repeats(n.values) &&
-             runs_along_rows(n.values) == along_rows;
-    });
-  }
-  static index bytes_of_one(const node& n) {
-    return std::max<index>(4, facts(n.values.type).bytes);
-  }
-
-  emitter::inputs parts_;
-  index bytes_ = 0;
-};
-
-/// The largest power of two, up to `most`, with which a square of `bytes` entries fits in `room`.
-index side_within(index room, index bytes, index most) {
-  while (most * (most + 1) * bytes > room)
-    most /= 2;
-  return most;
-}
-
-struct geometry {
-  extent tile;
-  index threads;
-};
-
-geometry on_cpu(extent size, const crossed_parts& crossed, kernel_call& call) {
-  constexpr index entries = 1 << 15;
-  const index side = side_within(tune("ROOM", 300) << 10, crossed.bytes(), 256);
-  const index columns = std::min(size.columns, crossed.bytes() != 0 ? side : entries);
-  call.define("SIDE", side);
-  return {{crossed.bytes() != 0 ? side : entries / columns, columns}, 1};
-}
-
-geometry on_gpu(const device_profile& device, extent size, const crossed_parts& crossed,
-                kernel_call& call) {
-  const index threads = streaming_threads(device);
-  // Several groups must fit in a multiprocessor.
-  const index side = side_within(static_cast<index>(device.limits.local_memory) * 3 / 4,
-                                 crossed.bytes(), threads / 4);
-  const index entries = crossed.bytes() != 0 ? side * side : threads * tune("EE", 8);
-  index columns = crossed.bytes() != 0 ? side : entries;
   // Whole tiles are the fast ones, so a tile is narrow enough for nearly all to be whole.
-  while (crossed.bytes() == 0 && columns > 1 && entries / columns * 2 <= size.rows &&
-         size.columns % columns * 16 > size.columns &&
-         (columns > 32 || columns / 2 >= size.columns))
-    columns /= 2;
-  call.define("THREADS", threads).define("EACH", entries / threads).define("SIDE", side);
-  return {{entries / columns, columns}, threads};
+  extent tile{1, streaming_threads(device) * entries_each};
+  while (tile.columns > 1 && 2 * tile.rows <= size.rows &&
+         size.columns % tile.columns * 16 > size.columns &&
+         (tile.columns > 32 || tile.columns / 2 >= size.columns))
+    tile = {2 * tile.rows, tile.columns / 2};
+  return tile;
 }
 
 } // namespace
@@ -108,17 +38,22 @@ void assign_elementwise(context& device, step work) {
   }
   const extent size = work.destination.size;
   const bool cpu = device.profile().type == device_type::cpu;
-  const crossed_parts crossed(*work.root);
-  emitter functions(device, cpu ? 16 : 1);
-  functions.store(work, crossed.parts());
+  const crossed_parts crossed(device.profile(), *work.root);
+  const extent tile = tile_for(device.profile(), size, crossed);
+  const index threads = cpu ? 1 : streaming_threads(device.profile());
 
+  emitter functions(device, cpu ? 16 : 1);
   kernel_call call("elementwise");
-  call.define("EACH_CROSSED(f)", crossed.emit(functions))
-      .define("CROSSED", crossed.bytes() != 0 ? 1 : 0);
-  const auto [tile, threads] =
-      cpu ? on_cpu(size, crossed, call) : on_gpu(device.profile(), size, crossed, call);
+  functions.store(work, crossed.parts());
+  crossed.emit(functions, call);
   functions.add_to(call.pass(size.rows).pass(size.columns).pass(tile.rows).pass(tile.columns));
-  device.launch(call.include(cpu ? "elementwise/cpu.cl" : "elementwise/gpu.cl"),
+  if (cpu)
+    call.include("formula/crossed_cpu.cl").include("elementwise/cpu.cl");
+  else
+    call.define("THREADS", threads)
+        .define("EACH", count_of(tile) / threads)
+        .include("elementwise/gpu.cl");
+  device.launch(call,
                 {parts_in(size.rows, tile.rows) * parts_in(size.columns, tile.columns), threads});
 }
 

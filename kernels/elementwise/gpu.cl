@@ -21,21 +21,27 @@ KERNEL(THREADS)(long rows, long columns, long tile_rows, long tile_columns PARAM
 #define ROW(q) ((t + (q) * THREADS) >> shift)
 #define COLUMN(q) ((t + (q) * THREADS) & ((1u << shift) - 1))
 
+#define READ(q) read(top + ROW(q), left + COLUMN(q) ARGUMENTS)
+#define PUT(q, reads)                                                                  \
+  put(top + ROW(q), left + COLUMN(q),                                                  \
+      result(top + ROW(q), left + COLUMN(q), reads EACH_CROSSED(TURNED) ARGUMENTS) ARGUMENTS)
+
+  // All is read before any is used, so that the reads overlap.
+  reads_t reads[EACH];
+  const bool whole = height == tile_rows && width == tile_columns;
+  if (whole)
+    UNROLL for (int q = 0; q < EACH; ++q)
+      reads[q] = READ(q);
 #if CROSSED
   EACH_CROSSED(STAGE)
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif
-
-  if (height == tile_rows && width == tile_columns) {
-    // All is read before any is written, and with no branch between, so that the reads overlap.
-    result_t values[EACH];
+  if (whole) {
     UNROLL for (int q = 0; q < EACH; ++q)
-      values[q] = result(top + ROW(q), left + COLUMN(q) EACH_CROSSED(TURNED) ARGUMENTS);
-    UNROLL for (int q = 0; q < EACH; ++q)
-      put(top + ROW(q), left + COLUMN(q), values[q] ARGUMENTS);
-    return;
+      PUT(q, reads[q]);
+  } else {
+    KEEP_ROLLED for (int q = 0; q < EACH; ++q)
+      if (ROW(q) < height && COLUMN(q) < width)
+        PUT(q, READ(q));
   }
-  KEEP_ROLLED for (int q = 0; q < EACH; ++q)
-    if (ROW(q) < height && COLUMN(q) < width)
-      put(top + ROW(q), left + COLUMN(q), result(top + ROW(q), left + COLUMN(q) EACH_CROSSED(TURNED) ARGUMENTS) ARGUMENTS);
 }

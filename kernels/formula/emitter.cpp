@@ -35,25 +35,10 @@ std::string store_statement(element_type from, element_type to, std::string_view
 
 void emitter::operand(std::string_view name, const node& root, element_type type,
                       const inputs& given) {
-  note_use(type);
-  for (const bool in_lanes : {false, true}) {
-    if (in_lanes && lanes_ == 1)
-      break;
-    body code{given, in_lanes, {}};
-    const std::string last = converted(value(root, code), root.values.type, type);
-    std::string extra;
-    for (std::size_t input = 0; input < given.size(); ++input)
-      extra += fmt::format(", const {}{} in{}", facts(given[input]->values.type).name,
-                           in_lanes ? "*" : "", input);
-    if (in_lanes)
-      functions_ +=
-          fmt::format("INLINE void {}_lanes(long i, long first{}, {}* out PARAMETERS) {{\n"
-                      "{}  EACH_LANE(out[q] = {});\n}}\n",
-                      name, extra, facts(type).name, code.statements, last);
-    else
-      functions_ +=
-          fmt::format("INLINE {} {}(long i, long j{} PARAMETERS) {{\n{}  return {};\n}}\n",
-                      facts(type).name, name, extra, code.statements, last);
+  define(name, root, type, {given, false, {}, nullptr});
+  if (lanes_ > 1) {
+    define(name, root, type, {given, true, {}, nullptr});
+    ahead(name, root, given);
   }
 }
 
@@ -65,7 +50,60 @@ void emitter::store(const step& work, const inputs& given) {
                   "INLINE void put(long i, long j, result_t value PARAMETERS) {{ {}; }}\n",
                   facts(type).name,
                   store_statement(type, work.destination.type, target.pointer, target.element));
-  operand("result", *work.root, type, given);
+  std::vector<const node*> reads;
+  define("result", *work.root, type, {given, false, {}, &reads});
+  if (lanes_ > 1) {
+    define("result", *work.root, type, {given, true, {}, nullptr});
+    ahead("result", *work.root, given, &work.destination);
+  }
+}
+
+void emitter::ahead(std::string_view name, const node& root, const inputs& given,
+                    const view* written) {
+  std::string prefetches = written != nullptr ? prefetch_of(*written) : "";
+  walk(root, [&](const node& n) {
+    const bool is_given = std::find(given.begin(), given.end(), &n) != given.end();
+    if (n.op == operation::load && !is_given && !repeats(n.values))
+      prefetches += prefetch_of(n.values);
+    return !is_given;
+  });
+  functions_ +=
+      fmt::format("INLINE void {}_ahead(long i, long j PARAMETERS) {{ {}}}\n", name, prefetches);
+}
+
+std::string emitter::prefetch_of(const view& source) {
+  const bound_view& bound = bind(source, old_values::keep);
+  return fmt::format("PREFETCH({} + ({})); ", bound.pointer, bound.element);
+}
+
+void emitter::define(std::string_view name, const node& root, element_type type, body code) {
+  note_use(type);
+  const std::string last = converted(value(root, code), root.values.type, type);
+  std::string extra;
+  if (code.reads != nullptr) {
+    std::string fields;
+    std::string loads;
+    for (std::size_t read = 0; read < code.reads->size(); ++read) {
+      const node& load = *(*code.reads)[read];
+      fields += fmt::format("{} r{}; ", facts(load.values.type).name, read);
+      loads += leaf(load) + ", ";
+    }
+    functions_ += fmt::format(
+        "typedef struct {{ {}char end; }} reads_t;\n"
+        "INLINE reads_t read(long i, long j PARAMETERS) {{ return (reads_t){{{}0}}; }}\n",
+        fields, loads);
+    extra = ", reads_t reads";
+  }
+  for (std::size_t input = 0; input < code.given.size(); ++input)
+    extra += fmt::format(", const {}{} in{}", facts(code.given[input]->values.type).name,
+                         code.in_lanes ? "*" : "", input);
+  if (code.in_lanes)
+    functions_ += fmt::format("INLINE void {}_lanes(long i, long first{}, {}* out PARAMETERS) {{\n"
+                              "{}  EACH_LANE(out[q] = {});\n}}\n",
+                              name, extra, facts(type).name, code.statements, last);
+  else
+    functions_ += fmt::format("INLINE {} {}(long i, long j{} PARAMETERS) {{\n{}  return {};\n}}\n",
+                              facts(type).name, name, extra, code.statements, last);
 }
 
 void emitter::add_to(kernel_call& call) const {
@@ -93,6 +131,10 @@ std::string emitter::value(const node& n, body& code) {
   const auto input = std::find(code.given.begin(), code.given.end(), &n);
   if (input != code.given.end())
     return fmt::format("in{}{}", input - code.given.begin(), code.in_lanes ? "[q]" : "");
+  if (n.op == operation::load && code.reads != nullptr) {
+    code.reads->push_back(&n);
+    return fmt::format("reads.r{}", code.reads->size() - 1);
+  }
   return is_leaf(n) ? leaf(n) : apply(n, code);
 }
 

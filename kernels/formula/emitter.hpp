@@ -17,7 +17,7 @@ namespace tilia::detail {
 ///
 /// For a CPU, each function `f` has a twin `f_lanes(i, j, inputs..., out)` that computes LANES
 /// neighbours in a row, from and to arrays. It calls the vector forms of the built-in functions,
-/// which compilers do not find by themselves.
+/// which compilers do not find by themselves. It also has `f_ahead`.
 class emitter {
 public:
   /// Nodes whose values the kernel supplies, as further arguments after (i, j).
@@ -29,10 +29,15 @@ public:
   void operand(std::string_view name, const node& root, element_type type,
                const inputs& given = {});
 
-  /// Defines `result_t`; `result(i, j, given...)`, the value of the step; and `put(i, j, value)`,
-  /// which stores one.
+  /// Defines `result_t`; `result(i, j, reads, given...)`, the value of the step; and
+  /// `put(i, j, value)`, which stores one. Its loads are a function of their own,
+  /// `reads_t read(i, j)`, so that a GPU can start many before it waits for the first.
   void store(const step& work, const inputs& given);
   void store(const step& work) { store(work, {work.core}); }
+
+  /// Defines `name_ahead(i, j)`, which calls PREFETCH on all that `name(i, j)` will use.
+  void ahead(std::string_view name, const node& root, const inputs& given,
+             const view* written = nullptr);
 
   /// Adds the functions and their arguments to a call, after the kernel's own arguments.
   void add_to(kernel_call& call) const;
@@ -49,8 +54,12 @@ private:
     const inputs& given;
     bool in_lanes;
     std::string statements;
+    /// If not null, loads are taken from the fields of `reads`, and listed here.
+    std::vector<const node*>* reads;
   };
 
+  void define(std::string_view name, const node& root, element_type type, body code);
+  std::string prefetch_of(const view& source);
   std::string value(const node& n, body& code);
   std::string apply(const node& n, body& code);
   std::string assign(const type_facts& type, std::string_view text, body& code);

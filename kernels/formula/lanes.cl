@@ -1,9 +1,17 @@
 // What the emitter's functions of LANES neighbours are written in.
 
+// PoCL turns a loop into vectors, but not the same statements unrolled.
+#define PRAGMA(text) _Pragma(#text)
+#define VECTORS_OF(width) PRAGMA(clang loop vectorize_width(width) interleave_count(1) unroll(disable))
+#define FOR_VECTORS VECTORS_OF(LANES)
+
 #define EACH_LANE(statement)                \
-  UNROLL for (int q = 0; q < LANES; ++q) {  \
+  FOR_VECTORS for (int q = 0; q < LANES; ++q) {  \
     const long j = first + q;               \
     statement;                              \
   }
 #define LOAD_LANES(array) JOIN(vload, LANES)(0, array)
 #define STORE_LANES(value, array) JOIN(vstore, LANES)(value, 0, array)
+
+// How far along a row to prefetch. The hardware alone stops at the end of each page.
+#define ENTRIES_AHEAD 512

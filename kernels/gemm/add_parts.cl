@@ -13,5 +13,5 @@ KERNEL(THREADS)(long rows, long columns, long parts PARAMETERS) {
   total sum = 0;
   _Pragma("unroll 8") for (long p = 0; p < parts; ++p)
     sum += part(p * rows + i, j ARGUMENTS);
-  put(i, j, result(i, j, sum ARGUMENTS) ARGUMENTS);
+  PUT_RESULT(i, j, sum);
 }

@@ -21,9 +21,12 @@ INLINE number right_part(element z, long j, long l) {
 #define a_entry(i, l) LEFT_ENTRY(a_operand, i, l)
 #define b_entry(j, l) RIGHT_ENTRY(b_operand, j, l)
 
-// The epilogue of the PARTS finished sums that begin in column j, and the store of its result.
-#define finished(i, j, sums) result(i, (j) >> (PARTS - 1), JOINED(sums) ARGUMENTS)
-#define store(i, j, value) put(i, (j) >> (PARTS - 1), value ARGUMENTS)
+// For the PARTS finished sums that begin in column j: what the epilogue reads, and its store.
+// `shift` moves the stored rows, for a product whose depth is cut into parts.
+#define epilogue_reads(i, j) read(i, (j) >> (PARTS - 1) ARGUMENTS)
+#define store(shift, i, j, reads, sums)  \
+  put((shift) + (i), (j) >> (PARTS - 1), \
+      result(i, (j) >> (PARTS - 1), reads, JOINED(sums) ARGUMENTS) ARGUMENTS)
 
 // Walks the tiles of C in bands, so that the tiles in flight share their operands in cache.
 INLINE uint2 tile_at(uint index, uint tiles_m, uint tiles_n, uint band) {

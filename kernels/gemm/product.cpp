@@ -53,6 +53,8 @@ void product::add_operand(kernel_call& call, side which) const {
 void product::add_store(kernel_call& call, operands read, index lanes) const {
   emitter functions(*device_, lanes);
   functions.store(work_);
+  if (read == operands::packed)
+    functions.ahead("result", *work_.root, {work_.core});
   if (read == operands::direct) {
     functions.operand("a_operand", *a_, work_.core->values.type);
     functions.operand("b_operand", *b_, work_.core->values.type);

@@ -34,7 +34,8 @@ public:
   /// Gives a kernel `entry(i, l)` of one operand, and ALONG_DEPTH. See product.cl.
   void add_operand(kernel_call& call, side which) const;
 
-  /// Gives a kernel `finished` and `store`; and `a_entry` and `b_entry` if it reads the operands.
+  /// Gives a kernel `epilogue_reads` and `store`; and `a_entry` and `b_entry` if it reads the
+  /// operands.
   void add_store(kernel_call& call, operands read, index lanes = 1) const;
 
   /// Runs `multiply`, which cuts k into `parts` and stores part p of row i as row p·m + i. If there

@@ -1,7 +1,9 @@
-// Reduces rows on a CPU. A work-item takes up to MOST_ROWS rows and one part of their depth, and
+// Reduces rows on a CPU. A work-item takes up to GROUP_ROWS rows and one part of their depth, and
 // reads LANES neighbours at a time. Their states are kept field by field, so that they are vectors.
 
-#define SLOTS (ALONG ? 4 * LANES : MOST_ROWS)
+#define TILE_ARGUMENTS EACH_CROSSED(TURNED)
+#define STREAMS 2
+#define SLOTS (ALONG ? 4 * LANES : GROUP_ROWS)
 #define DECLARE_ARRAY(type, name) type name[SLOTS];
 typedef struct {
   FIELDS(DECLARE_ARRAY)
@@ -20,9 +22,10 @@ INLINE void set(slots* all, long slot, state s) { FIELDS(SET_FIELD) }
 #define ABSORB(slot, line, first, position)                                            \
   {                                                                                    \
     element values[LANES];                                                             \
-    operand_lanes(line, first, values ARGUMENTS);                                      \
-    UNROLL for (int q = 0; q < LANES; ++q)                                             \
-      set(&all, (slot) + q, merged(get(&all, (slot) + q), of_entry(values[q], position))); \
+    EACH_CROSSED(TURN_LANES)                                                           \
+    operand_lanes(line, first EACH_CROSSED(TURNED_LANES), values ARGUMENTS);           \
+    FOR_VECTORS for (int q = 0; q < LANES; ++q)                                             \
+      set(&all, (slot) + q, extended(get(&all, (slot) + q), of_entry(values[q], position))); \
   }
 
 KERNEL(1)(STATES_PARAMETER long rows, long depth, long group_rows, long part_depth PARAMETERS) {
@@ -39,8 +42,10 @@ KERNEL(1)(STATES_PARAMETER long rows, long depth, long group_rows, long part_dep
     if (end - begin >= 2 * LANES) {
       for (int slot = 0; slot < SLOTS; ++slot)
         set(&all, slot, nothing());
-      KEEP_ROLLED for (; l + LANES <= end; l += LANES)
+      KEEP_ROLLED for (; l + LANES <= end; l += LANES) {
+        operand_ahead(i, l + ENTRIES_AHEAD ARGUMENTS);
         ABSORB((l - begin) & (SLOTS - 1), i, l, l + q)
+      }
       UNROLL for (int reach = SLOTS / 2; reach > 0; reach /= 2)
         for (int slot = 0; slot < reach; ++slot)
           set(&all, slot, merged(get(&all, slot), get(&all, slot + reach)));
@@ -54,16 +59,23 @@ KERNEL(1)(STATES_PARAMETER long rows, long depth, long group_rows, long part_dep
 #else
   for (long r = 0; r < height; ++r)
     set(&all, r, nothing());
-  // A few lines at a time, which gives the memory several streams to fetch.
-  for (long start = begin; start < end; start += 8) {
-    const long stop = min(end, start + 8);
-    long r = 0;
-    KEEP_ROLLED for (; r + LANES <= height; r += LANES)
-      KEEP_ROLLED for (long l = start; l < stop; ++l)
-        ABSORB(r, l, top + r, l)
-    KEEP_ROLLED for (; r < height; ++r)
-      KEEP_ROLLED for (long l = start; l < stop; ++l)
-        set(&all, r, merged(get(&all, r), TERM(top + r, l)));
+  EACH_CROSSED(DECLARE_TILE)
+  const long tile_left = top, tile_width = height, tile_rows = CROSSED ? SIDE : part_depth;
+  for (long tile_top = begin; tile_top < end; tile_top += tile_rows) {
+    const long tile_height = min(tile_rows, end - tile_top);
+    EACH_CROSSED(FILL_TILE)
+    for (long start = 0; start < tile_height; start += STREAMS) {
+      const long stop = min(tile_height, start + STREAMS);
+      long b = 0;
+      KEEP_ROLLED for (; b + LANES <= height; b += LANES)
+        KEEP_ROLLED for (long a = start; a < stop; ++a) {
+          operand_ahead(tile_top + a + STREAMS, top + b ARGUMENTS);
+          ABSORB(b, tile_top + a, top + b, tile_top + a)
+        }
+      KEEP_ROLLED for (; b < height; ++b)
+        KEEP_ROLLED for (long a = start; a < stop; ++a)
+          set(&all, b, merged(get(&all, b), TERM(top + b, tile_top + a)));
+    }
   }
   KEEP_ROLLED for (long r = 0; r < height; ++r)
     FINISH(top + r, part, get(&all, r));

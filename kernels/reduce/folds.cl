@@ -23,7 +23,13 @@
 #elif FOLD == NORM
 #define FIELDS(f) f(number, small) f(number, medium) f(number, large)
 #elif FOLD == INDEX_OF_LARGEST
-#define FIELDS(f) f(long, position) f(element, best)
+#if NUMBER_BYTES == 4
+#define KEY uint
+#else
+#define KEY ulong
+#endif
+typedef KEY key;
+#define FIELDS(f) f(long, position) f(key, best)
 #else
 #define FIELDS(f) f(element, best)
 #endif
@@ -85,24 +91,41 @@ INLINE number outcome(state s) {
 }
 
 #elif FOLD == INDEX_OF_LARGEST
-INLINE state nothing(void) { return (state){LONG_MAX, LOWEST}; }
-INLINE state of_entry(element x, long position) { return (state){position, x}; }
+// The entries are magnitudes, whose bits are in their order, with NaN last.
+INLINE state nothing(void) { return (state){0, 0}; }
+INLINE state of_entry(element x, long position) {
+#if FLOATING
+  const key nan = JOIN(as_, KEY)((element)INFINITY) + 1, bits = JOIN(as_, KEY)(x);
+  return (state){position, bits < nan ? bits : nan};
+#else
+  return (state){position, x};
+#endif
+}
 INLINE state merged(state a, state b) {
-  const bool a_nan = a.best != a.best, b_nan = b.best != b.best;
-  const bool tie = a.best == b.best | a_nan & b_nan;
-  const bool takes_b = tie ? b.position < a.position : b.best > a.best | b_nan;
-  return (state){takes_b ? b.position : a.position, takes_b ? b.best : a.best};
+  return b.best > a.best || (b.best == a.best && b.position < a.position) ? b : a;
+}
+INLINE state extended(state a, state b) {
+  return (state){b.best > a.best ? b.position : a.position, b.best > a.best ? b.best : a.best};
 }
 INLINE long outcome(state s) { return s.position; }
 
 #else
 INLINE state nothing(void) { return (state){FOLD == SMALLEST ? HIGHEST : LOWEST}; }
+#if FLOATING
 INLINE state of_entry(element x, long position) { return (state){x}; }
+#else
+INLINE state of_entry(element x, long position) { return (state){SEALED(x)}; }
+#endif
 INLINE state merged(state a, state b) {
   const bool beats = FOLD == SMALLEST ? b.best < a.best : b.best > a.best;
   return (state){beats | b.best != b.best ? b.best : a.best};
 }
 INLINE element outcome(state s) { return s.best; }
+#endif
+
+// `merged`, where all of b's entries come after a's.
+#if FOLD != INDEX_OF_LARGEST
+#define extended merged
 #endif
 
 // A kernel reads the operand, or the states that an earlier one left for each part of each row. It
@@ -111,12 +134,12 @@ INLINE element outcome(state s) { return s.best; }
 #if READS_STATES
 #define TERM(i, l) states[(l) * rows + (i)]
 #else
-#define TERM(i, l) of_entry(ALONG ? operand(i, l ARGUMENTS) : operand(l, i ARGUMENTS), l)
+#define TERM(i, l) of_entry(operand(ALONG ? i : l, ALONG ? l : i TILE_ARGUMENTS ARGUMENTS), l)
 #endif
 #if WRITES_STATES
 #define FINISH(i, part, s) states[(part) * rows + (i)] = (s)
 #else
-#define FINISH(i, part, s) put(i, 0, result(i, 0, outcome(s) ARGUMENTS) ARGUMENTS)
+#define FINISH(i, part, s) PUT_RESULT(i, 0, outcome(s))
 #endif
 #if READS_STATES || WRITES_STATES
 #define STATES_PARAMETER global state* states,

@@ -1,7 +1,6 @@
 #include "reduce/reduce.hpp"
 
-#include "formula/emitter.hpp"
-#include "gemm/tune.hpp"
+#include "formula/crossed.hpp"
 #include "runtime/rounding.hpp"
 
 #include <algorithm>
@@ -21,10 +20,12 @@ struct geometry {
   index part_depth;
 };
 
-index power_of_two_within(index least, index wanted, index most) {
-  while (least < wanted && least < most)
-    least *= 2;
-  return least;
+/// The most work-items for one row, up to `wanted`. Each count is a program, so there are few.
+index lanes_within(index wanted, index threads) {
+  for (const index lanes : {threads, index{32}, index{8}})
+    if (lanes <= wanted)
+      return lanes;
+  return 1;
 }
 
 direction direction_of(const node& operand) {
@@ -39,13 +40,13 @@ direction direction_of(const node& operand) {
   return direction::along_depth;
 }
 
-geometry on_cpu(const device_profile& device, extent size, direction way) {
+geometry on_cpu(const device_profile& device, extent size, direction way, index most_rows) {
   // Waking a core takes about as long as this many entries. It also bounds a sum's chain of
   // roundings.
   constexpr index entries = 1 << 16;
   if (way == direction::along_depth)
     return {1, std::max<index>(1, entries / size.columns), std::min(size.columns, entries * 4)};
-  const index rows = std::min(size.rows, way == direction::mixed ? 64 : most_cpu_rows);
+  const index rows = std::min(size.rows, most_rows);
   const index parts =
       parts_in(4 * static_cast<index>(device.limits.compute_units), parts_in(size.rows, rows));
   return {1, rows, std::min(entries, std::max(parts_in(size.columns, parts), entries / rows))};
@@ -54,22 +55,27 @@ geometry on_cpu(const device_profile& device, extent size, direction way) {
 geometry on_gpu(const device_profile& device, extent size, direction way) {
   const index threads = streaming_threads(device);
   const index full =
-      static_cast<index>(device.limits.compute_units) * tune("RG", 8); // groups in flight
-  index lanes = power_of_two_within(1, size.columns / 16, threads);
+      static_cast<index>(device.limits.compute_units) * 16; // groups: two waves of them
+  index wanted = size.columns / 16;
   if (way == direction::along_depth)
-    lanes = std::max(lanes, power_of_two_within(1, size.columns / 2, 8));
+    wanted = std::max(wanted, std::min<index>(size.columns, 8));
   else if (way == direction::mixed) // a warp reads 8 x 4 entries, and the cache serves the rest
-    lanes = std::min<index>(lanes, 8);
+    wanted = std::min<index>(wanted, 8);
   else
-    lanes = std::min(lanes, threads / power_of_two_within(1, size.rows,
-                                                          size.rows >= 4096 ? tune("RR", 64) : 32));
+    wanted = std::min(wanted, threads / std::min<index>(size.rows, 32));
+  const index lanes = lanes_within(wanted, threads);
   const index row_groups = parts_in(size.rows, threads / lanes);
   // Many more groups than fit at once, or else just as many: the last wave must not run half empty.
   const index parts = row_groups >= 4 * full
                           ? 1
                           : std::max<index>(1, (row_groups > full / 8 ? 4 : 1) * full / row_groups);
   return {threads, threads / lanes,
-          rounded_up(std::max(parts_in(size.columns, parts), 64 * lanes), 8 * lanes)};
+          rounded_up(std::max(parts_in(size.columns, parts), 64 * lanes), 16 * lanes)};
+}
+
+bool reads_along_depth(const device_profile& device, direction way) {
+  return way == direction::along_depth ||
+         (way == direction::mixed && device.type != device_type::cpu);
 }
 
 /// One kernel. With `states`, the first pass writes them and the second reads them.
@@ -79,24 +85,23 @@ struct pass {
   geometry shares;
   const buffer* states;
   bool second;
+  crossed_parts crossed;
 };
 
 void launch(context& device, const step& work, const pass& what) {
   const bool cpu = device.profile().type == device_type::cpu;
-  const bool along = what.way == direction::along_depth || (what.way == direction::mixed && !cpu);
+  const bool along = reads_along_depth(device.profile(), what.way);
   const bool writes_states = what.states != nullptr && !what.second;
   const node& core = *work.core;
   const type_facts& type = facts(core.operand_type);
   emitter functions(device, cpu ? 16 : 1);
   if (!writes_states)
     functions.store(work);
-  if (!what.second) {
-    if (!along)
-      transpose(*core.left);
-    functions.operand("operand", *core.left, core.operand_type);
-  }
+  if (!what.second)
+    functions.operand("operand", *core.left, core.operand_type, what.crossed.parts());
 
   kernel_call call(what.second ? "merge_parts" : "reduce");
+  what.crossed.emit(functions, call);
   if (what.states != nullptr)
     call.pass(*what.states);
   functions.add_to(call.pass(what.size.rows)
@@ -110,7 +115,9 @@ void launch(context& device, const step& work, const pass& what) {
       .define("READS_STATES", what.second ? 1 : 0)
       .define("WRITES_STATES", writes_states ? 1 : 0)
       .define("THREADS", what.shares.threads)
-      .define("MOST_ROWS", most_cpu_rows)
+      .define("BATCH", what.way == direction::mixed ? 4 : 8)
+      .define("GROUP_ROWS", cpu ? most_cpu_rows : what.shares.group_rows)
+      .include("formula/crossed_cpu.cl")
       .include("reduce/folds.cl")
       .include(cpu ? "reduce/cpu.cl" : "reduce/gpu.cl");
   device.launch(call, {parts_in(what.size.rows, what.shares.group_rows) *
@@ -122,20 +129,29 @@ void launch(context& device, const step& work, const pass& what) {
 
 void reduce_rows(context& device, const step& work) {
   const device_profile& profile = device.profile();
-  const auto share = profile.type == device_type::cpu ? on_cpu : on_gpu;
-  const extent size = work.core->left->values.size;
-  const direction way = direction_of(*work.core->left);
-  const geometry shares = share(profile, size, way);
+  const bool cpu = profile.type == device_type::cpu;
+  node& operand = *work.core->left;
+  const extent size = operand.values.size;
+  const direction way = direction_of(operand);
+  if (!reads_along_depth(profile, way))
+    transpose(operand);
+  const crossed_parts crossed =
+      cpu && way == direction::mixed ? crossed_parts(profile, operand) : crossed_parts();
+  const auto share = [&](extent entries, direction read) {
+    return cpu ? on_cpu(profile, entries, read, crossed.any() ? crossed.side() : most_cpu_rows)
+               : on_gpu(profile, entries, read);
+  };
+
+  const geometry shares = share(size, way);
   const index parts = parts_in(size.columns, shares.part_depth);
-  if (parts == 1) {
-    launch(device, work, {size, way, shares, nullptr, false});
+  const auto states = parts > 1 ? device.workspace(size.rows * parts * most_state_bytes) : nullptr;
+  launch(device, work, {size, way, shares, states.get(), false, crossed});
+  if (parts == 1)
     return;
-  }
-  const auto states = device.workspace(size.rows * parts * most_state_bytes);
-  launch(device, work, {size, way, shares, states.get(), false});
-  geometry merging = share(profile, {size.rows, parts}, direction::along_rows);
+  geometry merging = share({size.rows, parts}, direction::along_rows);
   merging.part_depth = parts;
-  launch(device, work, {{size.rows, parts}, direction::along_rows, merging, states.get(), true});
+  launch(device, work,
+         {{size.rows, parts}, direction::along_rows, merging, states.get(), true, {}});
 }
 
 } // namespace tilia::detail

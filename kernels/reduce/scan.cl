@@ -74,7 +74,7 @@ KERNEL(THREADS)(global total* totals, long size, long part_size PARAMETERS) {
     UNROLL for (int q = 0; q < EACH; ++q) {
       const long i = first + t + q * THREADS;
       if (i < end)
-        put(i, 0, result(i, 0, tile[AT(t + q * THREADS)] ARGUMENTS) ARGUMENTS);
+        PUT_RESULT(i, 0, tile[AT(t + q * THREADS)]);
     }
   }
 #endif

@@ -1,6 +1,5 @@
 #include "runtime/context.hpp"
 
-#include "gemm/tune.hpp"
 #include "runtime/affinity.hpp"
 #include "runtime/buffer_pool.hpp"
 #include "runtime/opencl.hpp"
@@ -81,8 +80,7 @@ struct context::opened {
   opened(const cl::Context& context, const cl::Device& device, const device_profile& profile)
       : pool(context, profile), kernels(context, device, profile) {
     cl_int status = CL_SUCCESS;
-    queue = cl::CommandQueue(context, device, tune("TIMES", 0) ? CL_QUEUE_PROFILING_ENABLE : 0,
-                             &status);
+    queue = cl::CommandQueue(context, device, 0, &status);
     check(status, "clCreateCommandQueue");
   }
 
@@ -139,18 +137,9 @@ void context::launch(const kernel_call& call, launch_size size) {
                 ? built.kernel.setArg(position++, argument.memory->memory())
                 : built.kernel.setArg(position++, argument.bytes, argument.number.bytes.data()),
             "clSetKernelArg");
-    static const bool times = tune("TIMES", 0);
-    cl::Event ev; // TUNE
     const cl_int status = device.queue.enqueueNDRangeKernel(
         built.kernel, cl::NullRange, static_cast<std::size_t>(size.groups * size.group_size),
-        static_cast<std::size_t>(size.group_size), nullptr, times ? &ev : nullptr);
-    if (times) {
-      ev.wait();
-      std::fprintf(stderr, "T %s %.1f\n", call.name().c_str(),
-                   (ev.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
-                    ev.getProfilingInfo<CL_PROFILING_COMMAND_START>()) *
-                       1e-3);
-    } // TUNE
+        static_cast<std::size_t>(size.group_size));
     if (status != CL_SUCCESS)
       check(status, "clEnqueueNDRangeKernel of " + call.name());
   }

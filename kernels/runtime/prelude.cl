@@ -14,4 +14,20 @@
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 
+// An integer that the compiler cannot see into: every launch has one dimension, so this is x.
+// NVIDIA's assembler loses the sign of a negated sum that it folds into a minimum or a maximum.
+#define SEALED(x) ((x) ^ (int)get_group_id(1))
+
+// Reads, computes and stores one entry of a step that has a core. See formula/emitter.hpp.
+#define PUT_RESULT(i, j, core) put(i, j, result(i, j, read(i, j ARGUMENTS), core ARGUMENTS) ARGUMENTS)
+
+// OpenCL's own prefetch() does nothing in PoCL, or in NVIDIA's driver.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define PREFETCH(pointer) __builtin_prefetch((const void*)(size_t)(pointer))
+#elif defined(INLINE_PTX)
+#define PREFETCH(pointer) asm volatile("prefetch.global.L2 [%0];" ::"l"(pointer))
+#else
+#define PREFETCH(pointer)
+#endif
+
 INLINE long parts_in(long total, long part) { return (total + part - 1) / part; }

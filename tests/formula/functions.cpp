@@ -82,6 +82,15 @@ BOOST_AUTO_TEST_CASE(functions_of_real_numbers_agree_too) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(extremes_of_negated_integers_keep_their_sign) {
+  const vector<int> x(5000, 5);
+  const vector<int> y(5000, 20);
+  const vector<int> largest = element_max(element_max(-x - y, -y - y), -x - x - y);
+  const vector<int> smallest = element_min(element_min(-x - y, -x), -y - y);
+  BOOST_TEST(holds(largest, std::vector(5000, -25)));
+  BOOST_TEST(holds(smallest, std::vector(5000, -40)));
+}
+
 BOOST_AUTO_TEST_CASE(complex_parts_and_conjugates) {
   using complex = std::complex<double>;
   on_host_and_device([] {

@@ -29,7 +29,6 @@ INLINE void multiply_panels(global const number* a, global const vec* b, long de
         tile[i * VECTORS + v] = first ? sums[i][v] : tile[i * VECTORS + v] + sums[i][v];
 }
 
-// `shift` moves the stored rows, for a product whose depth is cut into parts.
 INLINE void store_tile(global const number* tile, long top, long rows, long left, long columns,
                        long shift PARAMETERS) {
   KEEP_ROLLED for (long i = 0; i < rows; ++i) {
@@ -44,7 +43,7 @@ INLINE void store_tile(global const number* tile, long top, long rows, long left
       EACH_LANE(put(shift + top + i, j, values[q] ARGUMENTS));
     }
     KEEP_ROLLED for (; j < columns; j += PARTS)
-      store(shift + top + i, left + j, finished(top + i, left + j, tile + i * COLUMNS + j));
+      store(shift, top + i, left + j, epilogue_reads(top + i, left + j), tile + i * COLUMNS + j);
   }
 }
 

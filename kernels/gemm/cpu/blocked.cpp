@@ -108,7 +108,9 @@ void multiply_blocked(context& device, const step& work, std::size_t vector_byte
       call.pass(size);
     part.add_store(call, operands::direct,
                    std::max<index>(2, tile.width / parts_of(work.core->values.type)));
-    call.include("runtime/vectors.cl").include("gemm/cpu/panels.cl").include("gemm/cpu/blocked.cl");
+    call.include("gemm/cpu/vectors.cl")
+        .include("gemm/cpu/panels.cl")
+        .include("gemm/cpu/blocked.cl");
     device.launch(call, {tasks.workers, 1});
   });
   record_method("cpu");

@@ -108,13 +108,13 @@ KERNEL(THREADS)(
     UNROLL for (int i = 0; i < OWN_M; ++i) {
       const long row = top + OWNED(i, y, GROUP_M);
       // All of a row is read before any of it is written, so that the reads overlap.
-      result_t values[OWN_N / PARTS];
+      reads_t reads[OWN_N / PARTS];
       UNROLL for (int j = 0; j < OWN_N; j += PARTS)
         if (row < m && left + OWNED(j, x, GROUP_N) < n)
-          values[j / PARTS] = finished(row, left + OWNED(j, x, GROUP_N), sums[i] + j);
+          reads[j / PARTS] = epilogue_reads(row, left + OWNED(j, x, GROUP_N));
       UNROLL for (int j = 0; j < OWN_N; j += PARTS)
         if (row < m && left + OWNED(j, x, GROUP_N) < n)
-          store(part * m + row, left + OWNED(j, x, GROUP_N), values[j / PARTS]);
+          store(part * m, row, left + OWNED(j, x, GROUP_N), reads[j / PARTS], sums[i] + j);
     }
 #if GATED
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -1,7 +1,6 @@
 #include "gemm/gpu/tiled.hpp"
 
 #include "gemm/pack.hpp"
-#include "gemm/tune.hpp"
 #include "runtime/rounding.hpp"
 
 #include <tilia/error.hpp>
@@ -31,10 +30,13 @@ struct tiling {
 };
 
 /// Largest first. The last needs 64 work-items and 9 KiB.
-std::array<tiling, 3> tilings(index number_bytes) {
-  return {{{{tune("GM", 128), tune("GN", 128)}, {tune("GY", 16), tune("GX", 16)}, tune("GK", 8)},
+std::array<tiling, 5> tilings(index number_bytes) {
+  const index depth = 64 / number_bytes;
+  return {{{{128, 128}, {16, 16}, depth},
+           {{128, 128}, {16, 16}, 8},
            {{64, 64}, {16, 16}, 16},
-           {{32, 32}, {8, 8}, 64 / number_bytes}}};
+           {{32, 32}, {8, 8}, 2 * depth},
+           {{32, 32}, {8, 8}, depth}}};
 }
 
 enum class variant { direct, packed, gated };
@@ -64,8 +66,6 @@ kernel_call call_for(const product& work, const tiling& tiles, const sources& fr
       .define("WIDTH", 16 / work.number_bytes())
       .define("PACKED", packed ? 1 : 0)
       .define("GATED", from.kind == variant::gated ? 1 : 0);
-  if (tune("GR", 0))
-    call.build_with(fmt::format("-cl-nv-maxrregcount={}", tune("GR", 0)));
   for (const buffer* memory : from.buffers)
     call.pass(*memory);
   const product_shape& shape = work.shape();
@@ -76,20 +76,28 @@ kernel_call call_for(const product& work, const tiling& tiles, const sources& fr
   return call;
 }
 
-/// The largest tiling that the device can run and the product can keep busy.
-tiling choose_tiling(const product& work, variant kind) {
+/// A built kernel may allow fewer work-items in a group than its device does.
+struct group_too_large {};
+
+/// Calls `multiply` with the largest tiling that the device can run and the product can keep busy.
+template <class Multiply> void with_tiling(const product& work, Multiply multiply) {
   const device_profile& device = work.device().profile();
   const product_shape& shape = work.shape();
-  const auto all = tilings(work.number_bytes());
-  for (const tiling& tiles : all) {
-    const bool wasteful = 2 * std::min(shape.m, shape.n) <= tiles.tile.rows ||
-                          (tiles.tile.rows > 64 && tiles.tiles_in(shape) < work.compute_units());
-    if ((wasteful && &tiles != &all.back()) ||
+  for (const tiling& tiles : tilings(work.number_bytes())) {
+    // The middle size may also fill the device by cutting up the depth.
+    const index tasks =
+        tiles.tiles_in(shape) * (tiles.tile.rows > 64 ? 1 : parts_in(shape.k, 1024));
+    const bool wasteful =
+        2 * std::min(shape.m, shape.n) <= tiles.tile.rows || tasks < work.compute_units();
+    if ((wasteful && tiles.tile.rows > 32) ||
         tiles.threads() > static_cast<index>(device.limits.work_group_size) ||
         tiles.local_bytes(work.number_bytes()) > static_cast<index>(device.limits.local_memory))
       continue;
-    if (tiles.threads() <= work.device().largest_group(call_for(work, tiles, {kind, {}}, {})))
-      return tiles;
+    try {
+      multiply(tiles);
+      return;
+    } catch (const group_too_large&) { // nothing has been stored, so the next can take over
+    }
   }
   throw device_error(
       fmt::format("prod: {} cannot run 64 work-items with 9 KiB of local memory", device.name));
@@ -105,22 +113,22 @@ void launch_tiles(const product& work, const tiling& tiles, const sources& from,
     // A kernel that will most likely return at once does so sooner with few groups.
     const index groups =
         from.kind == variant::gated ? std::min(count, 4 * work.compute_units()) : count;
-    work.device().launch(call_for(work, tiles, from, {first, first + count, part_depth}),
-                         {groups, tiles.threads()});
+    const kernel_call call = call_for(work, tiles, from, {first, first + count, part_depth});
+    if (work.device().largest_group(call) < tiles.threads())
+      throw group_too_large();
+    work.device().launch(call, {groups, tiles.threads()});
   }
 }
 
-void multiply_packed(const product& work) {
-  const tiling tiles = choose_tiling(work, variant::packed);
+void multiply_packed(const product& work, const tiling& tiles) {
   const packing a_format{tiles.tile.rows, 1};
   const auto a = pack(work, side::a, a_format);
   const auto b = pack(work, side::b, {tiles.tile.columns, 1});
   launch_tiles(work, tiles, {variant::packed, {a.get(), b.get()}}, padded_depth(work, a_format));
 }
 
-void multiply_direct(const product& work) {
+void multiply_direct(const product& work, const tiling& tiles) {
   const product_shape& shape = work.shape();
-  const tiling tiles = choose_tiling(work, variant::direct);
   // Where the tiles alone would leave the device idle, the depth is shared out too.
   const index wanted = 512 / tiles.threads() * work.compute_units() / tiles.tiles_in(shape);
   const index parts =
@@ -135,16 +143,16 @@ void multiply_direct(const product& work) {
 
 void multiply_tiled(context& device, const step& work, bool packed) {
   const product whole(device, work, true);
-  if (packed)
-    multiply_packed(whole);
-  else
-    multiply_direct(whole);
+  with_tiling(whole, [&](const tiling& tiles) {
+    (packed ? multiply_packed : multiply_direct)(whole, tiles);
+  });
   record_method(packed ? "packed" : "direct");
 }
 
 void multiply_tiled_unless(const product& work, const buffer& verdict) {
-  launch_tiles(work, choose_tiling(work, variant::gated), {variant::gated, {&verdict}},
-               work.shape().k);
+  with_tiling(work, [&](const tiling& tiles) {
+    launch_tiles(work, tiles, {variant::gated, {&verdict}}, work.shape().k);
+  });
 }
 
 } // namespace tilia::detail

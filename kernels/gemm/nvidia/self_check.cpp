@@ -1,12 +1,10 @@
 #include "gemm/nvidia/self_check.hpp"
 
 #include "gemm/nvidia/tensor.hpp"
-#include "gemm/tune.hpp"
 
 #include <tilia/error.hpp>
 #include <tilia/plan.hpp>
 
-#include <cstdio>
 #include <map>
 #include <mutex>
 #include <numeric>
@@ -46,12 +44,8 @@ template <class T> bool is_exact(context& device, bool sparse, std::string_view 
   for (index i = 0; i < size.rows; ++i)
     for (index j = 0; j < size.columns; ++j)
       if (z[i * size.columns + j] !=
-          std::inner_product(x + i * depth, x + (i + 1) * depth, y + j * depth, T())) {
-        if (tune("LOUD", 0))
-          std::printf("self check: %ld %ld %g %s\n", i, j, double(z[i * size.columns + j]),
-                      done.methods.front().c_str());
+          std::inner_product(x + i * depth, x + (i + 1) * depth, y + j * depth, T()))
         return false;
-      }
   return done.methods.front() == expected_method;
 }
 
@@ -61,9 +55,7 @@ bool passes(context& device, element_type number) {
       return is_exact<double>(device, false, "tensor f64");
     return is_exact<float>(device, false, "tensor fp16x3") &&
            is_exact<float>(device, true, "tensor bf16x6");
-  } catch (const device_error& e) {
-    if (tune("LOUD", 0))
-      std::puts(e.what());
+  } catch (const device_error&) {
     return false;
   }
 }

@@ -16,25 +16,36 @@
 #define UNSCALED(sum, i, j) (sum)
 #endif
 
-// Stores one row of fragments. No read may wait for another, so there is no branch among them, and
-// no write: beyond the edges the last entry is read instead, and nothing is written.
-INLINE void store_fragments(const number* sums, long top, long left, long m, long n SCALES_PARAMETER PARAMETERS) {
+#define BATCH (FRAGMENTS_N < 8 ? 16 : 32)
+
+// Stores one row of fragments. No read of a batch may wait for another, so there is no branch among
+// them: beyond the edges the last entry is read instead, and nothing is written.
+INLINE void store_fragments(number* sums, long top, long left, long m, long n SCALES_PARAMETER PARAMETERS) {
 #define ROW(q) ((q) / 2 % 2 * 8)
 #define COLUMN(q) ((q) / 4 * 8 + (q) % 2)
   const int last_row = min(m - 1 - top, (long)TILE_M), last_column = min(n - PARTS - left, (long)TILE_N);
-  result_t values[FRAGMENTS_N * 4 / PARTS];
-  UNROLL for (int q = 0; q < FRAGMENTS_N * 4; q += PARTS) {
-    const long i = top + min(ROW(q), last_row), j = left + min(COLUMN(q), last_column);
-    number parts[PARTS];
-    UNROLL for (int p = 0; p < PARTS; ++p)
-      parts[p] = UNSCALED(sums[q + p], i, j + p);
-    values[q / PARTS] = finished(i, j, parts);
+  UNROLL for (int first = 0; first < FRAGMENTS_N * 4; first += BATCH) {
+    reads_t reads[BATCH / PARTS];
+    UNROLL for (int q = first; q < first + BATCH; q += PARTS) {
+      const long i = top + min(ROW(q), last_row), j = left + min(COLUMN(q), last_column);
+      reads[(q - first) / PARTS] = epilogue_reads(i, j);
+      UNROLL for (int p = 0; p < PARTS; ++p)
+        sums[q + p] = UNSCALED(sums[q + p], i, j + p);
+    }
+    UNROLL for (int q = first; q < first + BATCH; q += PARTS)
+      if (ROW(q) <= last_row && COLUMN(q) <= last_column)
+        store(0, top + ROW(q), left + COLUMN(q), reads[(q - first) / PARTS], sums + q);
   }
-  UNROLL for (int q = 0; q < FRAGMENTS_N * 4; q += PARTS)
-    if (ROW(q) <= last_row && COLUMN(q) <= last_column)
-      store(top + ROW(q), left + COLUMN(q), values[q / PARTS]);
 #undef COLUMN
 #undef ROW
+}
+
+// Every multiprocessor ends its tile at about the same time, and would then wait for memory.
+INLINE void prefetch_epilogue(uint2 tile, long m, long n PARAMETERS) {
+  const uint line = 128 / sizeof(element), lines_down = TILE_M / line;
+  KEEP_ROLLED for (uint e = get_local_id(0); e < lines_down * TILE_N / PARTS; e += 32 * CONSUMER_WARPS)
+    result_ahead(min((long)tile.x * TILE_M + e % lines_down * line, m - 1),
+                 min((long)tile.y * TILE_N / PARTS + e / lines_down, n / PARTS - 1) ARGUMENTS);
 }
 
 KERNEL(384)(global const char* a, global const char* b, long m, long n, long stage_count
@@ -76,10 +87,13 @@ KERNEL(384)(global const char* a, global const char* b, long m, long n, long sta
       UNROLL for (int i = 0; i < FRAGMENTS_M; ++i)
         UNROLL for (int q = 0; q < FRAGMENTS_N * 4; ++q)
           sums[i][q] = 0;
-      KEEP_ROLLED for (uint s = 0; s < depth; ++s)
-        multiply_stage(&stages, warp, sums);
-
       const uint2 tile = tile_at(index, tiles_m, tiles_n, BAND);
+      KEEP_ROLLED for (uint s = 0; s < depth; ++s) {
+        if (s == depth - min(depth, 8u))
+          prefetch_epilogue(tile, m, n ARGUMENTS);
+        multiply_stage(&stages, warp, sums);
+      }
+
       const long top = (long)tile.x * TILE_M + warp_origin(warp).x + t % 32 / 4;
       const long left = (long)tile.y * TILE_N + warp_origin(warp).y + t % 4 * 2;
       UNROLL for (int i = 0; i < FRAGMENTS_M; ++i)

@@ -53,7 +53,8 @@ void launch_multiply(const product& work, const encoding& how, const packed_oper
       .define("B_BYTES", tile_columns * row_bytes)
       .define("STAGES", ring_bytes / ((tile_rows + tile_columns) * row_bytes))
       .define("BAND", 2048 / tile_rows)
-      .build_with("-cl-nv-maxrregcount=168") // setmaxnreg needs to know what it starts from
+      .build_with(
+          "-DINLINE_PTX -cl-nv-maxrregcount=168") // setmaxnreg needs to know what it starts from
       .pass(*packed.a)
       .pass(*packed.b)
       .pass(shape.m)

@@ -16,10 +16,3 @@ INLINE void transpose(vec* square) {
       square[v] = next[v];
   }
 }
-
-// OpenCL's own prefetch() does nothing in PoCL.
-#ifdef __clang__
-#define PREFETCH(pointer) __builtin_prefetch((const void*)(size_t)(pointer))
-#else
-#define PREFETCH(pointer) prefetch(pointer, 1)
-#endif
