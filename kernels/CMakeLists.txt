@@ -21,6 +21,8 @@ add_library(tilia::tilia ALIAS tilia)
 set_target_properties(tilia PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(tilia PUBLIC cxx_std_17)
+# On the host a·b must be b·a exactly, for complex numbers too.
+target_compile_options(tilia PRIVATE -ffp-contract=off)
 target_include_directories(tilia PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
 # What the library's own sources need, and the tests of its parts. All of it is used as headers, so

@@ -3,7 +3,7 @@ find_package(Boost 1.71 REQUIRED)
 # One program holds every suite, and CTest runs each suite on its own.
 file(GLOB suite_files CONFIGURE_DEPENDS */*.cpp)
 list(FILTER suite_files EXCLUDE REGEX "/(programs|misuse|support)/[^/]*$")
-add_executable(tilia_tests support/main.cpp ${suite_files})
+add_executable(tilia_tests support/main.cpp support/hard_matrices.cpp ${suite_files})
 target_include_directories(tilia_tests PRIVATE .)
 target_compile_definitions(tilia_tests PRIVATE BOOST_TEST_NO_LIB)
 target_link_libraries(tilia_tests PRIVATE tilia::tilia tilia_internals Boost::headers)
@@ -56,8 +56,8 @@ if(OCLGRIND AND OCLGRIND_ICD)
   add_test(NAME two_platforms COMMAND tilia_tests --run_test=devices)
   set_tests_properties(two_platforms PROPERTIES
                        ENVIRONMENT "OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/vendors;TILIA_DEVICE=cpu")
-  add_test(NAME oclgrind COMMAND ${OCLGRIND} --check-api --data-races $<TARGET_FILE:tilia_tests>
-                                 --run_test=small_kernels)
+  add_test(NAME oclgrind COMMAND ${OCLGRIND} --check-api --data-races --compute-units 2
+                                 $<TARGET_FILE:tilia_tests> --run_test=small_kernels)
   add_test(NAME oclgrind_small_device
            COMMAND ${OCLGRIND} --check-api --data-races --max-wgsize 64 --local-mem-size 16384
                    $<TARGET_FILE:tilia_tests> --run_test=small_kernels)

@@ -17,13 +17,6 @@ namespace {
 using tilia::matrix;
 using by_columns = matrix<float, tilia::column_major>;
 
-template <class Statement> contender finished(const std::string& name, Statement statement) {
-  return {name, [statement] {
-            statement();
-            tilia::finish();
-          }};
-}
-
 auto random_square(std::size_t n, std::uint64_t seed) {
   return tilia::random_matrix<float>(n, n, seed, tilia::uniform{-1, 1});
 }

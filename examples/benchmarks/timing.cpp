@@ -93,8 +93,8 @@ std::vector<double> median_seconds(const std::vector<contender>& contenders) {
 void report(const std::string& title, const std::vector<contender>& contenders, double work,
             const std::string& unit) {
   const std::vector<double> seconds = median_seconds(contenders);
-  // With no amount of work, the figure is a time in microseconds.
-  const auto figure = [&](double time) { return work > 0 ? work / time : time * 1e6; };
+  // With no amount of work, the figure is a time in µs or ms.
+  const auto figure = [&](double time) { return work > 0 ? work / time : time * (unit == "ms" ? 1e3 : 1e6); };
   const auto rounded = [](double x) {
     return fmt::format("{:.{}f}", x, x < 10 ? 2 : x < 100 ? 1 : 0);
   };

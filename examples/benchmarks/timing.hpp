@@ -1,6 +1,8 @@
 // Times several ways of doing one job, interleaved, and prints them side by side.
 #pragma once
 
+#include <tilia/device.hpp>
+
 #include <functional>
 #include <string>
 #include <vector>
@@ -12,6 +14,14 @@ struct contender {
   /// Does the job once, and waits for it.
   std::function<void()> run;
 };
+
+/// A contender that runs a statement of Tilia's, and waits for it.
+template <class Statement> contender finished(const std::string& name, Statement statement) {
+  return {name, [statement] {
+            statement();
+            tilia::finish();
+          }};
+}
 
 /// Takes Google Benchmark's flags, and keeps the other arguments as filters.
 void start(int argc, char** argv);

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <tilia/expression.hpp>
 #include <tilia/lowering/storage.hpp>
 #include <tilia/lowering/view.hpp>
 
 #include <functional>
+#include <istream>
 #include <ostream>
 #include <type_traits>
 #include <utility>
@@ -71,7 +73,13 @@ public:
     return store(detail::promoted_t<U>(other));
   }
 
+  template <class E> element_reference operator=(const scalar_expression<E>& source) && { return store(source().value()); }
+
   /// Updates the element.
+  element_reference operator++() && { return update(1, std::plus()); }
+  element_reference operator--() && { return update(1, std::minus()); }
+  T operator++(int) && { return replaced(static_cast<T>(now() + 1)); }
+  T operator--(int) && { return replaced(static_cast<T>(now() - 1)); }
   template <class U> element_reference operator+=(const U& x) && { return update(x, std::plus()); }
   template <class U> element_reference operator-=(const U& x) && { return update(x, std::minus()); }
   template <class U> element_reference operator*=(const U& x) && {
@@ -79,6 +87,19 @@ public:
   }
   template <class U> element_reference operator/=(const U& x) && {
     return update(x, std::divides());
+  }
+
+  /// The parts of a complex element. These hide std::complex's own, which would set only a copy.
+  detail::real_t<T> real() const { return std::real(T(*this)); }
+  detail::real_t<T> imag() const { return std::imag(T(*this)); }
+  void real(detail::real_t<T> part) && { store(T(part, imag())); }
+  void imag(detail::real_t<T> part) && { store(T(real(), part)); }
+
+  /// Reads the value from text.
+  friend std::istream& operator>>(std::istream& in, element_reference&& element) {
+    if (detail::promoted_t<T> value{}; in >> value)
+      element.store(value);
+    return in;
   }
 
   /// Prints the value.
@@ -99,8 +120,17 @@ private:
     return std::move(*this) = static_cast<T>(value);
   }
   template <class U, class Operation> element_reference update(const U& x, Operation operation) {
-    using common = detail::promoted_t<T, detail::number_t<U>>;
-    return store(operation(static_cast<common>(now()), static_cast<common>(detail::number_of(x))));
+    if constexpr (detail::rank_of<U> == 0) {
+      return update(x().value(), operation);
+    } else {
+      using common = detail::promoted_t<T, detail::number_t<U>>;
+      return store(operation(static_cast<common>(now()), static_cast<common>(detail::number_of(x))));
+    }
+  }
+  T replaced(const T& value) {
+    const T old = now();
+    store(value);
+    return old;
   }
 
   detail::storage* memory_;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <stdexcept>
+#include <string>
 
 namespace tilia {
 
@@ -26,6 +28,18 @@ public:
 class memory_error : public error {
 public:
   using error::error;
+};
+
+/// A matrix that is singular, or not positive definite where it must be.
+class singular_error : public error {
+public:
+  singular_error(const std::string& message, std::size_t pivot) : error(message), pivot_(pivot) {}
+
+  /// The first diagonal entry at fault, counted from 0.
+  std::size_t pivot() const { return pivot_; }
+
+private:
+  std::size_t pivot_;
 };
 
 /// Text that is not a matrix or a vector.

@@ -81,13 +81,21 @@ template <class E> using scalar_expression = expression<E, 0>;
 
 namespace detail {
 
+/// Assigning one formula to another would assign the views inside it, and so write to their matrices.
+struct not_assignable {
+  not_assignable() = default;
+  not_assignable(const not_assignable&) = default;
+  not_assignable& operator=(const not_assignable&) = delete; // a formula is no destination
+  ~not_assignable() = default;
+};
+
 /// An expression whose entries are T. A scalar one converts to T.
-template <class E, class T, int Rank> class formula : public expression<E, Rank> {
+template <class E, class T, int Rank> class formula : public expression<E, Rank>, not_assignable {
 public:
   using value_type = T;
 };
 
-template <class E, class T> class formula<E, T, 0> : public expression<E, 0> {
+template <class E, class T> class formula<E, T, 0> : public expression<E, 0>, not_assignable {
 public:
   using value_type = T;
 

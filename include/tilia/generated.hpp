@@ -33,16 +33,12 @@ public:
   static constexpr std::size_t node_count = 1;
 
   positions(std::size_t rows, std::size_t columns, index first, extent step)
-      : mapping_{nullptr, element_type::int64, checked_size(element_type::int8, rows, columns),
-                 first,   step.rows,           step.columns} {}
+      : node_(position_node(checked_size(element_type::int8, rows, columns), first, step)) {}
 
-  void lower(node* slots) const {
-    *slots = load_of(mapping_);
-    slots->op = operation::position;
-  }
+  void lower(node* slots) const { *slots = node_; }
 
 private:
-  view mapping_;
+  node node_;
 };
 
 /// One where the position is 0, and zero elsewhere.

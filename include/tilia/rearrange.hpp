@@ -19,9 +19,7 @@ using container_for = std::conditional_t<rank_of<E> == 2, matrix<value_t<E>>, ve
 /// Exchanges the entries of two views of one size: `swap(row(A, 0), row(A, 1))`.
 template <class E, class Selector, class F, class OtherSelector, int Rank>
 void swap(stored_part<E, Selector, Rank> a, stored_part<F, OtherSelector, Rank> b) {
-  const container_for<decltype(a)> old = a;
-  a = b;
-  b = old;
+  a.swap(b);
 }
 
 } // namespace detail

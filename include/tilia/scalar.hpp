@@ -19,6 +19,8 @@ public:
   /// A number that the host knows.
   scalar(const T& number = T()) : value_{nullptr, detail::constant_of(number)} {}
 
+  template <class U> scalar(const element_reference<U>& element) : scalar(static_cast<T>(detail::number_of(element))) {}
+
   /// Starts to compute a formula.
   template <class E> scalar(const scalar_expression<E>& source) {
     detail::check_assignment<T, 0, E>();
@@ -27,6 +29,13 @@ public:
   }
 
   explicit scalar(detail::scalar_value value) : value_(std::move(value)) {}
+
+  scalar(const scalar&) = default;
+  ~scalar() = default;
+  scalar& operator=(scalar other) {
+    value_ = std::move(other.value_);
+    return *this;
+  }
 
   /// Updates the value.
   template <class R> scalar& operator+=(const R& right) { return *this = scalar(*this + right); }

@@ -31,7 +31,7 @@ extent tile_for(const device_profile& device, extent size, const crossed_parts& 
 void assign_elementwise(context& device, step work) {
   if (!runs_along_rows(work.destination))
     transpose(work);
-  if (has_one_line(work.destination) && has_one_line(*work.root)) {
+  if (!work.mask && has_one_line(work.destination) && has_one_line(*work.root)) {
     const window line = as_one_line(work.destination.size);
     work.destination = selected(work.destination, line);
     select(*work.root, line);

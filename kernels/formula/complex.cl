@@ -11,6 +11,10 @@ INLINE COMPLEX FUNCTION(times)(COMPLEX a, COMPLEX b) {
 INLINE COMPLEX FUNCTION(quotient)(COMPLEX a, COMPLEX b) {
   if (b.y == 0)
     return a / b.x;
+  if (fmax(fabs(b.x), fabs(b.y)) > 1) { // so that the sums below cannot overflow
+    a /= 2;
+    b /= 2;
+  }
   if (fabs(b.x) < fabs(b.y)) {
     a = (COMPLEX)(a.y, -a.x);
     b = (COMPLEX)(b.y, -b.x);
@@ -56,7 +60,10 @@ INLINE COMPLEX FUNCTION(sin)(COMPLEX z) { return -FUNCTION(times_i)(FUNCTION(sin
 INLINE COMPLEX FUNCTION(cos)(COMPLEX z) { return FUNCTION(cosh)(FUNCTION(times_i)(z)); }
 INLINE COMPLEX FUNCTION(tan)(COMPLEX z) { return -FUNCTION(times_i)(FUNCTION(tanh)(FUNCTION(times_i)(z))); }
 
-INLINE COMPLEX FUNCTION(log)(COMPLEX z) { return (COMPLEX)(log(hypot(z.x, z.y)), atan2(z.y, z.x)); }
+INLINE COMPLEX FUNCTION(log)(COMPLEX z) {
+  const REAL scale = fmax(fabs(z.x), fabs(z.y)) > 0x1p100f ? 2 : 1;
+  return (COMPLEX)(log(hypot(z.x / scale, z.y / scale)) + log(scale), atan2(z.y, z.x));
+}
 INLINE COMPLEX FUNCTION(log10)(COMPLEX z) { return FUNCTION(log)(z) / log((REAL)10); }
 
 INLINE COMPLEX FUNCTION(pow)(COMPLEX a, COMPLEX b) {

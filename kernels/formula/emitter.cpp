@@ -42,14 +42,18 @@ void emitter::operand(std::string_view name, const node& root, element_type type
   }
 }
 
+void emitter::target(const view& destination, element_type type, const std::optional<view>& mask) {
+  const std::string condition = mask ? fmt::format("if ({} > 0) ", bind(*mask, old_values::keep).element) : "";
+  const bound_view& bound = bind(destination, old_values::discard);
+  functions_ += fmt::format("typedef {} result_t;\n"
+                            "INLINE void put(long i, long j, result_t value PARAMETERS) {{ {}{}; }}\n",
+                            facts(type).name, condition,
+                            store_statement(type, destination.type, bound.pointer, bound.element));
+}
+
 void emitter::store(const step& work, const inputs& given) {
   const element_type type = work.root->values.type;
-  const bound_view& target = bind(work.destination, old_values::discard);
-  functions_ +=
-      fmt::format("typedef {} result_t;\n"
-                  "INLINE void put(long i, long j, result_t value PARAMETERS) {{ {}; }}\n",
-                  facts(type).name,
-                  store_statement(type, work.destination.type, target.pointer, target.element));
+  target(work.destination, type, work.mask);
   std::vector<const node*> reads;
   define("result", *work.root, type, {given, false, {}, &reads});
   if (lanes_ > 1) {
@@ -144,7 +148,7 @@ std::string emitter::apply(const node& n, body& code) {
   const type_facts& operands = facts(n.operand_type);
   const operator_text& row = text_of(n.op);
   const bool on_vectors =
-      code.in_lanes && row.cost >= built_in_cost && operands.kind == number_kind::real;
+      code.in_lanes && row.on_vectors && operands.kind == number_kind::real;
   const auto operand = [&](const node* child) {
     if (child == nullptr)
       return std::string();

@@ -29,9 +29,11 @@ public:
   void operand(std::string_view name, const node& root, element_type type,
                const inputs& given = {});
 
-  /// Defines `result_t`; `result(i, j, reads, given...)`, the value of the step; and
-  /// `put(i, j, value)`, which stores one. Its loads are a function of their own,
-  /// `reads_t read(i, j)`, so that a GPU can start many before it waits for the first.
+  /// Defines `result_t` as `type`, and `put(i, j, value)`, which stores one.
+  void target(const view& destination, element_type type, const std::optional<view>& mask = {});
+
+  /// Defines those for a step, and its value, `result(i, j, reads, given...)`. The loads are a
+  /// function of their own, `reads_t read(i, j)`, so that a GPU can start many before it waits.
   void store(const step& work, const inputs& given);
   void store(const step& work) { store(work, {work.core}); }
 

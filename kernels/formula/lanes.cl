@@ -1,9 +1,6 @@
 // What the emitter's functions of LANES neighbours are written in.
 
-// PoCL turns a loop into vectors, but not the same statements unrolled.
-#define PRAGMA(text) _Pragma(#text)
-#define VECTORS_OF(width) PRAGMA(clang loop vectorize_width(width) interleave_count(1) unroll(disable))
-#define FOR_VECTORS VECTORS_OF(LANES)
+#define FOR_VECTORS VECTORS_OF(LANES, 1)
 
 #define EACH_LANE(statement)                \
   FOR_VECTORS for (int q = 0; q < LANES; ++q) {  \

@@ -24,6 +24,8 @@ struct operator_text {
   std::string_view integer;
   std::string_view real;
   std::string_view complex;
+  /// Whether the real form is a built-in that a CPU should call on vectors.
+  bool on_vectors = false;
 
   constexpr std::string_view form(number_kind kind) const {
     if (kind == number_kind::integer)
@@ -97,16 +99,13 @@ constexpr std::uint64_t random_bits(std::uint64_t counter, std::uint64_t seed) {
   return scrambled(scrambled(seed) + (counter + 1) * 0x9e3779b97f4a7c15);
 }
 
-/// From this cost up, the real form is a call of a built-in, which also takes vectors.
-constexpr index built_in_cost = 16;
-
 // A function of the same name in <cmath> and OpenCL C. complex.cl has the complex ones.
-#define TILIA_BUILT_IN(name, complex_form)                                                         \
-  operator_row {                                                                                   \
-    {operation::name, "element_" #name, built_in_cost, "", #name "({a})", complex_form},           \
-        [](auto a) { return std::name(a); }                                                        \
-  }
-#define TILIA_COMPLEX_TOO(name) TILIA_BUILT_IN(name, #name "_{N}({a})")
+#define TILIA_BUILT_IN(name, complex_form, on_vectors) \
+  operator_row { {operation::name, "element_" #name, 16, "", #name "({a})", complex_form, on_vectors}, [](auto a) { return std::name(a); } }
+#define TILIA_REAL_ONLY(name) TILIA_BUILT_IN(name, "", true)
+#define TILIA_COMPLEX_TOO(name) TILIA_BUILT_IN(name, #name "_{N}({a})", true)
+// In PoCL's vector forms of these and of pow, one lane that is huge or zero spoils the others.
+#define TILIA_CIRCULAR(name) TILIA_BUILT_IN(name, #name "_{N}({a})", false)
 
 // clang-format off
 inline constexpr std::tuple operator_table{
@@ -140,15 +139,20 @@ inline constexpr std::tuple operator_table{
   operator_row{{operation::imag, "imag", 1, "0", "0", "({a}).y"},
                [](auto a) { return static_cast<real_t<decltype(a)>>(std::imag(a)); }},
   TILIA_COMPLEX_TOO(sqrt), TILIA_COMPLEX_TOO(exp), TILIA_COMPLEX_TOO(log), TILIA_COMPLEX_TOO(log10),
-  operator_row{{operation::pow, "element_pow", built_in_cost, "", "pow({a}, {b})", "pow_{N}({a}, {b})"},
+  operator_row{{operation::pow, "element_pow", 16, "", "pow({a}, {b})", "pow_{N}({a}, {b})"},
                [](auto a, auto b) { return b == decltype(b)() ? decltype(a)(1) : std::pow(a, b); }},
-  TILIA_COMPLEX_TOO(sin), TILIA_COMPLEX_TOO(cos), TILIA_COMPLEX_TOO(tan),
+  TILIA_CIRCULAR(sin), TILIA_CIRCULAR(cos), TILIA_CIRCULAR(tan),
   TILIA_COMPLEX_TOO(sinh), TILIA_COMPLEX_TOO(cosh), TILIA_COMPLEX_TOO(tanh),
-  TILIA_BUILT_IN(asin, ""), TILIA_BUILT_IN(acos, ""), TILIA_BUILT_IN(atan, ""),
-  TILIA_BUILT_IN(floor, ""), TILIA_BUILT_IN(ceil, ""),
-  // The rest serve the operands that take no storage.
+  TILIA_REAL_ONLY(asin), TILIA_REAL_ONLY(acos), TILIA_REAL_ONLY(atan),
+  TILIA_REAL_ONLY(floor), TILIA_REAL_ONLY(ceil),
+  // The rest serve triangles, and the operands that take no storage.
   operator_row{{operation::is_zero, "is_zero", 1, "{a} == 0", "", ""},
                [](auto a) { return decltype(a)(a == 0); }},
+  operator_row{{operation::is_positive, "is_positive", 1, "{a} > 0", "", ""},
+               [](auto a) { return decltype(a)(a > 0); }},
+  operator_row{{operation::keep_if, "triangle", 1, "{a} != 0 ? {b} : 0", "{a} != 0 ? {b} : 0",
+                "({a}).x != 0 ? {b} : 0"},
+               [](auto a, auto b) { return a != decltype(a)() ? b : decltype(b)(); }},
   operator_row{{operation::shift_right, "shift_right", 1, "{a} >> {b}", "", ""},
                [](auto a, auto b) { return a >> b; }},
   operator_row{{operation::remainder, "remainder", 8, "{b} == 0 ? {a} : {a} % {b}", "", ""},
@@ -158,7 +162,9 @@ inline constexpr std::tuple operator_table{
 };
 // clang-format on
 
+#undef TILIA_CIRCULAR
 #undef TILIA_COMPLEX_TOO
+#undef TILIA_REAL_ONLY
 #undef TILIA_BUILT_IN
 
 constexpr operation first_operator = operation::add;

@@ -6,6 +6,7 @@
 #include <tilia/lowering/node.hpp>
 #include <tilia/lowering/storage.hpp>
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace tilia::detail {
@@ -40,6 +41,11 @@ template <class Test> bool any_node(const node& root, Test test) {
   bool found = false;
   walk(root, [&](const node& n) { return !(found = found || test(n)); });
   return found;
+}
+
+/// Whether the host can read every matrix in it without waiting for a device.
+inline bool is_on_host(const node& root) {
+  return !any_node(root, [](const node& n) { return n.op == operation::load && !n.values.memory->on_host(); });
 }
 
 inline index count_of(extent size) { return size.rows * size.columns; }
@@ -89,6 +95,10 @@ inline bool runs_along_rows(const node& root) {
 /// A view of whole rows one after another, or of whole columns.
 inline view dense_view(storage* memory, element_type type, extent size, bool along_rows) {
   return {memory, type, size, 0, along_rows ? size.columns : 1, along_rows ? 1 : size.rows};
+}
+
+inline view diagonal_of(const view& v) {
+  return selected(v, {{std::min(v.size.rows, v.size.columns), 1}, {}, {1, 1}});
 }
 
 /// Whether the entries fill a stretch of memory that begins at the first, with no gap.

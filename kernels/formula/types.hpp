@@ -55,6 +55,13 @@ inline index parts_of(element_type type) {
   return facts(type).kind == number_kind::complex ? 2 : 1;
 }
 
+/// The type of one part of an element.
+inline element_type real_type(element_type type) {
+  if (type == element_type::complex32)
+    return element_type::float32;
+  return type == element_type::complex64 ? element_type::float64 : type;
+}
+
 template <class T> struct type_tag { using type = T; };
 
 /// Calls `visitor` with the `type_tag` of a run-time type.

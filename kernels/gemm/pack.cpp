@@ -8,11 +8,11 @@ index padded_depth(const product& work, const packing& format) {
   return rounded_up(work.shape().k, format.block);
 }
 
-index packed_count(const product& work, side which, const packing& format) {
+index packed_count(const product& work, factor which, const packing& format) {
   return rounded_up(work.rows_of(which), format.panel_rows) * padded_depth(work, format);
 }
 
-void launch_packing(const product& work, side which, const packing& format, kernel_call& call,
+void launch_packing(const product& work, factor which, const packing& format, kernel_call& call,
                     std::string_view file) {
   const index threads = format.block * format.block / 16;
   call.define("THREADS", threads)
@@ -29,7 +29,7 @@ void launch_packing(const product& work, side which, const packing& format, kern
       {packed_count(work, which, format) / (format.block * format.block), threads});
 }
 
-std::shared_ptr<buffer> pack(const product& work, side which, const packing& format) {
+std::shared_ptr<buffer> pack(const product& work, factor which, const packing& format) {
   auto packed = work.device().workspace(packed_count(work, which, format) * work.number_bytes());
   kernel_call call("pack");
   call.define("IN_FRAGMENTS", format.in_fragments ? 1 : 0);

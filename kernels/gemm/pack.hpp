@@ -18,13 +18,13 @@ struct packing {
 index padded_depth(const product& work, const packing& format);
 
 /// The numbers in a packed operand, with its padding.
-index packed_count(const product& work, side which, const packing& format);
+index packed_count(const product& work, factor which, const packing& format);
 
 /// Ends and queues a call of a packing kernel, whose own arguments have been passed.
-void launch_packing(const product& work, side which, const packing& format, kernel_call& call,
+void launch_packing(const product& work, factor which, const packing& format, kernel_call& call,
                     std::string_view file);
 
 /// Queues a copy of an operand, with its numbers as they are.
-std::shared_ptr<buffer> pack(const product& work, side which, const packing& format);
+std::shared_ptr<buffer> pack(const product& work, factor which, const packing& format);
 
 } // namespace tilia::detail

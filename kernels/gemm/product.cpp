@@ -10,12 +10,6 @@
 namespace tilia::detail {
 namespace {
 
-element_type number_type(element_type type) {
-  if (type == element_type::complex32)
-    return element_type::float32;
-  return type == element_type::complex64 ? element_type::float64 : type;
-}
-
 step oriented(step work, bool along_rows) {
   if (runs_along_rows(work.destination) != along_rows)
     transpose(work);
@@ -27,7 +21,7 @@ step oriented(step work, bool along_rows) {
 product_shape shape_of(const step& work) {
   const element_type type = work.core->values.type;
   const extent size = work.core->values.size;
-  return {number_type(type), size.rows, size.columns * parts_of(type),
+  return {real_type(type), size.rows, size.columns * parts_of(type),
           work.core->left->values.size.columns * parts_of(type)};
 }
 
@@ -37,14 +31,14 @@ product::product(context& device, step work, bool destination_along_rows)
   transpose(*work_.core->right);
 }
 
-void product::add_operand(kernel_call& call, side which) const {
+void product::add_operand(kernel_call& call, factor which) const {
   const element_type type = work_.core->values.type;
   emitter functions(*device_);
   functions.operand("operand", operand(which), type);
   functions.add_to(call);
   define_numbers(call, work_.core->values.type);
   // The two sides of a real product are alike, and share their programs.
-  call.define("entry(i, l)", which == side::b && parts_of(type) == 2 ? "RIGHT_ENTRY(operand, i, l)"
+  call.define("entry(i, l)", which == factor::b && parts_of(type) == 2 ? "RIGHT_ENTRY(operand, i, l)"
                                                                      : "LEFT_ENTRY(operand, i, l)")
       .define("ALONG_DEPTH", runs_along_depth(which) ? 1 : 0)
       .include("gemm/product.cl");
@@ -58,8 +52,8 @@ void product::add_store(kernel_call& call, operands read, index lanes) const {
   if (read == operands::direct) {
     functions.operand("a_operand", *a_, work_.core->values.type);
     functions.operand("b_operand", *b_, work_.core->values.type);
-    call.define("A_ALONG_DEPTH", runs_along_depth(side::a) ? 1 : 0)
-        .define("B_ALONG_DEPTH", runs_along_depth(side::b) ? 1 : 0);
+    call.define("A_ALONG_DEPTH", runs_along_depth(factor::a) ? 1 : 0)
+        .define("B_ALONG_DEPTH", runs_along_depth(factor::b) ? 1 : 0);
   }
   functions.add_to(call);
   define_numbers(call, work_.core->values.type);

@@ -12,7 +12,7 @@ namespace tilia::detail {
 
 product_shape shape_of(const step& work);
 
-enum class side { a, b };
+enum class factor { a, b };
 
 /// Which of a product's functions a kernel uses, beside its store.
 enum class operands : bool { packed, direct };
@@ -28,11 +28,11 @@ public:
   index compute_units() const {
     return static_cast<index>(device_->profile().limits.compute_units);
   }
-  index rows_of(side which) const { return which == side::a ? shape_.m : shape_.n; }
-  bool runs_along_depth(side which) const { return runs_along_rows(operand(which)); }
+  index rows_of(factor which) const { return which == factor::a ? shape_.m : shape_.n; }
+  bool runs_along_depth(factor which) const { return runs_along_rows(operand(which)); }
 
   /// Gives a kernel `entry(i, l)` of one operand, and ALONG_DEPTH. See product.cl.
-  void add_operand(kernel_call& call, side which) const;
+  void add_operand(kernel_call& call, factor which) const;
 
   /// Gives a kernel `epilogue_reads` and `store`; and `a_entry` and `b_entry` if it reads the
   /// operands.
@@ -46,7 +46,7 @@ public:
   index most_depth_parts() const;
 
 private:
-  const node& operand(side which) const { return which == side::a ? *a_ : *b_; }
+  const node& operand(factor which) const { return which == factor::a ? *a_ : *b_; }
 
   context* device_;
   step work_;

@@ -1,5 +1,7 @@
 // The way of every statement: on the host if it is tiny, as a transfer if it is a plain copy, and
 // else planned and queued on a device.
+#include "plan/assign.hpp"
+
 #include "elementwise/elementwise.hpp"
 #include "formula/host.hpp"
 #include "gemm/gemm.hpp"
@@ -25,6 +27,7 @@ struct statement {
   view destination;
   node* root;
   std::optional<device> home;
+  std::optional<view> mask = {};
 
   context& where() const { return (home ? *home : current_device()).context(); }
 };
@@ -40,10 +43,7 @@ void replace_empty_sums(node& root) {
 
 bool suits_host(const statement& s) {
   const std::size_t limit = current_settings().host_limit;
-  const auto elsewhere = [](const node& n) {
-    return n.op == operation::load && !n.values.memory->on_host();
-  };
-  return work_of(*s.root) <= static_cast<double>(limit) && !any_node(*s.root, elsewhere) &&
+  return work_of(*s.root) <= static_cast<double>(limit) && is_on_host(*s.root) &&
          (s.destination.memory->on_host() || untouched_by(s.destination) == old_values::discard);
 }
 
@@ -88,7 +88,7 @@ void launch(context& device, const step& work) {
 std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
   context& device = s.where();
   staging users_memory(device.profile(), s.destination, *s.root);
-  const planner planned(users_memory.destination(), *s.root, may_replace);
+  const planner planned({users_memory.destination(), s.root, nullptr, s.mask}, may_replace);
   if (plan* const recorded = recording::current())
     recorded->temporaries += planned.temporary_count();
   for (const auto& [work, old] : planned.steps()) {
@@ -105,8 +105,8 @@ std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
 std::shared_ptr<storage> run(const statement& s, bool may_replace) {
   if (count_of(s.destination.size) == 0)
     return {};
-  replace_empty_sums(*s.root);
   drop_zero_terms(*s.root, s.destination);
+  replace_empty_sums(*s.root);
   if (suits_host(s))
     assign_on_host(s.destination, *s.root);
   else if (is_transfer(s))
@@ -146,6 +146,13 @@ void assign(const handle& owner, const view& destination, node& root) {
                                   destination.row_stride, destination.column_stride, size.rows,
                                   size.columns));
   run({destination, &root, owner.home}, false);
+}
+
+void assign_on_device(const view& destination, node& root, const std::optional<view>& mask) {
+  if (count_of(destination.size) == 0)
+    return;
+  replace_empty_sums(root);
+  queue({destination, &root, {}, mask}, false);
 }
 
 scalar_value compute_scalar(node& root) {

@@ -1,6 +1,7 @@
 #include "plan/planner.hpp"
 
 #include "formula/operators.hpp"
+#include "plan/gram.hpp"
 #include "plan/overlap.hpp"
 #include "plan/scaled_sum.hpp"
 
@@ -27,6 +28,35 @@ bool has_hazard(const step& work) {
   return hazard;
 }
 
+node& copy_of(const node& root, std::deque<node>& pool) {
+  node& copy = pool.emplace_back(root);
+  for (node** operand : {&copy.left, &copy.right})
+    if (*operand != nullptr)
+      *operand = &copy_of(**operand, pool);
+  return copy;
+}
+
+/// Turns a diagonal of a product into sums along rows, which compute only those entries.
+void replace_diagonal(node& n, std::deque<node>& pool) {
+  if (n.op != operation::product || !n.windowed)
+    return;
+  const bool lies = n.values.size.columns != 1;
+  const view line = lies ? transposed(n.values) : n.values;
+  const index width = std::max<index>(natural_size(n).columns, 1);
+  const index step = line.row_stride / (width + 1);
+  const extent first{line.offset / width, line.offset % width};
+  const index last_column = first.columns + (line.size.rows - 1) * step;
+  if (line.size.columns != 1 || step == 0 || line.row_stride % (width + 1) != 0 || last_column < 0 || last_column >= width)
+    return;
+  const extent size{line.size.rows, n.left->values.size.columns};
+  const signature types{n.operand_type, n.operand_type};
+  select(*n.left, {size, {first.rows, 0}, {step, 0}, {0, 1}});
+  select(*n.right, {size, {0, first.columns}, {0, step}, {1, 0}});
+  n = combined(operation::sum, types, pool.emplace_back(combined(operation::multiply, types, *n.left, n.right)));
+  if (lies)
+    transpose(n);
+}
+
 /// A product reads each entry of an operand several times, a tile at a time. That suits a few cheap
 /// operations on matrices of one layout; anything else is better computed once.
 bool suits_packing(const node& operand) {
@@ -40,27 +70,60 @@ bool suits_packing(const node& operand) {
 
 } // namespace
 
-planner::planner(const view& destination, node& root, bool may_replace) {
-  limit_leaves(root);
-  add(destination, root, may_replace);
+planner::planner(const step& statement, bool may_replace) {
+  walk(*statement.root, [&](node& n) {
+    replace_diagonal(n, nodes_);
+    return true;
+  });
+  limit_leaves(*statement.root);
+  add(statement, may_replace);
 }
 
-void planner::add(const view& destination, node& root, bool may_replace) {
-  const bool along_rows = runs_along_rows(destination);
-  step work{destination, &root, isolate_core(root, along_rows)};
+void planner::add(step work, bool may_replace) {
+  const step asked = work;
+  const view& destination = asked.destination;
+  if (!work.mask && is_gram(*work.root) && work.root->values.type == destination.type &&
+      !has_hazard({destination, work.root, work.root})) {
+    add_gram(destination, *work.root);
+    return;
+  }
+  work.core = isolate_core(work);
   if (work.core != nullptr)
     prepare_core(work);
   if (!has_hazard(work)) {
     append(work);
     return;
   }
-  const view aside = temporary(destination.type, destination.size, along_rows);
-  append({work.destination.size == destination.size ? aside : transposed(aside), work.root,
-          work.core});
+  const view aside = temporary(destination.type, destination.size, runs_along_rows(destination));
+  append({work.destination.size == destination.size ? aside : transposed(aside), work.root, work.core});
   if (may_replace)
     replacement_ = temporaries_.back();
   else
-    append({destination, &nodes_.emplace_back(load_of(aside)), nullptr});
+    append({destination, &nodes_.emplace_back(load_of(aside)), nullptr, asked.mask});
+}
+
+/// The lower triangle is computed, and mirrored.
+void planner::add_gram(const view& destination, const node& product) {
+  const element_type type = destination.type;
+  const std::size_t first = steps_.size();
+  for (const window& strip : lower_strips(destination.size)) {
+    node& part = copy_of(product, nodes_);
+    select(part, strip);
+    step work{selected(destination, strip), &part, &part};
+    prepare_core(work);
+    append(work);
+  }
+  steps_[first].old = untouched_by(destination);
+
+  const auto add_copy = [&](const view& to, const view& from, operation op, const std::optional<view>& mask) {
+    const element_type result = op == operation::real ? real_type(type) : type;
+    append({to, &nodes_.emplace_back(combined(op, {type, result}, nodes_.emplace_back(load_of(from)))), nullptr, mask});
+  };
+  const bool hermitian = is_hermitian_gram(product);
+  add_copy(destination, transposed(destination), hermitian ? operation::conj : operation::convert,
+           position_node(destination.size, 0, {-1, 1}).values);
+  if (hermitian)
+    add_copy(diagonal_of(destination), diagonal_of(destination), operation::real, {});
 }
 
 void planner::append(step work) {
@@ -68,7 +131,7 @@ void planner::append(step work) {
     return n.op == operation::load && n.values.memory == work.destination.memory;
   });
   share_variant(work, nodes_);
-  steps_.push_back({work, reads_destination ? old_values::keep : untouched_by(work.destination)});
+  steps_.push_back({work, reads_destination || work.mask ? old_values::keep : untouched_by(work.destination)});
 }
 
 int planner::limit_leaves(node& root) {
@@ -88,15 +151,15 @@ int planner::limit_leaves(node& root) {
 }
 
 /// Keeps one core, around which the rest of the expression is the epilogue.
-node* planner::isolate_core(node& root, bool along_rows) {
+node* planner::isolate_core(const step& work) {
   node* kept = nullptr;
-  walk(root, [&](node& n) {
+  walk(*work.root, [&](node& n) {
     if (!is_core(n))
       return true;
-    if (kept == nullptr && !n.windowed)
+    if (kept == nullptr && !n.windowed && (work.mask || !is_gram(n)))
       kept = &n;
     else
-      materialize(n, along_rows);
+      materialize(n, runs_along_rows(work.destination));
     return false;
   });
   return kept;
@@ -137,7 +200,7 @@ void planner::materialize(node& n, bool along_rows) {
     whole.values = {nullptr, n.values.type, natural_size(n)};
   }
   const view result = temporary(n.values.type, whole.values.size, along_rows || n.windowed);
-  add(result, whole, false);
+  add({result, &whole, nullptr}, false);
   view source = n.windowed ? n.values : result;
   source.memory = result.memory;
   n = load_of(source);

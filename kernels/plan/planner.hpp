@@ -22,7 +22,7 @@ public:
 
   /// Where the destination overlaps an input, the result is formed aside. With `may_replace` it is
   /// left there, for the caller to adopt as the destination's storage.
-  planner(const view& destination, node& root, bool may_replace);
+  planner(const step& statement, bool may_replace);
 
   const std::vector<planned_step>& steps() const { return steps_; }
   std::size_t temporary_count() const { return temporaries_.size(); }
@@ -31,10 +31,11 @@ public:
   const std::shared_ptr<storage>& replacement() const { return replacement_; }
 
 private:
-  void add(const view& destination, node& root, bool may_replace);
+  void add(step work, bool may_replace);
+  void add_gram(const view& destination, const node& product);
   void append(step work);
   int limit_leaves(node& root);
-  node* isolate_core(node& root, bool along_rows);
+  node* isolate_core(const step& work);
   void prepare_core(step& work);
   void prepare_operand(node& operand, bool read_often);
   void materialize(node& n, bool along_rows);

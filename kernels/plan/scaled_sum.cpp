@@ -30,8 +30,15 @@ bool loads(const node& n, const view& v) {
   return n.op == operation::load && same_view(n.values, v);
 }
 
+/// The same, also where they are two wraps of one memory.
+bool loads_memory_of(const node& n, const view& v) {
+  if (n.op != operation::load || !n.values.memory->exposed() || !v.memory->exposed())
+    return loads(n, v);
+  return n.values.memory->read_on_host() == v.memory->read_on_host() && same_mapping(n.values, v);
+}
+
 void drop_from_sum(node& n, const view& destination) {
-  if (n.op == operation::multiply && is_zero(*n.left) && loads(*n.right, destination)) {
+  if (n.op == operation::multiply && ((is_zero(*n.left) && loads_memory_of(*n.right, destination)) || (is_zero(*n.right) && loads_memory_of(*n.left, destination)))) {
     n = constant_node(n.values.type, n.values.size, {});
   } else if (n.op == operation::add || n.op == operation::subtract || n.op == operation::negate) {
     drop_from_sum(*n.left, destination);

@@ -170,6 +170,19 @@ void context::read(const buffer& from, std::size_t first, std::byte* to, std::si
         "clEnqueueReadBuffer");
 }
 
+bool context::passes(const std::string& name, const std::function<bool()>& check) {
+  const std::lock_guard lock(checking_);
+  if (const auto known = checked_.find(name); known != checked_.end())
+    return known->second;
+  plan not_the_users;
+  const recording aside(not_the_users);
+  try {
+    return checked_[name] = check();
+  } catch (const device_error&) {
+    return checked_[name] = false;
+  }
+}
+
 void context::flush() { check(open().queue.flush(), "clFlush"); }
 
 void context::finish() { check(open().queue.finish(), "clFinish"); }

@@ -4,6 +4,8 @@
 #include "runtime/profile.hpp"
 
 #include <cstddef>
+#include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 
@@ -41,6 +43,10 @@ public:
   void write(const buffer& to, std::size_t first, const std::byte* from, std::size_t bytes);
   void read(const buffer& from, std::size_t first, std::byte* to, std::size_t bytes);
 
+  /// Whether something beyond the OpenCL standard works here. `check` is run once for each name,
+  /// and a `device_error` from it counts as no.
+  bool passes(const std::string& name, const std::function<bool()>& check);
+
   /// Starts what is queued.
   void flush();
   /// Waits for what is queued.
@@ -55,6 +61,8 @@ private:
   device_profile profile_;
   std::mutex opening_;
   std::unique_ptr<opened> opened_;
+  std::mutex checking_;
+  std::map<std::string, bool> checked_;
 };
 
 /// The bytes that a buffer shares with the host, if it does.

@@ -9,6 +9,11 @@
 #define UNROLL _Pragma("unroll")
 #define KEEP_ROLLED _Pragma("unroll 1")
 
+// For CPUs. PoCL turns a loop into vectors, but not the same statements unrolled.
+#define PRAGMA(text) _Pragma(#text)
+#define VECTORS_OF(width, count) \
+  PRAGMA(clang loop vectorize_width(width) interleave_count(count) unroll(disable))
+
 #define KERNEL(threads) kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void KERNEL_NAME
 
 #define JOIN_TOKENS(a, b) a##b

@@ -78,7 +78,9 @@ void storage::update_host(old_values old) {
     return;
   if (!host_)
     host_ = allocate_on_host(bytes_);
-  wait_for_sharer();
+  // The flag stays: another reader may have brought the storage, and not yet queued its work.
+  if (sharer_busy_)
+    sharer_->finish();
   if (old == old_values::keep && blank_) {
     std::memset(host_.get(), 0, bytes_);
   } else if (old == old_values::keep) {

@@ -67,6 +67,20 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(functions_agree_with_the_standard_library, T, floa
   });
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_special_value_does_not_reach_its_neighbours, T, reals) {
+  using limits = std::numeric_limits<T>;
+  const std::vector<T> specials{0, -1, T(9e6), limits::max(), limits::denorm_min(), limits::infinity(), limits::quiet_NaN()};
+  vector<T> x(16 * 17 * specials.size(), T(0.001));
+  for (std::size_t i = 0; i < x.size(); i += 17) // each of them, in each lane
+    x(i) = specials[i / 17 / 16];
+  const vector<T> y = element_sin(x) + element_cos(x) + element_tan(x) + element_pow(x, 0.125) + element_exp(x) + element_log(x) +
+                      element_log10(x) + element_sinh(x) + element_cosh(x) + element_tanh(x) + element_asin(x) + element_acos(x) +
+                      element_atan(x) + element_sqrt(x) + element_floor(x) + element_ceil(x);
+  for (std::size_t i = 0; i < x.size(); ++i)
+    if (i % 17 != 0)
+      BOOST_TEST_REQUIRE(std::abs(y(i) - T(-3.8776392)) < 1e-5, "entry " << i << " is " << y(i));
+}
+
 BOOST_AUTO_TEST_CASE(functions_of_real_numbers_agree_too) {
   using T = float;
   on_host_and_device([] {
@@ -99,7 +113,11 @@ BOOST_AUTO_TEST_CASE(complex_parts_and_conjugates) {
     BOOST_TEST(holds(matrix<double>(10 * real(a) + imag(a)), {{12, 26}}));
     BOOST_TEST(
         holds(matrix<complex>(element_div(a * 1e300, complex(0, 1e300))), {{{2, -1}, {-4, -3}}}));
-    a(0, 0) *= 2;
+    const matrix<complex> top{{{1.5e308, 1.5e308}}};
+    BOOST_TEST(element_div(top, top)(0, 0) == complex(1));
+    BOOST_TEST(std::isfinite(element_log(top)(0, 0).real()));
+    a(0, 0).real(2);
+    a(0, 0).imag(4);
     BOOST_TEST(std::abs(a(0, 0) + a(0, 1)) == 5);
   });
 }

@@ -53,6 +53,12 @@ BOOST_AUTO_TEST_CASE(narrow_integers_are_computed_in_32_bits_and_converted_once)
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_number_keeps_its_value_beside_integers_and_scalars) {
+  const tilia::scoped_settings scope(on_host.settings);
+  BOOST_TEST(holds(vector<std::int64_t>(vector<std::int64_t>{-1} * 4000000000U), {-4000000000}));
+  BOOST_TEST((1e9 + sum(vector<float>{1})).value() == 1000000001);
+}
+
 BOOST_AUTO_TEST_CASE(wide_integers_keep_all_their_bits) {
   on_host_and_device([] {
     const matrix<std::int64_t> v(1, 4, (1 << 30) + 1);

@@ -49,4 +49,20 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(streaming_kernels_keep_to_their_buffers, Layout, l
   BOOST_TEST(counts(8999) == 9000);
 }
 
+BOOST_AUTO_TEST_CASE(factorizations_keep_to_their_buffers) {
+  // Each solves for a column of ones. The tall matrix is shared among work-groups.
+  const auto solves = [](const auto& factors, const tilia::matrix<float>& a) {
+    const tilia::vector<float> ones(a.size2(), 1);
+    return norm_inf(factors.solve(prod(a, ones)) - ones) < 1e-4F;
+  };
+  const tilia::matrix<float> r = tilia::random_matrix<float>(35, 35, 1);
+  const tilia::matrix<float> a = r + trans(r) + 9 * tilia::identity_matrix<float>(35);
+  const tilia::matrix<float> reversed = subslice(a, 34, -1, 35, 0, 1, 35);
+  const tilia::matrix<float> tall = tilia::random_matrix<float>(1100, 3, 2);
+  BOOST_TEST(solves(lu(reversed), reversed));
+  BOOST_TEST(solves(cholesky(a), a));
+  BOOST_TEST(solves(qr(tall), tall));
+  BOOST_TEST(max(element_abs(lu(tall).lower())) == 1);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -69,6 +69,8 @@ BOOST_AUTO_TEST_CASE(foreign_expressions_are_evaluated) {
   matrix<float> a;
   tilia::copy(2 * Eigen::Matrix2f::Identity(), a);
   BOOST_TEST(holds(a, {{2, 0}, {0, 2}}));
+  const Eigen::Matrix<float, 3, 2> outer{{2, 0}, {9, 9}, {0, 2}};
+  tilia::copy(outer(Eigen::seq(0, 2, 2), Eigen::all), a);
   tilia::copy(ublas::scalar_matrix<float>(1, 2, 3), subrange(a, 1, 2, 0, 2));
   BOOST_TEST(holds(a, {{2, 0}, {3, 3}}));
 }

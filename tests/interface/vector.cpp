@@ -23,6 +23,27 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(rows_columns_and_diagonals_are_destinations, Layou
   });
 }
 
+BOOST_AUTO_TEST_CASE(named_views_swap_and_elements_take_reductions) {
+  on_host_and_device([] {
+    matrix<float> a{{1, 2}, {3, 4}};
+    auto top = row(a, 0);
+    auto bottom = row(a, 1);
+    using std::swap;
+    swap(top, bottom);
+    a(0, 0) -= inner_prod(top, bottom);
+    a(0, 1) = sum(bottom);
+    BOOST_TEST(a(1, 1)++ == 2);
+    BOOST_TEST(holds(a, {{-8, 3}, {1, 3}}));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(the_diagonal_of_a_product_costs_only_its_own_entries) {
+  const matrix<float> a(3000000, 2, 1);
+  BOOST_TEST(sum(diag(prod(a, trans(a)))).value() == 6000000);
+  const matrix<float> b{{1, 2}, {3, 4}, {5, 6}};
+  BOOST_TEST(holds(vector<float>(subslice(diag(prod(b, trans(b)), 1), 1, -1, 2)), {39, 11}));
+}
+
 BOOST_AUTO_TEST_CASE(a_kept_row_follows_its_matrix) {
   matrix<float> p{{1, 2}, {3, 4}};
   matrix<float> q{{5, 6}, {7, 8}};

@@ -30,5 +30,8 @@ void misuse(tilia::matrix<float>& a, const tilia::matrix<float>& fixed) {
   a(0) = 1;
 #elif CASE == 13 // not one of each
   element_prod(a, row(a, 0));
+#elif CASE == 14 // a formula is no destination
+  auto twice = 2 * row(a, 0);
+  twice = 2 * row(a, 1);
 #endif
 }

@@ -102,6 +102,19 @@ BOOST_AUTO_TEST_CASE(the_old_value_is_not_read_unless_it_counts) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_zero_beta_is_seen_in_every_spelling) {
+  on_host_and_device([] {
+    const matrix<float> two{{2}};
+    matrix<float> c{{nan_value}};
+    c = prod(matrix<float>(1, 0), matrix<float>(0, 1)) + c * tilia::scalar<float>(0);
+    BOOST_TEST(holds(c, {{0}}));
+    float memory = nan_value;
+    const tilia::strided_matrix<float> place{&memory, 1, 1, 1, 1};
+    wrap(place) = prod(two, two) + 0 * wrap(place);
+    BOOST_TEST(memory == 4);
+  });
+}
+
 BOOST_AUTO_TEST_CASE(empty_products_have_the_right_size_and_value) {
   on_host_and_device([] {
     matrix<float> c = prod(matrix<float>(0, 4), matrix<float>(4, 2));

@@ -2,6 +2,8 @@
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
+#include "runtime/context.hpp"
+
 #include <algorithm>
 #include <future>
 #include <utility>
@@ -54,6 +56,23 @@ BOOST_AUTO_TEST_CASE(a_host_write_does_not_overtake_a_queued_read) {
     a(0, 0) = 1000;
     BOOST_TEST(holds(c, filled(n, n, static_cast<float>(n))));
   }
+}
+
+BOOST_AUTO_TEST_CASE(nor_when_another_thread_read_just_before_the_launch) {
+  tilia::detail::context& device = tilia::current_device().context();
+  auto a = matrix_of(filled(400, 400, 1.F));
+  a = -a;
+  // The steps of a statement, with the other thread's read between them.
+  const tilia::detail::buffer& brought = a.resolve().memory->bring_to(device);
+  BOOST_TEST(std::as_const(a)(0, 0) == -1);
+  tilia::detail::storage seen(sizeof(float));
+  tilia::detail::kernel_call call("slow_read");
+  call.append("KERNEL(1)(volatile global float* a, global float* seen) {"
+              "  for (int turn = 0; turn < 200000; ++turn) *seen = *a; }");
+  device.launch(call.pass(brought).pass(seen.bring_to(device)), {1, 1});
+  seen.written_on(device);
+  a(0, 0) = 1000;
+  BOOST_TEST(*reinterpret_cast<const float*>(seen.read_on_host()) == -1);
 }
 
 BOOST_AUTO_TEST_CASE(a_scoped_switch_ends_and_is_the_threads_own, *precondition(with_two_devices)) {

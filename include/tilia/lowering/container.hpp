@@ -26,6 +26,7 @@ public:
   whole<const T, Rank> capture() const { return whole<const T, Rank>(handle_); }
   whole<T, Rank> capture() { return whole<T, Rank>(handle_); }
   const view& resolve() const { return handle_->whole; }
+  const handle& owner() const { return *handle_; }
 
 protected:
   container(std::size_t rows, std::size_t columns, layout order, std::optional<device> home = {})
@@ -48,6 +49,8 @@ protected:
   container& operator=(container&& other) noexcept {
     container taken(std::move(other));
     exchange(taken);
+    if (taken.home())
+      handle_->home = taken.home();
     return *this;
   }
   ~container() = default;

@@ -70,17 +70,17 @@ using promoted_t =
 template <class T>
 using floating_t = std::conditional_t<std::is_integral_v<T>, double, promoted_t<T>>;
 
-/// The type that a plain number takes beside elements T. A literal such as 0.5 must not widen
+/// The type that a plain number takes beside elements T. A literal such as 0.5 must not widen a matrix of
 /// floats to double, nor a std::size_t make signed integers unsigned.
-template <class Number, class T> constexpr auto number_beside() {
+template <class Number, class T, int Rank> constexpr auto number_beside() {
   using elements = promoted_t<T>;
-  if constexpr (!std::is_integral_v<elements>)
+  if constexpr (!std::is_integral_v<elements> && Rank != 0)
     return complex_if<real_t<elements>, is_complex<Number>>();
-  else if constexpr (std::is_integral_v<Number> && std::is_signed_v<elements>)
-    return std::make_signed_t<promoted_t<Number>>();
+  else if constexpr (std::is_unsigned_v<promoted_t<Number>> && std::is_integral_v<elements> && std::is_signed_v<elements>)
+    return std::int64_t();
   else
     return promoted_t<Number>();
 }
-template <class Number, class T> using number_beside_t = decltype(number_beside<Number, T>());
+template <class Number, class T, int Rank> using number_beside_t = decltype(number_beside<Number, T, Rank>());
 
 } // namespace tilia::detail

@@ -25,7 +25,7 @@ private:
 
 /// `number` as an operand beside the expression E.
 template <class E, class Number> auto literal_beside(const Number& number) {
-  using type = number_beside_t<number_t<Number>, value_t<E>>;
+  using type = number_beside_t<number_t<Number>, value_t<E>, rank_of<E>>;
   return literal<type>(static_cast<type>(number_of(number)));
 }
 

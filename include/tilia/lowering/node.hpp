@@ -54,6 +54,8 @@ enum class operation : std::uint8_t {
   floor,
   ceil,
   is_zero,
+  is_positive,
+  keep_if,
   shift_right,
   remainder,
   random_bits,
@@ -91,6 +93,12 @@ struct node {
 
 inline node load_of(const view& source) {
   return {operation::load, source.type, false, source, nullptr, nullptr, {}};
+}
+
+inline node position_node(extent size, index first, extent step) {
+  node result = load_of({nullptr, element_type::int64, size, first, step.rows, step.columns});
+  result.op = operation::position;
+  return result;
 }
 
 inline node constant_node(element_type type, extent size, const constant& number) {

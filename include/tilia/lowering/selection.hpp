@@ -87,6 +87,19 @@ public:
   /// Sets every entry to zero.
   void clear() { take(constant_entries<value_t<E>, Rank>(this->size1(), this->size2(), {})); }
 
+  /// Exchanges the entries of two views of one size.
+  template <class Other> void swap(Other&& other) {
+    static_assert(!std::is_const_v<typename std::decay_t<Other>::element>, "tilia: a view of something const cannot be assigned to");
+    check_assignment<value_t<Other>, Rank, stored_part>();
+    handle old = allocate(type_of<value_t<E>>(), 0, 0, layout::row_major);
+    assign(old, lowered<stored_part>(*this).root());
+    take(other);
+    node source = load_of(old.whole);
+    assign(other.owner(), other.resolve(), source);
+  }
+  // More specialised than std::swap, which would copy one view's entries over the other's.
+  friend void swap(stored_part& a, stored_part& b) { a.swap(b); }
+
   view resolve() const {
     const view& outer = operand_.resolve();
     return selected(outer, selector_(outer.size));

@@ -74,6 +74,10 @@ KERNEL(1)(global number* scratch, long scratch_size, long m, long n, long k, lon
         for (long i = 0; i < rows; i += ROWS)
           for (long j = 0; j < width; j += COLUMNS, tile += keeps_sums ? TILE : 0) {
             global const vec* const panel = (global const vec*)(b + j * depth);
+            // What the epilogue needs comes from memory while the last sums are formed.
+            for (int r = 0; r < ROWS && first + depth == end; ++r)
+              UNROLL for (int v = 0; v < VECTORS; ++v)
+                result_ahead(top + i + r, (left + strip + j + v * WIDTH) >> (PARTS - 1) ARGUMENTS);
             if (width - j > COLUMNS / 2)
               multiply_panels(a + i * A_PITCH, panel, depth, (global vec*)tile, first == begin, VECTORS);
             else

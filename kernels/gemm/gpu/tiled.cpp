@@ -122,8 +122,8 @@ void launch_tiles(const product& work, const tiling& tiles, const sources& from,
 
 void multiply_packed(const product& work, const tiling& tiles) {
   const packing a_format{tiles.tile.rows, 1};
-  const auto a = pack(work, side::a, a_format);
-  const auto b = pack(work, side::b, {tiles.tile.columns, 1});
+  const auto a = pack(work, factor::a, a_format);
+  const auto b = pack(work, factor::b, {tiles.tile.columns, 1});
   launch_tiles(work, tiles, {variant::packed, {a.get(), b.get()}}, padded_depth(work, a_format));
 }
 

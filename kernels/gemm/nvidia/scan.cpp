@@ -15,7 +15,7 @@ struct summaries {
   index segments;
 };
 
-summaries summarise(const product& work, side which, const buffer& verdict) {
+summaries summarise(const product& work, factor which, const buffer& verdict) {
   // Either way, a warp reads 32 neighbours.
   const index lanes = work.runs_along_depth(which) ? 32 : threads / 32;
   const index rows = work.rows_of(which);
@@ -35,8 +35,8 @@ scan_result scan(const product& work) {
   const product_shape& shape = work.shape();
   scan_result result{work.device().workspace(verdict_bytes),
                      work.device().workspace((shape.m + shape.n) * 4)};
-  const summaries a = summarise(work, side::a, *result.verdict);
-  const summaries b = summarise(work, side::b, *result.verdict);
+  const summaries a = summarise(work, factor::a, *result.verdict);
+  const summaries b = summarise(work, factor::b, *result.verdict);
   constexpr index judges = 64;
   kernel_call call("judge");
   call.define("THREADS", judges).include("gemm/nvidia/verdict.cl").include("gemm/nvidia/judge.cl");

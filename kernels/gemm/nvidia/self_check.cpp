@@ -2,14 +2,10 @@
 
 #include "gemm/nvidia/tensor.hpp"
 
-#include <tilia/error.hpp>
 #include <tilia/plan.hpp>
 
-#include <map>
-#include <mutex>
 #include <numeric>
 #include <random>
-#include <vector>
 
 namespace tilia::detail {
 namespace {
@@ -49,27 +45,14 @@ template <class T> bool is_exact(context& device, bool sparse, std::string_view 
   return done.methods.front() == expected_method;
 }
 
-bool passes(context& device, element_type number) {
-  try {
-    if (number == element_type::float64)
-      return is_exact<double>(device, false, "tensor f64");
-    return is_exact<float>(device, false, "tensor fp16x3") &&
-           is_exact<float>(device, true, "tensor bf16x6");
-  } catch (const device_error&) {
-    return false;
-  }
-}
-
 } // namespace
 
 bool tensor_cores_work(context& device, element_type number) {
-  static std::mutex mutex;
-  static auto* const results = new std::map<std::pair<const context*, element_type>, bool>;
-  const std::lock_guard lock(mutex);
-  const auto known = results->find({&device, number});
-  if (known != results->end())
-    return known->second;
-  return results->emplace(std::pair(&device, number), passes(device, number)).first->second;
+  if (number == element_type::float64)
+    return device.passes("tensor f64", [&] { return is_exact<double>(device, false, "tensor f64"); });
+  return device.passes("tensor f32", [&] {
+    return is_exact<float>(device, false, "tensor fp16x3") && is_exact<float>(device, true, "tensor bf16x6");
+  });
 }
 
 } // namespace tilia::detail

@@ -71,7 +71,7 @@ void launch_multiply(const product& work, const encoding& how, const packed_oper
   work.device().launch(call, {std::min(tiles, work.compute_units()), 384});
 }
 
-std::shared_ptr<buffer> pack_pieces(const product& work, side which, const packing& format,
+std::shared_ptr<buffer> pack_pieces(const product& work, factor which, const packing& format,
                                     const scan_result& found) {
   auto packed = work.device().workspace(packed_count(work, which, format) * bf16x6.pieces *
                                         bf16x6.piece_bytes);
@@ -82,7 +82,7 @@ std::shared_ptr<buffer> pack_pieces(const product& work, side which, const packi
       .pass(*packed)
       .pass(*found.verdict)
       .pass(*found.scales)
-      .pass(which == side::a ? 0 : work.shape().m);
+      .pass(which == factor::a ? 0 : work.shape().m);
   launch_packing(work, which, format, call, "gemm/nvidia/pack_split.cl");
   return packed;
 }
@@ -105,8 +105,8 @@ void multiply_floats(const product& work) {
   const scan_result found = scan(work);
   const packing a_format{tile_rows_for(work), chunk, 64};
   // B comes first, because it was scanned last and some of it is still in cache.
-  const auto b = pack_pieces(work, side::b, {tile_columns, chunk, 64}, found);
-  const packed_operands packed{pack_pieces(work, side::a, a_format, found), b, a_format};
+  const auto b = pack_pieces(work, factor::b, {tile_columns, chunk, 64}, found);
+  const packed_operands packed{pack_pieces(work, factor::a, a_format, found), b, a_format};
   launch_multiply(work, fp16x3, packed, {found.verdict.get(), found.scales.get()});
   launch_multiply(work, bf16x6, packed, {found.verdict.get()});
   multiply_tiled_unless(work, *found.verdict);
@@ -123,7 +123,7 @@ void multiply_doubles(const product& work) {
   const packing a_format{tile_columns, chunk, 32, true};
   launch_multiply(
       work, float64,
-      {pack(work, side::a, a_format), pack(work, side::b, {tile_columns, chunk}), a_format}, {});
+      {pack(work, factor::a, a_format), pack(work, factor::b, {tile_columns, chunk}), a_format}, {});
   record_method("tensor f64");
 }
 

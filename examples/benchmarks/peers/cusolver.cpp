@@ -1,0 +1,51 @@
+#include "cuda_memory.hpp"
+#include "solver_peer.hpp"
+
+#include <cusolverDn.h>
+
+#include <algorithm>
+
+namespace benchmarks {
+namespace {
+
+cusolverDnHandle_t library() {
+  static cusolverDnHandle_t handle = nullptr;
+  if (handle == nullptr)
+    check_cuda(cusolverDnCreate(&handle));
+  return handle;
+}
+
+template <class T> std::function<void()> prepare(const solver_job<T>& job) {
+  const auto original = on_gpu(job.a, job.n * job.n);
+  const auto a = on_gpu<T>(nullptr, job.n * job.n);
+  const auto taus = on_gpu<T>(nullptr, job.n);
+  const auto integers = on_gpu<int>(nullptr, job.n + 1); // the status, and the pivots
+  const int n = static_cast<int>(job.n);
+  constexpr cublasFillMode_t lower = CUBLAS_FILL_MODE_LOWER;
+  int room = 0;
+  if (job.kind == factorization::lu)
+    check_cuda(routine<T>(cusolverDnSgetrf_bufferSize, cusolverDnDgetrf_bufferSize)(library(), n, n, a.get(), n, &room));
+  else if (job.kind == factorization::cholesky)
+    check_cuda(routine<T>(cusolverDnSpotrf_bufferSize, cusolverDnDpotrf_bufferSize)(library(), lower, n, a.get(), n, &room));
+  else
+    check_cuda(routine<T>(cusolverDnSgeqrf_bufferSize, cusolverDnDgeqrf_bufferSize)(library(), n, n, a.get(), n, &room));
+  const auto scratch = on_gpu<T>(nullptr, static_cast<std::size_t>(std::max(room, 1)));
+
+  return [=] {
+    check_cuda(cudaMemcpy(a.get(), original.get(), job.n * job.n * sizeof(T), cudaMemcpyDeviceToDevice));
+    if (job.kind == factorization::lu)
+      check_cuda(routine<T>(cusolverDnSgetrf, cusolverDnDgetrf)(library(), n, n, a.get(), n, scratch.get(), integers.get() + 1, integers.get()));
+    else if (job.kind == factorization::cholesky)
+      check_cuda(routine<T>(cusolverDnSpotrf, cusolverDnDpotrf)(library(), lower, n, a.get(), n, scratch.get(), room, integers.get()));
+    else
+      check_cuda(routine<T>(cusolverDnSgeqrf, cusolverDnDgeqrf)(library(), n, n, a.get(), n, taus.get(), scratch.get(), room, integers.get()));
+    int status = 0;
+    check_cuda(cudaMemcpy(&status, integers.get(), sizeof status, cudaMemcpyDeviceToHost));
+    check_cuda(status);
+  };
+}
+
+const bool registered = register_solver_peer("cuSOLVER", [](const auto& job) { return prepare(job); });
+
+} // namespace
+} // namespace benchmarks

@@ -1,0 +1,45 @@
+#include "solver_peer.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <stdexcept>
+
+// NOLINTBEGIN(readability-named-parameter): OpenBLAS installs no header for these
+extern "C" {
+void sgetrf_(const int*, const int*, float*, const int*, int*, int*);
+void dgetrf_(const int*, const int*, double*, const int*, int*, int*);
+void spotrf_(const char*, const int*, float*, const int*, int*, std::size_t);
+void dpotrf_(const char*, const int*, double*, const int*, int*, std::size_t);
+void sgeqrf_(const int*, const int*, float*, const int*, float*, float*, const int*, int*);
+void dgeqrf_(const int*, const int*, double*, const int*, double*, double*, const int*, int*);
+}
+// NOLINTEND(readability-named-parameter)
+
+namespace benchmarks {
+namespace {
+
+template <class T> std::function<void()> prepare(const solver_job<T>& job) {
+  const auto copy = std::make_shared<std::vector<T>>(job.n * job.n);
+  return [=] {
+    const int n = static_cast<int>(job.n);
+    const int room = 256 * n;
+    std::vector<int> pivots(job.n);
+    std::vector<T> scratch(257 * job.n);
+    int status = 0;
+    T* const a = copy->data();
+    std::copy_n(job.a, copy->size(), a);
+    if (job.kind == factorization::lu)
+      routine<T>(sgetrf_, dgetrf_)(&n, &n, a, &n, pivots.data(), &status);
+    else if (job.kind == factorization::cholesky)
+      routine<T>(spotrf_, dpotrf_)("L", &n, a, &n, &status, 1);
+    else
+      routine<T>(sgeqrf_, dgeqrf_)(&n, &n, a, &n, scratch.data(), scratch.data() + n, &room, &status);
+    if (status != 0)
+      throw std::runtime_error("LAPACK failed");
+  };
+}
+
+const bool registered = register_solver_peer("OpenBLAS", [](const auto& job) { return prepare(job); });
+
+} // namespace
+} // namespace benchmarks

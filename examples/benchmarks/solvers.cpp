@@ -1,0 +1,105 @@
+// Times the factorizations beside each peer, and a triangular solve beside Tilia's own product.
+// Arguments choose the cases whose titles contain them.
+#include "peers/solver_peer.hpp"
+#include "timing.hpp"
+
+#include <fmt/core.h>
+#include <tilia/tilia.hpp>
+
+#include <array>
+#include <exception>
+#include <limits>
+#include <random>
+
+namespace benchmarks {
+namespace {
+
+using tilia::matrix;
+using tilia::vector;
+
+template <class T> const char* const type_name = std::is_same_v<T, float> ? "float" : "double";
+
+template <class T> auto random_square(std::size_t n, std::uint64_t seed) {
+  return tilia::random_matrix<T>(n, n, seed, tilia::uniform{-1, 1});
+}
+
+template <class T> void check_solution(const std::string& title, const matrix<T>& a, const vector<T>& x, const vector<T>& b) {
+  const T scale = norm_inf(a) * norm_inf(x) * std::numeric_limits<T>::epsilon();
+  if (!(norm_inf(prod(a, x) - b) < 100 * scale))
+    throw std::runtime_error(title + " is wrong");
+}
+
+template <class T> void time_factorization(factorization kind, std::size_t n, const std::string& rivals) {
+  constexpr std::array names{"LU", "Cholesky", "QR"};
+  const std::string title = fmt::format("{} {} {}", type_name<T>, names.at(static_cast<std::size_t>(kind)), n);
+  if (!wanted(title))
+    return;
+  matrix<T> a = random_square<T>(n, 1);
+  if (kind == factorization::cholesky)
+    a = prod(trans(a), a) / n + tilia::identity_matrix<T>(n);
+  const auto with_factors = [&](auto use) {
+    if (kind == factorization::lu)
+      use(lu(a));
+    else if (kind == factorization::cholesky)
+      use(cholesky(a));
+    else
+      use(qr(a));
+  };
+  const vector<T> b = tilia::random_vector<T>(n, 2);
+  with_factors([&](const auto& factors) { check_solution(title, a, factors.solve(b), b); });
+
+  std::vector<contender> contenders{finished("Tilia", [&] { with_factors([](const auto& /*factors*/) {}); })};
+  std::vector<T> entries;
+  for (const solver_peer& rival : solver_peers())
+    if (rivals.find(rival.name) != std::string::npos && !std::getenv("ALONE")) {
+      entries.resize(n * n);
+      copy(trans(a), tilia::strided_matrix{entries.data(), n, n, static_cast<std::ptrdiff_t>(n), 1});
+      contenders.push_back({rival.name, std::get<solver_preparer<T>>(rival.prepare)({kind, n, entries.data()})});
+    }
+  report(title, contenders, 0, "ms");
+}
+
+/// The solve does half the operations of the product, so the product has half the depth.
+template <class T> void time_triangular(std::size_t n) {
+  const std::string title = fmt::format("{} triangular {}, n right-hand sides", type_name<T>, n);
+  if (!wanted(title))
+    return;
+  const matrix<T> a = random_square<T>(n, 1) / n + tilia::identity_matrix<T>(n);
+  const matrix<T> b = random_square<T>(n, 2);
+  const matrix<T> left = tilia::random_matrix<T>(n, n / 2, 3, tilia::uniform{-1, 1});
+  matrix<T> x = b;
+  matrix<T> c;
+  inplace_solve(a, x, tilia::lower_tag());
+  check_solution<T>(title, triangular(a, tilia::lower_tag()), column(x, n - 1), column(b, n - 1));
+  report(title,
+         {finished("Tilia", [&] { inplace_solve(a, x, tilia::lower_tag()); }),
+          finished("product of equal work", [&] { c = prod(left, subrange(b, 0, n / 2, 0, n)); })},
+         0, "ms");
+}
+
+template <class T> void time_all() {
+  const bool gpu = tilia::current_device().type() == tilia::device_type::gpu;
+  const bool nvidia = tilia::current_device().platform().find("NVIDIA") != std::string::npos;
+  const std::string vendor = nvidia ? "cuSOLVER" : "OpenBLAS";
+  const std::size_t large = gpu ? 16384 : 3000;
+  std::random_device random;
+  const std::size_t untuned = std::uniform_int_distribution(large / 16, large / 2)(random);
+  for (const std::size_t n : {large, untuned})
+    for (const factorization kind : {factorization::lu, factorization::cholesky, factorization::qr})
+      time_factorization<T>(kind, n, vendor);
+  if (gpu && std::is_same_v<T, float>)
+    time_factorization<T>(factorization::lu, 4096, vendor + " ViennaCL");
+  time_triangular<T>(large);
+}
+
+} // namespace
+} // namespace benchmarks
+
+int main(int argc, char** argv) try {
+  benchmarks::start(argc, argv);
+  benchmarks::time_all<float>();
+  benchmarks::time_all<double>();
+} catch (const std::exception& failure) {
+  std::fprintf(stderr, "%s\n", failure.what());
+  return 1;
+}

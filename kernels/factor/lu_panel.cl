@@ -1,0 +1,115 @@
+// LU with partial pivoting of a panel. Step j + 1 eliminates column j.
+
+typedef struct {
+  number size;
+  int row;
+} candidate;
+
+// As in LAPACK, the first of equals wins.
+INLINE candidate better(candidate a, candidate b) {
+  return b.size > a.size || (b.size == a.size && b.row < a.row) ? b : a;
+}
+
+#define FAN (THREADS == 256 ? 16 : THREADS == 64 ? 8 : 1)
+
+// Gives every work-item the best of all.
+INLINE candidate best_in_group(local candidate* shared, candidate own) {
+  const uint t = get_local_id(0);
+  shared[t] = own;
+  SYNC();
+  if (t < FAN) {
+    UNROLL for (int other = 1; other < FAN; ++other)
+      own = better(own, shared[t + other * FAN]);
+    shared[THREADS + t] = own;
+  }
+  SYNC();
+  UNROLL for (int other = 0; other < FAN; ++other)
+    own = better(own, shared[THREADS + other]);
+  return own;
+}
+
+KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner PARAMETERS) {
+  PANEL_PROLOGUE
+  local candidate shared[THREADS + FAN];
+  local element pivot_row[WIDTH];
+  if (first_step == 0)
+    move_rows(copy, pitch, top, rows, width, true ARGUMENTS);
+
+  for (int step = first_step; step < end_step; ++step) {
+    const int first = max(step - top, 0); // of this group's rows that are still to be eliminated
+    if (step > 0) {
+      const int j = step - 1;
+      const page last = PAGE_OF(j);
+      candidate own = {-1, 0};
+      EACH_SHARED(other, 0, groups) {
+        element size;
+        in_words row;
+        UNTIL_POSTED {
+          size = peek(last, other, WIDTH, &missing);
+          row.value = peek(last, other, WIDTH + 1, &missing);
+        }
+        own = better(own, (candidate){REAL_PART(size), row.words[0]});
+      }
+      const int winner = best_in_group(shared, own).row, owner = (uint)winner / (uint)group_rows;
+      EACH_SHARED(c, 0, width) {
+        element rising, falling;
+        UNTIL_POSTED {
+          rising = peek(last, owner, c, &missing);
+          falling = peek(last, groups, c, &missing);
+        }
+        pivot_row[c] = rising;
+        if (group == owner)
+          AT(winner - top, c) = falling;
+        if (group == 0)
+          AT(j, c) = rising;
+      }
+      if (get_global_id(0) == 0)
+        pivots[corner + j] = corner + winner;
+      SYNC();
+
+      // Below a zero pivot there are only zeros.
+      const element pivot = size_of(pivot_row[j]) == 0 ? FROM_REAL(1) : pivot_row[j];
+#if THREADS == 1
+      VECTOR_LOOP for (int r = first; r < rows; ++r)
+        AT(r, j) = OVER(AT(r, j), pivot);
+      for (int c = step; c < width; ++c) {
+        const element above = pivot_row[c];
+        VECTOR_LOOP for (int r = first; r < rows; ++r)
+          AT(r, c) -= TIMES(AT(r, j), above);
+      }
+#else
+      EACH_SHARED(r, first, rows) {
+        const element multiplier = AT(r, j) = OVER(AT(r, j), pivot);
+        _Pragma("unroll 8") for (int c = step; c < width; ++c)
+          AT(r, c) -= TIMES(multiplier, pivot_row[c]);
+      }
+#endif
+    }
+
+    if (step < width) {
+      candidate own = {-1, top};
+      EACH_SHARED(r, first, rows) {
+        const number size = size_of(AT(r, step));
+        if (!(size <= own.size)) // a NaN counts as Inf
+          own = (candidate){size == size ? size : INFINITY, top + r};
+      }
+      const candidate best = best_in_group(shared, own);
+      const page next = PAGE_OF(step);
+      if (get_local_id(0) == THREADS - 1) {
+        in_words row = {0};
+        row.words[0] = best.row;
+        post(next, group, WIDTH, FROM_REAL(best.size));
+        post(next, group, WIDTH + 1, row.value);
+      }
+      EACH_SHARED(c, 0, width) {
+        post(next, group, c, AT(best.row - top, c));
+        if (group == 0)
+          post(next, groups, c, AT(step, c));
+      }
+    }
+    SYNC();
+  }
+
+  if (end_step > width)
+    move_rows(copy, pitch, top, rows, width, false ARGUMENTS);
+}

@@ -1,0 +1,101 @@
+// What the panel kernels share. Each work-group keeps a copy of its rows, column by column: in local
+// memory if LOCAL_PITCH is not 0. A kernel runs steps [first_step, end_step). In each it takes what
+// all groups posted in the last, and then posts for the next.
+//
+// A posted word is 32 bits of data and the step's tag, written together. So a reader needs no fence:
+// it reads until the tag is right. Two pages are enough, since no group can get two steps ahead.
+
+#define PANEL_PARAMETERS                                                                             \
+  volatile global ulong *board, global element *copies, long all_rows, long all_columns, long group_rows, \
+      long global_pitch, long first_tag, long first_step, long end_step
+
+#if LOCAL_PITCH
+#define SPACE local
+#define PANEL_COPY                             \
+  local element copy[WIDTH * LOCAL_PITCH];     \
+  const long pitch = LOCAL_PITCH;
+#else
+#define SPACE global
+#define PANEL_COPY                 \
+  const long pitch = global_pitch; \
+  global element* const copy = copies + get_group_id(0) * pitch * WIDTH;
+#endif
+
+#define PANEL_PROLOGUE                                                  \
+  PANEL_COPY                                                            \
+  const int group = get_group_id(0), groups = get_num_groups(0);        \
+  const int top = group * group_rows, rows = min(group_rows, all_rows - top), width = all_columns;
+
+#define AT(row, column) copy[(column) * pitch + (row)]
+
+// Copies a group's rows in or out, along the memory of the matrix.
+INLINE void move_rows(SPACE element* copy, long pitch, int top, int rows, int width, bool in PARAMETERS) {
+#define MOVE(r, c)                            \
+  if (in)                                     \
+    AT(r, c) = entry(top + (r), c ARGUMENTS); \
+  else                                        \
+    put(top + (r), c, AT(r, c) ARGUMENTS);
+#if THREADS == 1 && ALONG_ROWS
+  for (int r = 0; r < rows; ++r) {
+    if (in)
+      entry_ahead(top + r + 16, 0 ARGUMENTS), entry_ahead(top + r + 16, width - 1 ARGUMENTS);
+    KEEP_ROLLED for (int c = 0; c < width; ++c) { MOVE(r, c) }
+  }
+#elif THREADS == 1
+  for (int c = 0; c < width; ++c)
+    VECTOR_LOOP for (int r = 0; r < rows; ++r) { MOVE(r, c) }
+#else
+  // Beyond the edges the last entry is moved again, so that no branch keeps the reads apart.
+  for (int first = 0; first < rows; first += 128) {
+    _Pragma("unroll 16") for (int q = 0; q < 128 * WIDTH / THREADS; ++q) {
+      const uint e = get_local_id(0) + q * THREADS;
+      const int r = first + (ALONG_ROWS ? e / 8 % 128 : e % 128), c = ALONG_ROWS ? e / 1024 * 8 + e % 8 : e / 128;
+      if (in) {
+        const element value = entry(top + min(r, rows - 1), min(c, width - 1) ARGUMENTS);
+        if (r < rows)
+          AT(r, c) = value;
+      } else if (r < rows && c < width) {
+        MOVE(r, c)
+      }
+    }
+  }
+#endif
+#undef MOVE
+  SYNC();
+}
+
+#define WORDS ((int)(sizeof(element) / 4))
+typedef union {
+  element value;
+  uint words[sizeof(element) / 4];
+} in_words;
+
+// A record has WIDTH + 2 elements. Number `groups` is for the row on the diagonal.
+typedef struct {
+  volatile global ulong* words;
+  uint tag;
+} page;
+
+INLINE page page_for(volatile global ulong* board, int which, uint tag) {
+  return (page){board + which * (get_num_groups(0) + 1) * (WIDTH + 2) * WORDS, tag};
+}
+#define PAGE_OF(step) page_for(board, (step) & 1, first_tag + (step))
+
+INLINE void post(page p, int record, int place, element value) {
+  const in_words parts = {value};
+  UNROLL for (int w = 0; w < WORDS; ++w)
+    p.words[(record * WORDS + w) * (WIDTH + 2) + place] = upsample(p.tag, parts.words[w]);
+}
+
+// Sets `missing` if the element has not come yet. Several can be asked for before any is waited for.
+INLINE element peek(page p, int record, int place, uint* missing) {
+  in_words parts;
+  UNROLL for (int w = 0; w < WORDS; ++w) {
+    const ulong word = p.words[(record * WORDS + w) * (WIDTH + 2) + place];
+    *missing |= (uint)(word >> 32) ^ p.tag;
+    parts.words[w] = word;
+  }
+  return parts.value;
+}
+
+#define UNTIL_POSTED for (uint missing = 1; missing != 0 && (missing = 0, true);)

@@ -1,0 +1,53 @@
+#include "factor/substitute.hpp"
+
+#include "factor/halving.hpp"
+#include "factor/on_host.hpp"
+
+namespace tilia::detail {
+namespace {
+
+void substitute_block(const operand& a, triangle part, const view& b, index side) {
+  in_place_kernel kernel("substitute", b);
+  const index lanes = kernel.on_cpu() ? 64 : 1;
+  const index threads = kernel.on_cpu() ? 1 : std::min<index>(streaming_threads(kernel.device().profile()), 128);
+  kernel.functions().operand("triangle", operand_nodes(a).root(), b.type);
+  kernel.call()
+      .define("SIDE", b.size.rows <= side / 2 && !kernel.on_cpu() ? side / 2 : side)
+      .define("LANES", lanes)
+      .define("TRIANGLE_ALONG_ROWS", runs_along_rows(a.entries) ? 1 : 0)
+      .pass(b.size.rows)
+      .pass(b.size.columns)
+      .pass(part.upper ? 1 : 0)
+      .pass(part.unit ? 1 : 0);
+  kernel.launch({"factor/substitute.cl"}, {parts_in(b.size.columns, lanes * threads), threads});
+}
+
+} // namespace
+
+void substitute(const operand& a, triangle part, const view& b) {
+  if (count_of(b.size) == 0)
+    return;
+  const index size = b.size.rows;
+  const index side = block_side(current_device().context().profile(), b.type);
+  // An upper triangle is solved from its last row.
+  const auto placed = [&](interval steps) { return part.upper ? interval{size - steps.end, size - steps.first} : steps; };
+  const auto block = [&](interval rows, interval columns) {
+    return operand{detail::part(a.entries, placed(rows), placed(columns)), a.conjugated};
+  };
+  const auto rows_of_b = [&](interval rows) { return detail::part(b, placed(rows), {0, b.size.columns}); };
+  by_halves(
+      {0, size}, {side, 4096}, [&](interval few) { substitute_block(block(few, few), part, rows_of_b(few), side); },
+      [&](interval done, interval rest) { subtract_product(rows_of_b(rest), block(rest, done), {rows_of_b(done)}); });
+}
+
+void solve_triangular(node& a, triangle part, const target& b) {
+  const extent size = b.entries.size;
+  working_target x(b, static_cast<double>(count_of(size)) * static_cast<double>(size.rows) / 2, &a);
+  if (x.on_host())
+    substitute_on_host(x.read(a), part, x.entries());
+  else
+    substitute(x.read(a), part, x.entries());
+  x.deliver();
+}
+
+} // namespace tilia::detail
