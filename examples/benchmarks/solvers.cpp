@@ -23,15 +23,19 @@ template <class T> auto random_square(std::size_t n, std::uint64_t seed) {
   return tilia::random_matrix<T>(n, n, seed, tilia::uniform{-1, 1});
 }
 
-template <class T> void check_solution(const std::string& title, const matrix<T>& a, const vector<T>& x, const vector<T>& b) {
+template <class T>
+void check_solution(const std::string& title, const matrix<T>& a, const vector<T>& x,
+                    const vector<T>& b) {
   const T scale = norm_inf(a) * norm_inf(x) * std::numeric_limits<T>::epsilon();
   if (!(norm_inf(prod(a, x) - b) < 100 * scale))
     throw std::runtime_error(title + " is wrong");
 }
 
-template <class T> void time_factorization(factorization kind, std::size_t n, const std::string& rivals) {
+template <class T>
+void time_factorization(factorization kind, std::size_t n, const std::string& rivals) {
   constexpr std::array names{"LU", "Cholesky", "QR"};
-  const std::string title = fmt::format("{} {} {}", type_name<T>, names.at(static_cast<std::size_t>(kind)), n);
+  const std::string title =
+      fmt::format("{} {} {}", type_name<T>, names.at(static_cast<std::size_t>(kind)), n);
   if (!wanted(title))
     return;
   matrix<T> a = random_square<T>(n, 1);
@@ -48,13 +52,16 @@ template <class T> void time_factorization(factorization kind, std::size_t n, co
   const vector<T> b = tilia::random_vector<T>(n, 2);
   with_factors([&](const auto& factors) { check_solution(title, a, factors.solve(b), b); });
 
-  std::vector<contender> contenders{finished("Tilia", [&] { with_factors([](const auto& /*factors*/) {}); })};
+  std::vector<contender> contenders{
+      finished("Tilia", [&] { with_factors([](const auto& /*factors*/) {}); })};
   std::vector<T> entries;
   for (const solver_peer& rival : solver_peers())
-    if (rivals.find(rival.name) != std::string::npos && !std::getenv("ALONE")) {
+    if (rivals.find(rival.name) != std::string::npos) {
       entries.resize(n * n);
-      copy(trans(a), tilia::strided_matrix{entries.data(), n, n, static_cast<std::ptrdiff_t>(n), 1});
-      contenders.push_back({rival.name, std::get<solver_preparer<T>>(rival.prepare)({kind, n, entries.data()})});
+      copy(trans(a),
+           tilia::strided_matrix{entries.data(), n, n, static_cast<std::ptrdiff_t>(n), 1});
+      contenders.push_back(
+          {rival.name, std::get<solver_preparer<T>>(rival.prepare)({kind, n, entries.data()})});
     }
   report(title, contenders, 0, "ms");
 }

@@ -94,7 +94,9 @@ void report(const std::string& title, const std::vector<contender>& contenders, 
             const std::string& unit) {
   const std::vector<double> seconds = median_seconds(contenders);
   // With no amount of work, the figure is a time in µs or ms.
-  const auto figure = [&](double time) { return work > 0 ? work / time : time * (unit == "ms" ? 1e3 : 1e6); };
+  const auto figure = [&](double time) {
+    return work > 0 ? work / time : time * (unit == "ms" ? 1e3 : 1e6);
+  };
   const auto rounded = [](double x) {
     return fmt::format("{:.{}f}", x, x < 10 ? 2 : x < 100 ? 1 : 0);
   };

@@ -20,9 +20,11 @@ void inplace_cholesky(A&& a, triangle_tag<Upper, false> /*stored*/ = {}) {
 template <class T> class cholesky_factor {
 public:
   /// Takes the lower triangle. Throws `singular_error` if the matrix is not positive definite.
-  template <class E> explicit cholesky_factor(const matrix_expression<E>& a) : lower_(triangular(a, lower_tag())) {
+  template <class E>
+  explicit cholesky_factor(const matrix_expression<E>& a) : lower_(triangular(a, lower_tag())) {
     detail::check_system("cholesky", lower_.shape());
-    norm_ = detail::largest_of(row_sum(element_abs(lower_)) + column_sum(element_abs(lower_)) - element_abs(diag(lower_)));
+    norm_ = detail::largest_of(row_sum(element_abs(lower_)) + column_sum(element_abs(lower_)) -
+                               element_abs(diag(lower_)));
     detail::factor_cholesky(detail::target_of(lower_), detail::old_values::discard);
   }
 
@@ -44,7 +46,8 @@ public:
   detail::real_t<T> condition() const {
     const auto either = [this](const detail::target& x, bool /*adjoint*/) { solve_in_place(x); };
     return static_cast<detail::real_t<T>>(
-        norm_.value() * detail::estimate_inverse_norm(detail::type_of<T>(), lower_.size1(), either));
+        norm_.value() *
+        detail::estimate_inverse_norm(detail::type_of<T>(), lower_.size1(), either));
   }
 
   /// L, with zeros above its diagonal.
@@ -67,6 +70,8 @@ private:
 };
 
 /// Factors the symmetric or Hermitian matrix whose lower triangle is that of `a`.
-template <class E> auto cholesky(const matrix_expression<E>& a) { return cholesky_factor<detail::factor_t<E>>(a); }
+template <class E> auto cholesky(const matrix_expression<E>& a) {
+  return cholesky_factor<detail::factor_t<E>>(a);
+}
 
 } // namespace tilia

@@ -73,7 +73,9 @@ public:
     return store(detail::promoted_t<U>(other));
   }
 
-  template <class E> element_reference operator=(const scalar_expression<E>& source) && { return store(source().value()); }
+  template <class E> element_reference operator=(const scalar_expression<E>& source) && {
+    return store(source().value());
+  }
 
   /// Updates the element.
   element_reference operator++() && { return update(1, std::plus()); }
@@ -124,7 +126,8 @@ private:
       return update(x().value(), operation);
     } else {
       using common = detail::promoted_t<T, detail::number_t<U>>;
-      return store(operation(static_cast<common>(now()), static_cast<common>(detail::number_of(x))));
+      return store(
+          operation(static_cast<common>(now()), static_cast<common>(detail::number_of(x))));
     }
   }
   T replaced(const T& value) {

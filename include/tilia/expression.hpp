@@ -81,7 +81,8 @@ template <class E> using scalar_expression = expression<E, 0>;
 
 namespace detail {
 
-/// Assigning one formula to another would assign the views inside it, and so write to their matrices.
+/// Assigning one formula to another would assign the views inside it, and so write to their
+/// matrices.
 struct not_assignable {
   not_assignable() = default;
   not_assignable(const not_assignable&) = default;

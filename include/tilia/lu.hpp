@@ -51,8 +51,8 @@ template <class E> wide_product determinant_of(const E& a) {
 
 } // namespace detail
 
-/// Overwrites `a` with U and, below the diagonal, L, so that P·A = L·U. If a pivot is zero it throws
-/// `singular_error`, after completing both the factors and `exchanges`.
+/// Overwrites `a` with U and, below the diagonal, L, so that P·A = L·U. If a pivot is zero it
+/// throws `singular_error`, after completing both the factors and `exchanges`.
 template <class A, detail::if_expression<A> = 0> void inplace_lu(A&& a, pivots& exchanges) {
   static_assert(detail::rank_of<A> == 2, "tilia: only a matrix has factors");
   exchanges = detail::factor_lu(detail::target_of(a()));
@@ -71,7 +71,8 @@ void inplace_lu_solve(const matrix_expression<A>& factors, const pivots& exchang
 template <class T> class lu_factors {
 public:
   /// Throws `singular_error` if a pivot is zero.
-  template <class E> explicit lu_factors(const matrix_expression<E>& a) : packed_(a), norm_(norm_1(packed_)) {
+  template <class E>
+  explicit lu_factors(const matrix_expression<E>& a) : packed_(a), norm_(norm_1(packed_)) {
     inplace_lu(packed_, exchanges_);
   }
 
@@ -100,13 +101,19 @@ public:
       detail::exchange_rows(exchanges_, x, true);
     };
     return static_cast<detail::real_t<T>>(
-        norm_.value() * detail::estimate_inverse_norm(detail::type_of<T>(), packed_.size1(), solve_either));
+        norm_.value() *
+        detail::estimate_inverse_norm(detail::type_of<T>(), packed_.size1(), solve_either));
   }
 
   /// L, which is m×min(m, n) with a unit diagonal, as a formula.
-  auto lower() const { return triangular(subrange(packed_, 0, packed_.size1(), 0, exchanges_.size()), unit_lower_tag()); }
+  auto lower() const {
+    return triangular(subrange(packed_, 0, packed_.size1(), 0, exchanges_.size()),
+                      unit_lower_tag());
+  }
   /// U, which is min(m, n)×n.
-  auto upper() const { return triangular(subrange(packed_, 0, exchanges_.size(), 0, packed_.size2()), upper_tag()); }
+  auto upper() const {
+    return triangular(subrange(packed_, 0, exchanges_.size(), 0, packed_.size2()), upper_tag());
+  }
   /// P.
   const pivots& exchanges() const { return exchanges_; }
 
@@ -122,10 +129,13 @@ private:
 };
 
 /// Factors a matrix of any shape. Integers are taken as double.
-template <class E> auto lu(const matrix_expression<E>& a) { return lu_factors<detail::factor_t<E>>(a); }
+template <class E> auto lu(const matrix_expression<E>& a) {
+  return lu_factors<detail::factor_t<E>>(a);
+}
 
 /// The solution of A·X = B for a square A, by LU with partial pivoting.
-template <class A, class B, int Rank> auto solve(const matrix_expression<A>& a, const expression<B, Rank>& b) {
+template <class A, class B, int Rank>
+auto solve(const matrix_expression<A>& a, const expression<B, Rank>& b) {
   detail::check_system("solve", a().shape(), b().shape().rows);
   detail::solution_for<detail::value_t<A>, B> x = b;
   matrix<detail::value_t<decltype(x)>> factors = a;

@@ -17,13 +17,15 @@ template <class A, detail::if_expression<A> = 0> void inplace_qr(A&& a) {
 }
 
 /// Overwrites b with Q·b, given what `inplace_qr` left.
-template <class A, class B, detail::if_expression<B> = 0> void apply_q(const matrix_expression<A>& factors, B&& b) {
+template <class A, class B, detail::if_expression<B> = 0>
+void apply_q(const matrix_expression<A>& factors, B&& b) {
   detail::check_assignment<detail::value_t<B>, 2, A>();
   detail::apply_reflectors(detail::lowered(factors()).root(), detail::target_of(b()), false);
 }
 
 /// Overwrites b with Qᴴ·b.
-template <class A, class B, detail::if_expression<B> = 0> void apply_q_adjoint(const matrix_expression<A>& factors, B&& b) {
+template <class A, class B, detail::if_expression<B> = 0>
+void apply_q_adjoint(const matrix_expression<A>& factors, B&& b) {
   detail::check_assignment<detail::value_t<B>, 2, A>();
   detail::apply_reflectors(detail::lowered(factors()).root(), detail::target_of(b()), true);
 }
@@ -31,7 +33,9 @@ template <class A, class B, detail::if_expression<B> = 0> void apply_q_adjoint(c
 /// The factors of A = Q·R, for an m×n matrix.
 template <class T> class qr_factors {
 public:
-  template <class E> explicit qr_factors(const matrix_expression<E>& a) : packed_(a) { inplace_qr(packed_); }
+  template <class E> explicit qr_factors(const matrix_expression<E>& a) : packed_(a) {
+    inplace_qr(packed_);
+  }
 
   /// The X that minimises ‖A·X − B‖, for m ≥ n. Throws `singular_error` if R has a zero pivot.
   template <class B, int Rank> auto solve(const expression<B, Rank>& b) const {
@@ -56,13 +60,16 @@ public:
   matrix<T> q() const { return q(steps()); }
   /// The first `columns` columns of Q, up to all m.
   matrix<T> q(std::size_t columns) const {
-    matrix<T> result = subrange(identity_matrix<T>(packed_.size1()), 0, packed_.size1(), 0, columns);
+    matrix<T> result =
+        subrange(identity_matrix<T>(packed_.size1()), 0, packed_.size1(), 0, columns);
     apply_q(packed_, result);
     return result;
   }
 
   /// R, which is min(m, n)×n, as a formula.
-  auto r() const { return triangular(subrange(packed_, 0, steps(), 0, packed_.size2()), upper_tag()); }
+  auto r() const {
+    return triangular(subrange(packed_, 0, steps(), 0, packed_.size2()), upper_tag());
+  }
 
   /// For `apply_q` and `apply_q_adjoint`.
   const matrix<T, column_major>& packed() const { return packed_; }
@@ -82,10 +89,13 @@ private:
 };
 
 /// Factors a matrix of any shape and rank. Integers are taken as double.
-template <class E> auto qr(const matrix_expression<E>& a) { return qr_factors<detail::factor_t<E>>(a); }
+template <class E> auto qr(const matrix_expression<E>& a) {
+  return qr_factors<detail::factor_t<E>>(a);
+}
 
 /// The X that minimises ‖A·X − B‖, or the shortest exact one if A is wide. A must have full rank.
-template <class A, class B, int Rank> auto least_squares(const matrix_expression<A>& a, const expression<B, Rank>& b) {
+template <class A, class B, int Rank>
+auto least_squares(const matrix_expression<A>& a, const expression<B, Rank>& b) {
   detail::check_rows("least_squares", a().shape(), b().shape().rows);
   using factors = qr_factors<detail::value_t<detail::solution_for<detail::value_t<A>, B>>>;
   return a.size1() >= a.size2() ? factors(a).solve(b) : factors(herm(a)).solve_adjoint(b);

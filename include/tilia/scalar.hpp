@@ -19,7 +19,9 @@ public:
   /// A number that the host knows.
   scalar(const T& number = T()) : value_{nullptr, detail::constant_of(number)} {}
 
-  template <class U> scalar(const element_reference<U>& element) : scalar(static_cast<T>(detail::number_of(element))) {}
+  template <class U>
+  scalar(const element_reference<U>& element)
+      : scalar(static_cast<T>(detail::number_of(element))) {}
 
   /// Starts to compute a formula.
   template <class E> scalar(const scalar_expression<E>& source) {

@@ -31,7 +31,8 @@ template <class E> class positions_over : public formula<positions_over<E>, inde
 public:
   static constexpr std::size_t node_count = 1;
 
-  positions_over(E like, index first, extent step) : like_(std::move(like)), first_(first), step_(step) {}
+  positions_over(E like, index first, extent step)
+      : like_(std::move(like)), first_(first), step_(step) {}
   void lower(node* slots) const { *slots = position_node(like_.shape(), first_, step_); }
 
 private:
@@ -42,12 +43,15 @@ private:
 
 /// One triangle, with or without the diagonal, and zeros whatever the other holds.
 template <class E> auto masked(const E& a, bool upper, bool with_diagonal) {
-  const positions_over where(a.capture(), with_diagonal ? 1 : 0, upper ? extent{-1, 1} : extent{1, -1});
-  return apply_in<operation::keep_if, promoted_t<value_t<E>>, 2>(apply_in<operation::is_positive, index>(where), a);
+  const positions_over where(a.capture(), with_diagonal ? 1 : 0,
+                             upper ? extent{-1, 1} : extent{1, -1});
+  return apply_in<operation::keep_if, promoted_t<value_t<E>>, 2>(
+      apply_in<operation::is_positive, index>(where), a);
 }
 
 template <class E> auto identity_over(const E& a) {
-  return element_cast<promoted_t<value_t<E>>>(apply_in<operation::is_zero, index>(positions_over(a.capture(), 0, {1, -1})));
+  return element_cast<promoted_t<value_t<E>>>(
+      apply_in<operation::is_zero, index>(positions_over(a.capture(), 0, {1, -1})));
 }
 
 /// What holds the solution of a system whose matrix has entries T.
@@ -61,7 +65,8 @@ template <class E> void solve_unchecked(const E& a, triangle part, const target&
 } // namespace detail
 
 /// A triangle of a matrix, and zeros. What the other triangle holds, even NaN, has no effect.
-template <class E, bool Upper, bool Unit> auto triangular(const matrix_expression<E>& a, triangle_tag<Upper, Unit> /*part*/) {
+template <class E, bool Upper, bool Unit>
+auto triangular(const matrix_expression<E>& a, triangle_tag<Upper, Unit> /*part*/) {
   if constexpr (Unit)
     return detail::masked(a(), Upper, false) + detail::identity_over(a());
   else
@@ -69,19 +74,23 @@ template <class E, bool Upper, bool Unit> auto triangular(const matrix_expressio
 }
 
 /// The symmetric matrix of which a triangle is stored.
-template <class E, bool Upper = false> auto symmetric(const matrix_expression<E>& a, triangle_tag<Upper, false> /*stored*/ = {}) {
+template <class E, bool Upper = false>
+auto symmetric(const matrix_expression<E>& a, triangle_tag<Upper, false> /*stored*/ = {}) {
   return detail::masked(a(), Upper, true) + trans(detail::masked(a(), Upper, false));
 }
 
 /// The Hermitian matrix of which a triangle is stored.
-template <class E, bool Upper = false> auto hermitian(const matrix_expression<E>& a, triangle_tag<Upper, false> /*stored*/ = {}) {
+template <class E, bool Upper = false>
+auto hermitian(const matrix_expression<E>& a, triangle_tag<Upper, false> /*stored*/ = {}) {
   return detail::masked(a(), Upper, true) + herm(detail::masked(a(), Upper, false));
 }
 
 /// Overwrites b with the solution of a triangular system. The tag names a triangle of `a` as it is
-/// passed: `inplace_solve(trans(L), b, upper_tag())`. Throws `singular_error` for a zero on its diagonal.
+/// passed: `inplace_solve(trans(L), b, upper_tag())`. Throws `singular_error` for a zero on its
+/// diagonal.
 template <class A, class B, bool Upper, bool Unit, detail::if_expression<B> = 0>
-void inplace_solve(const matrix_expression<A>& a, B&& b, triangle_tag<Upper, Unit> /*part*/, side stands = side::left) {
+void inplace_solve(const matrix_expression<A>& a, B&& b, triangle_tag<Upper, Unit> /*part*/,
+                   side stands = side::left) {
   detail::check_assignment<detail::value_t<B>, 2, A>();
   const bool turned = stands == side::right && detail::rank_of<B> == 2;
   const detail::target x = turned ? transposed(detail::target_of(b())) : detail::target_of(b());
@@ -96,7 +105,8 @@ void inplace_solve(const matrix_expression<A>& a, B&& b, triangle_tag<Upper, Uni
 
 /// The solution of a triangular system, for a vector or for each column or row of a matrix.
 template <class A, class B, int Rank, bool Upper, bool Unit>
-auto solve(const matrix_expression<A>& a, const expression<B, Rank>& b, triangle_tag<Upper, Unit> part, side stands = side::left) {
+auto solve(const matrix_expression<A>& a, const expression<B, Rank>& b,
+           triangle_tag<Upper, Unit> part, side stands = side::left) {
   detail::solution_for<detail::value_t<A>, B> x = b;
   inplace_solve(a, x, part, stands);
   return x;

@@ -17,7 +17,7 @@ INLINE number size_of(element z) { return fabs(z.x) + fabs(z.y); }
 #define ABS fabs
 #define REAL_PART(x) (x)
 #define FROM_REAL(x) ((element)(x))
-INLINE number size_of(element x) { return x < 0 ? -x : x; }
+INLINE number size_of(element x) { return fabs(x); }
 #endif
 
 #if THREADS == 1 && PARTS == 1
@@ -26,7 +26,17 @@ INLINE number size_of(element x) { return x < 0 ? -x : x; }
 #define VECTOR_LOOP
 #endif
 
-// The indices from `first` up to `end`, shared out among the work-group.
-#define EACH_SHARED(index, first, end) for (int index = (first) + (int)get_local_id(0); index < (end); index += THREADS)
-
+#if THREADS == 1
+#define OWN_ID 0
+#define SYNC()
+#define SQUARE_LOOP KEEP_ROLLED
+#else
+#define OWN_ID ((int)get_local_id(0))
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define SQUARE_LOOP UNROLL
+#endif
+
+// The indices from `first` up to `end`, or those of a square, shared out among the work-group.
+#define EACH_SHARED(index, first, end) for (int index = (first) + OWN_ID; index < (end); index += THREADS)
+#define EACH_OF_SQUARE(index, side) \
+  SQUARE_LOOP for (int turn = 0, index = OWN_ID; turn < (side) * (side) / THREADS; ++turn, index += THREADS)

@@ -1,33 +1,48 @@
-// Cholesky's factorization of a block of up to SIDE, by one work-group. A pivot that is not positive
-// is left on the diagonal as it is, for the host to find.
+// Cholesky's factorization of a block of up to SIDE, by one work-group. A column is divided by its
+// root only as it is stored, so a step needs one barrier. A pivot that is not positive is left on
+// the diagonal as it is, for the host to find.
 
-#define ROW_LANES (THREADS == 1 ? 1 : SIDE)
-#define EACH_ENTRY(i, j)                                                                          \
-  _Pragma("unroll 16") EACH_SHARED(e, 0, SIDE * SIDE)                                             \
-    for (int i = ALONG_ROWS ? e / SIDE : e % SIDE, j = ALONG_ROWS ? e % SIDE : e / SIDE, once = 1; once; once = 0)
+#define EACH (SIDE * SIDE / THREADS)
+#define ROW(e) (ALONG_ROWS ? (e) / SIDE : (e) % SIDE)
+#define COLUMN(e) (ALONG_ROWS ? (e) % SIDE : (e) / SIDE)
 
 KERNEL(THREADS)(long rows PARAMETERS) {
   local element block[SIDE][SIDE + 1]; // by columns
-  local number roots[SIDE];
-  const int size = rows, t = get_local_id(0);
-  EACH_ENTRY(i, j)
-    block[j][i] = entry(min(max(i, j), size - 1), min(j, size - 1) ARGUMENTS);
+  const int size = rows;
+  EACH_OF_SQUARE(e, SIDE)
+    block[COLUMN(e)][ROW(e)] = entry(min(max(ROW(e), COLUMN(e)), size - 1), min(COLUMN(e), size - 1) ARGUMENTS);
   SYNC();
 
-  // A column is divided by its root only as it is stored, so a step needs one barrier.
-  for (int j = 0; j < size; ++j) {
-    const number pivot = REAL_PART(block[j][j]), root = sqrt(pivot), reciprocal = 1 / root;
-    if (t == 0)
-      roots[j] = pivot > 0 ? root : pivot;
-    for (int i = j + 1 + t % ROW_LANES; i < size; i += ROW_LANES) {
-      const element own = block[j][i] * reciprocal;
-      _Pragma("unroll 4") for (int c = j + 1 + t / ROW_LANES; c <= i; c += THREADS / ROW_LANES)
-        block[c][i] -= TIMES(own, CONJ(block[j][c] * reciprocal));
+#if THREADS == 1
+  for (int j = 0; j < size; ++j)
+    for (int c = j + 1; c < size; ++c) {
+      const element factor = CONJ(block[j][c]) / REAL_PART(block[j][j]);
+      VECTOR_LOOP for (int i = 0; i < SIDE; ++i)
+        block[c][i] -= TIMES(block[j][i], factor);
     }
-    SYNC();
+#else
+  // A work-item keeps EACH entries of one row in registers, and hands each in when it is final.
+  const int i = get_local_id(0) % SIDE, first = get_local_id(0) / SIDE;
+  element own[EACH];
+  UNROLL for (int q = 0; q < EACH; ++q)
+    own[q] = block[first + q * (THREADS / SIDE)][i];
+  KEEP_ROLLED for (int j = 0; j + 1 < size; ++j) {
+    const element factor = block[j][i] / REAL_PART(block[j][j]);
+    element next = 0;
+    UNROLL for (int q = 0; q < EACH; ++q) {
+      const int c = first + q * (THREADS / SIDE);
+      own[q] -= TIMES(factor, CONJ(block[j][c]));
+      next = c == j + 1 ? own[q] : next;
+    }
+    if ((j + 1) % (THREADS / SIDE) == first)
+      block[j + 1][i] = next;
+    barrier(CLK_LOCAL_MEM_FENCE);
   }
+#endif
 
-  EACH_ENTRY(i, j)
-    if (j <= i && i < size)
-      put(i, j, i == j ? FROM_REAL(roots[j]) : block[j][i] * (1 / roots[j]) ARGUMENTS);
+  EACH_OF_SQUARE(e, SIDE) {
+    const number pivot = REAL_PART(block[COLUMN(e)][COLUMN(e)]), root = pivot > 0 ? sqrt(pivot) : pivot;
+    if (COLUMN(e) <= ROW(e) && ROW(e) < size)
+      put(ROW(e), COLUMN(e), ROW(e) == COLUMN(e) ? FROM_REAL(root) : block[COLUMN(e)][ROW(e)] / root ARGUMENTS);
+  }
 }

@@ -18,13 +18,15 @@ void cholesky_on_device(const view& a) {
     in_place_kernel kernel("cholesky_block", part(a, few, few));
     kernel.call().define("SIDE", side).pass(few.size());
     kernel.launch({"factor/cholesky.cl"}, {1, kernel.on_cpu() ? 1 : streaming_threads(device)});
-    substitute({part(a, few, few), true}, {false, false}, transposed(part(a, {few.end, size}, few)));
+    substitute({part(a, few, few), true}, {false, false},
+               transposed(part(a, {few.end, size}, few)));
   };
   const auto update = [&](interval done, interval rest) {
     for (const window& strip : lower_strips({size - rest.first, rest.size()})) {
       const interval rows{rest.first + strip.first.rows, size};
       const interval columns{rows.first, rows.first + strip.size.columns};
-      subtract_product(part(a, rows, columns), {part(a, rows, done)}, adjoint({part(a, columns, done)}), lower_mask(strip.size));
+      subtract_product(part(a, rows, columns), {part(a, rows, done)},
+                       adjoint({part(a, columns, done)}), lower_mask(strip.size));
     }
   };
   by_halves({0, size}, {side, 2048}, leaf, update);
@@ -67,7 +69,8 @@ void factor_cholesky(const target& a, old_values on_failure) {
 
   node factor = load_of(work.entries());
   const std::vector<std::complex<double>> roots = diagonal_values(factor);
-  const auto bad = std::find_if(roots.begin(), roots.end(), [](std::complex<double> root) { return !(root.real() > 0); });
+  const auto bad = std::find_if(roots.begin(), roots.end(),
+                                [](std::complex<double> root) { return !(root.real() > 0); });
   if (bad == roots.end()) {
     work.deliver();
     return;
@@ -75,8 +78,11 @@ void factor_cholesky(const target& a, old_values on_failure) {
   if (saved)
     saved->restore(*a.owner);
   const auto pivot = static_cast<std::size_t>(bad - roots.begin());
-  throw singular_error(fmt::format("cholesky: pivot {} is {:g}, so the matrix is not positive definite; lu() needs "
-                                   "it only to be nonsingular", pivot, bad->real()), pivot);
+  throw singular_error(
+      fmt::format("cholesky: pivot {} is {:g}, so the matrix is not positive definite; lu() needs "
+                  "it only to be nonsingular",
+                  pivot, bad->real()),
+      pivot);
 }
 
 } // namespace tilia::detail

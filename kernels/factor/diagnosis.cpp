@@ -26,7 +26,8 @@ numbers fetch(node& column) {
   }
   numbers values(static_cast<std::size_t>(source.size.rows));
   copy_on_host({source.memory->read_on_host(), source},
-               {reinterpret_cast<std::byte*>(values.data()), dense_view(nullptr, element_type::complex64, source.size, false)});
+               {reinterpret_cast<std::byte*>(values.data()),
+                dense_view(nullptr, element_type::complex64, source.size, false)});
   return values;
 }
 
@@ -54,7 +55,8 @@ std::complex<double> normalized(std::complex<double> z, index& exponent) {
 
 void check_system(const char* function, extent a, std::optional<index> rows) {
   if (a.rows != a.columns)
-    throw shape_error(fmt::format("{}: the matrix is {}x{} and must be square{}", function, a.rows, a.columns,
+    throw shape_error(fmt::format("{}: the matrix is {}x{} and must be square{}", function, a.rows,
+                                  a.columns,
                                   rows ? "; for other shapes there is least_squares()" : ""));
   if (rows)
     check_rows(function, a, *rows);
@@ -62,14 +64,18 @@ void check_system(const char* function, extent a, std::optional<index> rows) {
 
 void check_rows(const char* function, extent a, index rows) {
   if (a.rows != rows)
-    throw shape_error(fmt::format("{}: the matrix is {}x{} and the right-hand side has {} entries to a system; "
-                                  "{} and {} must be equal", function, a.rows, a.columns, rows, a.rows, rows));
+    throw shape_error(
+        fmt::format("{}: the matrix is {}x{} and the right-hand side has {} entries to a system; "
+                    "{} and {} must be equal",
+                    function, a.rows, a.columns, rows, a.rows, rows));
 }
 
 void check_tall(extent a) {
   if (a.rows < a.columns)
-    throw shape_error(fmt::format("qr: the matrix is {}x{}, and solving needs at least as many rows as columns; "
-                                  "least_squares() takes any shape", a.rows, a.columns));
+    throw shape_error(
+        fmt::format("qr: the matrix is {}x{}, and solving needs at least as many rows as columns; "
+                    "least_squares() takes any shape",
+                    a.rows, a.columns));
 }
 
 numbers diagonal_values(node& a) {
@@ -79,9 +85,11 @@ numbers diagonal_values(node& a) {
 
 void check_diagonal(const char* function, node& a) {
   const numbers diagonal = diagonal_values(a);
-  const auto pivot = static_cast<std::size_t>(std::find(diagonal.begin(), diagonal.end(), 0.) - diagonal.begin());
+  const auto pivot =
+      static_cast<std::size_t>(std::find(diagonal.begin(), diagonal.end(), 0.) - diagonal.begin());
   if (pivot != diagonal.size())
-    throw singular_error(fmt::format("{}: pivot {} is zero, so the matrix is singular", function, pivot), pivot);
+    throw singular_error(
+        fmt::format("{}: pivot {} is zero, so the matrix is singular", function, pivot), pivot);
 }
 
 wide_product diagonal_product(node& a, const pivots& exchanges) {
@@ -96,19 +104,25 @@ wide_product diagonal_product(node& a, const pivots& exchanges) {
   return product;
 }
 
-std::complex<double> wide_product::value() const { return fraction == 0. ? 0 : scaled(fraction, exponent); }
+std::complex<double> wide_product::value() const {
+  return fraction == 0. ? 0 : scaled(fraction, exponent);
+}
 
 double wide_product::log_magnitude() const {
   return std::log(std::abs(fraction)) + static_cast<double>(exponent) * std::log(2.);
 }
 
-std::complex<double> wide_product::phase() const { return fraction == 0. ? 0 : fraction / std::abs(fraction); }
+std::complex<double> wide_product::phase() const {
+  return fraction == 0. ? 0 : fraction / std::abs(fraction);
+}
 
 /// Hager's method, with Higham's limit on its rounds and his extra trial.
-double estimate_inverse_norm(element_type type, std::size_t size, const std::function<void(const target&, bool)>& solve) {
+double estimate_inverse_norm(element_type type, std::size_t size,
+                             const std::function<void(const target&, bool)>& solve) {
   const auto solved = [&](const numbers& values, bool adjoint) {
     const handle x = allocate(type, size, 1, layout::column_major);
-    copy_on_host({reinterpret_cast<const std::byte*>(values.data()), dense_view(nullptr, element_type::complex64, x.whole.size, false)},
+    copy_on_host({reinterpret_cast<const std::byte*>(values.data()),
+                  dense_view(nullptr, element_type::complex64, x.whole.size, false)},
                  {x.memory->write_on_host(old_values::discard), x.whole});
     solve({&x, x.whole}, adjoint);
     node result = load_of(x.whole);
@@ -130,7 +144,8 @@ double estimate_inverse_norm(element_type type, std::size_t size, const std::fun
     for (std::complex<double>& value : image)
       value = value == 0. ? 1 : value / std::abs(value);
     const numbers slopes = solved(image, true);
-    const auto steepest = std::max_element(slopes.begin(), slopes.end(), [](auto a, auto b) { return std::abs(a) < std::abs(b); });
+    const auto steepest = std::max_element(
+        slopes.begin(), slopes.end(), [](auto a, auto b) { return std::abs(a) < std::abs(b); });
     trial.assign(size, 0);
     trial[static_cast<std::size_t>(steepest - slopes.begin())] = 1;
   }

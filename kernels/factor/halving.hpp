@@ -28,9 +28,11 @@ struct block_sizes {
 
 /// Does `steps` in order: `leaf(few)` does some, and `update(done, rest)` brings later ones up to
 /// date with earlier ones. Nearly all the work is in a few large updates, which are products.
-template <class Leaf, class Update> void by_halves(interval steps, block_sizes sizes, const Leaf& leaf, const Update& update) {
+template <class Leaf, class Update>
+void by_halves(interval steps, block_sizes sizes, const Leaf& leaf, const Update& update) {
   while (steps.size() > sizes.leaf) {
-    const index middle = steps.first + std::min(rounded_up(steps.size() / 2, sizes.leaf), sizes.largest);
+    const index middle =
+        steps.first + std::min(rounded_up(steps.size() / 2, sizes.leaf), sizes.largest);
     by_halves({steps.first, middle}, sizes, leaf, update);
     update(interval{steps.first, middle}, interval{middle, steps.end});
     steps.first = middle;

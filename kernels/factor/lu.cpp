@@ -18,7 +18,8 @@ void exchange_beside(const view& a, interval panel, index width, const buffer& e
   kernel.call().define("WIDTH", width).define("SPAN", span);
   kernel.call().pass(exchanges).pass(panel.first).pass(panel.size()).pass(a.size.columns);
   kernel.launch({"factor/exchange.cl"},
-                {parts_in(a.size.columns, span), kernel.on_cpu() ? 1 : streaming_threads(kernel.device().profile())});
+                {parts_in(a.size.columns, span),
+                 kernel.on_cpu() ? 1 : streaming_threads(kernel.device().profile())});
 }
 
 pivots lu_on_device(const view& a) {
@@ -56,8 +57,10 @@ pivots factor_lu(const target& a) {
 void exchange_rows(const pivots& exchanges, const target& b, bool backwards) {
   const extent size = b.entries.size;
   const auto rows = static_cast<std::size_t>(size.rows);
-  if (exchanges.size() > rows || std::any_of(exchanges.begin(), exchanges.end(), [&](std::size_t row) { return row >= rows; }))
-    throw shape_error(fmt::format("solve: these {} pivots are not those of a matrix with {} rows", exchanges.size(), rows));
+  if (exchanges.size() > rows ||
+      std::any_of(exchanges.begin(), exchanges.end(), [&](std::size_t row) { return row >= rows; }))
+    throw shape_error(fmt::format("solve: these {} pivots are not those of a matrix with {} rows",
+                                  exchanges.size(), rows));
   working_target work(b, static_cast<double>(count_of(size)));
   if (work.on_host()) {
     exchange_on_host(exchanges, work.entries(), backwards);
@@ -66,7 +69,8 @@ void exchange_rows(const pivots& exchanges, const target& b, bool backwards) {
   storage order(rows * sizeof(index));
   auto* const numbers = reinterpret_cast<index*>(order.write_on_host(old_values::discard));
   std::iota(numbers, numbers + rows, 0);
-  exchange_on_host(exchanges, dense_view(&order, element_type::int64, {size.rows, 1}, false), backwards);
+  exchange_on_host(exchanges, dense_view(&order, element_type::int64, {size.rows, 1}, false),
+                   backwards);
 
   const view& entries = work.entries();
   const handle old = allocate_like(entries, size);
@@ -74,9 +78,14 @@ void exchange_rows(const pivots& exchanges, const target& b, bool backwards) {
   in_place_kernel kernel("gather_rows", entries);
   constexpr index run = 4096;
   kernel.functions().operand("source", load_of(old.whole), entries.type);
-  kernel.call().define("RUN", run).pass(order.bring_to(kernel.device())).pass(size.rows).pass(size.columns);
+  kernel.call()
+      .define("RUN", run)
+      .pass(order.bring_to(kernel.device()))
+      .pass(size.rows)
+      .pass(size.columns);
   const extent lines = runs_along_rows(entries) ? size : extent{size.columns, size.rows};
-  kernel.launch({"factor/gather.cl"}, {lines.rows * parts_in(lines.columns, run), kernel.on_cpu() ? 1 : 64});
+  kernel.launch({"factor/gather.cl"},
+                {lines.rows * parts_in(lines.columns, run), kernel.on_cpu() ? 1 : 64});
   work.deliver();
 }
 

@@ -87,11 +87,19 @@ KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner PARAMETERS) {
     }
 
     if (step < width) {
+      // As bits, sizes keep their order, NaN is the largest, and a CPU can compare them in vectors.
       candidate own = {-1, top};
+      BITS largest = 0;
+      VECTOR_LOOP EACH_SHARED(r, first, rows) {
+        const BITS size = JOIN(as_, BITS)(size_of(AT(r, step)));
+        largest = size > largest ? size : largest;
+      }
       EACH_SHARED(r, first, rows) {
         const number size = size_of(AT(r, step));
-        if (!(size <= own.size)) // a NaN counts as Inf
+        if (JOIN(as_, BITS)(size) == largest) {
           own = (candidate){size == size ? size : INFINITY, top + r};
+          break;
+        }
       }
       const candidate best = best_in_group(shared, own);
       const page next = PAGE_OF(step);

@@ -66,7 +66,8 @@ template <class T, class Tail> void reflect(const entries<T>& b, index first, in
 } // namespace
 
 double elimination_work(extent size) {
-  return static_cast<double>(count_of(size)) * static_cast<double>(std::min(size.rows, size.columns)) / 3;
+  return static_cast<double>(count_of(size)) *
+         static_cast<double>(std::min(size.rows, size.columns)) / 3;
 }
 
 void substitute_on_host(const operand& a, triangle part, const view& b) {

@@ -13,7 +13,9 @@ namespace {
 
 constexpr index panel_bytes = 32768; // of local memory
 
-index units_of(const context& device) { return static_cast<index>(device.profile().limits.compute_units); }
+index units_of(const context& device) {
+  return static_cast<index>(device.profile().limits.compute_units);
+}
 
 /// OpenCL does not promise that work-groups run side by side. On NVIDIA's cards, from Volta on, as
 /// many do as fit, and volatile accesses are seen by all of them.
@@ -21,7 +23,8 @@ bool groups_can_wait(context& device) {
   return device.profile().compute_capability >= 70 && device.passes("roll call", [&] {
     storage board(static_cast<std::size_t>(units_of(device) + 1) * sizeof(std::uint32_t));
     kernel_call call("roll_call");
-    device.launch(call.pass(board.bring_to(device)).include("factor/roll_call.cl"), {units_of(device), 256});
+    device.launch(call.pass(board.bring_to(device)).include("factor/roll_call.cl"),
+                  {units_of(device), 256});
     board.written_on(device);
     return *reinterpret_cast<const std::uint32_t*>(board.read_on_host()) == units_of(device);
   });
@@ -32,7 +35,8 @@ bool groups_can_wait(context& device) {
 panel_runner::panel_runner(element_type type)
     : device_(&current_device().context()), width_(facts(type).bytes == 16 ? 16 : 32),
       groups_can_wait_(groups_can_wait(*device_)) {
-  // Three pages, each with a record for every group and one more. A word takes 8 bytes with its tag.
+  // Three pages, each with a record for every group and one more. A word takes 8 bytes with its
+  // tag.
   const index bytes = 3 * (units_of(*device_) + 1) * (width_ + 2) * 2 * facts(type).bytes;
   board_ = device_->workspace(bytes);
   device_->fill_with_zeros(*board_, static_cast<std::size_t>(bytes));
@@ -42,14 +46,18 @@ void panel_runner::run(const char* name, std::string_view file, const view& pane
                        const std::function<void(kernel_call&)>& pass) {
   const index rows = panel.size.rows;
   if (rows >= index{1} << 30)
-    throw memory_error(fmt::format("a factorization takes fewer than 2^30 rows, and this has {}", rows));
+    throw memory_error(
+        fmt::format("a factorization takes fewer than 2^30 rows, and this has {}", rows));
   const bool cpu = device_->profile().type == device_type::cpu;
   const index bytes = facts(panel.type).bytes;
   const index local_rows = panel_bytes / (width_ * bytes);
   const bool in_local = groups_can_wait_ && rows <= local_rows * units_of(*device_);
   // A launch for each step pays only where a step is long.
   const index least_rows = cpu ? 16384 : 1024;
-  const index group_rows = in_local ? local_rows : rounded_up(std::max(parts_in(rows, units_of(*device_)), std::min(rows, least_rows)), 32);
+  const index group_rows =
+      in_local ? local_rows
+               : rounded_up(
+                     std::max(parts_in(rows, units_of(*device_)), std::min(rows, least_rows)), 32);
   const index groups = parts_in(rows, group_rows);
   const index pitch = group_rows + (cpu ? 16 : 8); // keeps the columns in different banks and sets
   const auto copy = in_local ? board_ : device_->workspace(groups * pitch * width_ * bytes);
@@ -57,11 +65,17 @@ void panel_runner::run(const char* name, std::string_view file, const view& pane
   const index steps_each = groups_can_wait_ || groups == 1 ? last_step + 1 : 1;
   for (index step = 0; step <= last_step; step += steps_each) {
     in_place_kernel kernel(name, panel);
-    kernel.call().define("WIDTH", width_).define("LOCAL_PITCH", in_local ? pitch : 0).pass(*board_).pass(*copy);
-    for (const index number : {rows, panel.size.columns, group_rows, pitch, next_tag_, step, step + steps_each})
+    kernel.call()
+        .define("WIDTH", width_)
+        .define("LOCAL_PITCH", in_local ? pitch : 0)
+        .pass(*board_)
+        .pass(*copy);
+    for (const index number :
+         {rows, panel.size.columns, group_rows, pitch, next_tag_, step, step + steps_each})
       kernel.call().pass(number);
     pass(kernel.call());
-    kernel.launch({"factor/panel.cl", file}, {groups, cpu ? 1 : streaming_threads(device_->profile())});
+    kernel.launch({"factor/panel.cl", file},
+                  {groups, cpu ? 1 : streaming_threads(device_->profile())});
   }
   next_tag_ += last_step + 1;
 }

@@ -1,5 +1,5 @@
-// A block of reflectors with vectors V is I − V·S⁻¹·Vᴴ, where S is the upper triangle of VᴴV with its
-// diagonal halved. So the vectors are all that is stored, and applying them is products.
+// A block of reflectors with vectors V is I − V·S⁻¹·Vᴴ, where S is the upper triangle of VᴴV with
+// its diagonal halved. So the vectors are all that is stored, and applying them is products.
 #include "factor/halving.hpp"
 #include "factor/on_host.hpp"
 #include "factor/panel.hpp"
@@ -43,12 +43,15 @@ void apply_block(const operand& stored, const view& c, bool is_adjoint) {
     return;
   const index count = stored.entries.size.columns;
   const handle v = allocate_like(stored.entries, stored.entries.size);
-  const handle s = allocate(c.type, static_cast<std::size_t>(count), static_cast<std::size_t>(count), layout::row_major);
-  const handle w = allocate(c.type, static_cast<std::size_t>(count), static_cast<std::size_t>(c.size.columns), layout::row_major);
+  const handle s = allocate(c.type, static_cast<std::size_t>(count),
+                            static_cast<std::size_t>(count), layout::row_major);
+  const handle w = allocate(c.type, static_cast<std::size_t>(count),
+                            static_cast<std::size_t>(c.size.columns), layout::row_major);
   write_vectors(v.whole, stored);
   project(s.whole, v.whole, v.whole, true);
   project(w.whole, v.whole, c, false);
-  substitute({s.whole}, {!is_adjoint, false}, w.whole); // VᴴV is Hermitian, so its lower triangle is Sᴴ
+  substitute({s.whole}, {!is_adjoint, false},
+             w.whole); // VᴴV is Hermitian, so its lower triangle is Sᴴ
   subtract_product(c, {v.whole}, {w.whole});
 }
 
@@ -63,7 +66,8 @@ void qr_on_device(const view& a) {
   const index block = largest_block(a.size.columns);
   panel_runner panels(a.type);
   const auto leaf = [&](interval few) {
-    panels.run("qr_panel", "factor/qr_panel.cl", part(a, {few.first, a.size.rows}, few), few.size() + 1, [](kernel_call&) {});
+    panels.run("qr_panel", "factor/qr_panel.cl", part(a, {few.first, a.size.rows}, few),
+               few.size() + 1, [](kernel_call&) {});
   };
   const auto update = [&](interval done, interval rest) {
     const interval rows{done.first, a.size.rows};
@@ -99,7 +103,9 @@ void factor_qr(const target& a) {
 
 void apply_reflectors(node& a, const target& b, bool adjoint) {
   check_rows("qr", a.values.size, b.entries.size.rows);
-  working_target work(b, static_cast<double>(count_of(a.values.size)) * static_cast<double>(b.entries.size.columns), &a);
+  working_target work(
+      b, static_cast<double>(count_of(a.values.size)) * static_cast<double>(b.entries.size.columns),
+      &a);
   if (work.on_host())
     reflect_on_host(work.read(a), work.entries(), adjoint);
   else

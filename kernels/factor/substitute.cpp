@@ -8,18 +8,27 @@ namespace {
 
 void substitute_block(const operand& a, triangle part, const view& b, index side) {
   in_place_kernel kernel("substitute", b);
-  const index lanes = kernel.on_cpu() ? 64 : 1;
-  const index threads = kernel.on_cpu() ? 1 : std::min<index>(streaming_threads(kernel.device().profile()), 128);
+  constexpr index run = 8;
+  const index threads =
+      kernel.on_cpu() ? 1 : std::min(streaming_threads(kernel.device().profile()), 32 * side / run);
+  // Two columns to a work-item where one would take more than one wave of work-groups.
+  const index own =
+      b.size.columns > 64 * static_cast<index>(kernel.device().profile().limits.compute_units) ? 2
+                                                                                               : 1;
+  const index span = kernel.on_cpu() ? 512 / facts(b.type).bytes : own * threads * run / side;
   kernel.functions().operand("triangle", operand_nodes(a).root(), b.type);
   kernel.call()
-      .define("SIDE", b.size.rows <= side / 2 && !kernel.on_cpu() ? side / 2 : side)
-      .define("LANES", lanes)
+      .define("SIDE", side)
+      .define("SPAN", span)
+      .define("RUN", run)
       .define("TRIANGLE_ALONG_ROWS", runs_along_rows(a.entries) ? 1 : 0)
       .pass(b.size.rows)
       .pass(b.size.columns)
       .pass(part.upper ? 1 : 0)
       .pass(part.unit ? 1 : 0);
-  kernel.launch({"factor/substitute.cl"}, {parts_in(b.size.columns, lanes * threads), threads});
+  kernel.launch({"factor/substitute.cl",
+                 kernel.on_cpu() ? "factor/substitute_cpu.cl" : "factor/substitute_gpu.cl"},
+                {parts_in(b.size.columns, span), threads});
 }
 
 } // namespace
@@ -30,14 +39,21 @@ void substitute(const operand& a, triangle part, const view& b) {
   const index size = b.size.rows;
   const index side = block_side(current_device().context().profile(), b.type);
   // An upper triangle is solved from its last row.
-  const auto placed = [&](interval steps) { return part.upper ? interval{size - steps.end, size - steps.first} : steps; };
+  const auto placed = [&](interval steps) {
+    return part.upper ? interval{size - steps.end, size - steps.first} : steps;
+  };
   const auto block = [&](interval rows, interval columns) {
     return operand{detail::part(a.entries, placed(rows), placed(columns)), a.conjugated};
   };
-  const auto rows_of_b = [&](interval rows) { return detail::part(b, placed(rows), {0, b.size.columns}); };
+  const auto rows_of_b = [&](interval rows) {
+    return detail::part(b, placed(rows), {0, b.size.columns});
+  };
   by_halves(
-      {0, size}, {side, 4096}, [&](interval few) { substitute_block(block(few, few), part, rows_of_b(few), side); },
-      [&](interval done, interval rest) { subtract_product(rows_of_b(rest), block(rest, done), {rows_of_b(done)}); });
+      {0, size}, {side, 8192},
+      [&](interval few) { substitute_block(block(few, few), part, rows_of_b(few), side); },
+      [&](interval done, interval rest) {
+        subtract_product(rows_of_b(rest), block(rest, done), {rows_of_b(done)});
+      });
 }
 
 void solve_triangular(node& a, triangle part, const target& b) {

@@ -11,17 +11,19 @@
 namespace tilia::detail {
 
 operand_nodes::operand_nodes(const operand& a)
-    : load_(load_of(a.entries)), conjugate_(combined(operation::conj, {a.entries.type, a.entries.type}, load_)),
+    : load_(load_of(a.entries)),
+      conjugate_(combined(operation::conj, {a.entries.type, a.entries.type}, load_)),
       root_(a.conjugated && parts_of(a.entries.type) == 2 ? &conjugate_ : &load_) {}
 
 working_target::working_target(const target& written, double work, const node* source)
     : written_(written), entries_(written.entries) {
   if (overlaps_itself(entries_))
-    throw shape_error(fmt::format("with strides {} and {}, entries of the {}x{} target are the same element",
-                                  entries_.row_stride, entries_.column_stride, entries_.size.rows, entries_.size.columns));
+    throw shape_error(fmt::format(
+        "with strides {} and {}, entries of the {}x{} target are the same element",
+        entries_.row_stride, entries_.column_stride, entries_.size.rows, entries_.size.columns));
   on_host_ = count_of(entries_.size) == 0 ||
-             (work <= static_cast<double>(current_settings().host_limit) && entries_.memory->on_host() &&
-              (source == nullptr || is_on_host(*source)));
+             (work <= static_cast<double>(current_settings().host_limit) &&
+              entries_.memory->on_host() && (source == nullptr || is_on_host(*source)));
   if (written.owner->home)
     device_.emplace(*written.owner->home);
   if (!on_host_ && entries_.memory->exposed()) {
@@ -36,12 +38,14 @@ operand working_target::read(node& source) {
   const bool conjugated = source.op == operation::conj;
   const node& inner = conjugated ? *source.left : source;
   // Whether two pieces of the user's memory overlap is not worth finding out.
-  const bool usable = inner.op == operation::load && inner.values.type == entries_.type &&
-                      !may_overlap(inner.values, entries_) &&
-                      !(inner.values.memory->exposed() && (!on_host_ || entries_.memory->exposed()));
+  const bool usable =
+      inner.op == operation::load && inner.values.type == entries_.type &&
+      !may_overlap(inner.values, entries_) &&
+      !(inner.values.memory->exposed() && (!on_host_ || entries_.memory->exposed()));
   if (usable)
     return {inner.values, conjugated};
-  operand_copy_ = allocate(entries_.type, 0, 0, runs_along_rows(source) ? layout::row_major : layout::column_major);
+  operand_copy_ = allocate(entries_.type, 0, 0,
+                           runs_along_rows(source) ? layout::row_major : layout::column_major);
   assign(operand_copy_, source);
   return {operand_copy_.whole};
 }
@@ -53,7 +57,8 @@ void working_target::deliver() {
   assign(*written_.owner, written_.entries, result);
 }
 
-void subtract_product(const view& c, const operand& a, const operand& b, const std::optional<view>& mask) {
+void subtract_product(const view& c, const operand& a, const operand& b,
+                      const std::optional<view>& mask) {
   const signature types{c.type, c.type};
   operand_nodes left(a);
   operand_nodes right(b);
@@ -69,7 +74,8 @@ void copy_entries(const view& to, const view& from) {
 }
 
 handle allocate_like(const view& like, extent size) {
-  return allocate(like.type, static_cast<std::size_t>(size.rows), static_cast<std::size_t>(size.columns),
+  return allocate(like.type, static_cast<std::size_t>(size.rows),
+                  static_cast<std::size_t>(size.columns),
                   runs_along_rows(like) ? layout::row_major : layout::column_major);
 }
 
@@ -96,7 +102,8 @@ index block_side(const device_profile& device, element_type type) {
   const index bytes = facts(type).bytes;
   if (bytes == 16)
     return 16;
-  return bytes == 4 && device.type != device_type::cpu && device.limits.local_memory >= 32768 ? 64 : 32;
+  return bytes == 4 && device.type != device_type::cpu && device.limits.local_memory >= 32768 ? 64
+                                                                                              : 32;
 }
 
 } // namespace tilia::detail

@@ -59,7 +59,8 @@ private:
 };
 
 /// c -= a·b, on the device.
-void subtract_product(const view& c, const operand& a, const operand& b, const std::optional<view>& mask = {});
+void subtract_product(const view& c, const operand& a, const operand& b,
+                      const std::optional<view>& mask = {});
 
 /// to = from, on the device.
 void copy_entries(const view& to, const view& from);

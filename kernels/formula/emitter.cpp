@@ -43,12 +43,14 @@ void emitter::operand(std::string_view name, const node& root, element_type type
 }
 
 void emitter::target(const view& destination, element_type type, const std::optional<view>& mask) {
-  const std::string condition = mask ? fmt::format("if ({} > 0) ", bind(*mask, old_values::keep).element) : "";
+  const std::string condition =
+      mask ? fmt::format("if ({} > 0) ", bind(*mask, old_values::keep).element) : "";
   const bound_view& bound = bind(destination, old_values::discard);
-  functions_ += fmt::format("typedef {} result_t;\n"
-                            "INLINE void put(long i, long j, result_t value PARAMETERS) {{ {}{}; }}\n",
-                            facts(type).name, condition,
-                            store_statement(type, destination.type, bound.pointer, bound.element));
+  functions_ +=
+      fmt::format("typedef {} result_t;\n"
+                  "INLINE void put(long i, long j, result_t value PARAMETERS) {{ {}{}; }}\n",
+                  facts(type).name, condition,
+                  store_statement(type, destination.type, bound.pointer, bound.element));
 }
 
 void emitter::store(const step& work, const inputs& given) {
@@ -147,8 +149,7 @@ std::string emitter::apply(const node& n, body& code) {
   random_ = random_ || n.op == operation::random_bits;
   const type_facts& operands = facts(n.operand_type);
   const operator_text& row = text_of(n.op);
-  const bool on_vectors =
-      code.in_lanes && row.on_vectors && operands.kind == number_kind::real;
+  const bool on_vectors = code.in_lanes && row.on_vectors && operands.kind == number_kind::real;
   const auto operand = [&](const node* child) {
     if (child == nullptr)
       return std::string();
@@ -243,6 +244,7 @@ void emitter::note_use(element_type type) {
 void define_numbers(kernel_call& call, element_type type) {
   call.define("number", facts(type).number)
       .define("element", facts(type).name)
+      .define("BITS", facts(real_type(type)).bytes == 8 ? "ulong" : "uint")
       .define("PARTS", parts_of(type))
       .define("FLOATING", facts(type).kind != number_kind::integer ? 1 : 0);
 }

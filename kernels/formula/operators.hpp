@@ -100,8 +100,11 @@ constexpr std::uint64_t random_bits(std::uint64_t counter, std::uint64_t seed) {
 }
 
 // A function of the same name in <cmath> and OpenCL C. complex.cl has the complex ones.
-#define TILIA_BUILT_IN(name, complex_form, on_vectors) \
-  operator_row { {operation::name, "element_" #name, 16, "", #name "({a})", complex_form, on_vectors}, [](auto a) { return std::name(a); } }
+#define TILIA_BUILT_IN(name, complex_form, on_vectors)                                             \
+  operator_row {                                                                                   \
+    {operation::name, "element_" #name, 16, "", #name "({a})", complex_form, on_vectors},          \
+        [](auto a) { return std::name(a); }                                                        \
+  }
 #define TILIA_REAL_ONLY(name) TILIA_BUILT_IN(name, "", true)
 #define TILIA_COMPLEX_TOO(name) TILIA_BUILT_IN(name, #name "_{N}({a})", true)
 // In PoCL's vector forms of these and of pow, one lane that is huge or zero spoils the others.

@@ -45,7 +45,8 @@ template <class Test> bool any_node(const node& root, Test test) {
 
 /// Whether the host can read every matrix in it without waiting for a device.
 inline bool is_on_host(const node& root) {
-  return !any_node(root, [](const node& n) { return n.op == operation::load && !n.values.memory->on_host(); });
+  return !any_node(
+      root, [](const node& n) { return n.op == operation::load && !n.values.memory->on_host(); });
 }
 
 inline index count_of(extent size) { return size.rows * size.columns; }

@@ -38,8 +38,9 @@ void product::add_operand(kernel_call& call, factor which) const {
   functions.add_to(call);
   define_numbers(call, work_.core->values.type);
   // The two sides of a real product are alike, and share their programs.
-  call.define("entry(i, l)", which == factor::b && parts_of(type) == 2 ? "RIGHT_ENTRY(operand, i, l)"
-                                                                     : "LEFT_ENTRY(operand, i, l)")
+  call.define("entry(i, l)", which == factor::b && parts_of(type) == 2
+                                 ? "RIGHT_ENTRY(operand, i, l)"
+                                 : "LEFT_ENTRY(operand, i, l)")
       .define("ALONG_DEPTH", runs_along_depth(which) ? 1 : 0)
       .include("gemm/product.cl");
 }

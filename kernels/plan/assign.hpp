@@ -7,7 +7,8 @@
 namespace tilia::detail {
 
 /// Queues `destination = root` on the thread's device, however small it is. For the library's own
-/// algorithms: sizes are not checked, and the destination is not the user's memory. See `step::mask`.
+/// algorithms: sizes are not checked, and the destination is not the user's memory. See
+/// `step::mask`.
 void assign_on_device(const view& destination, node& root, const std::optional<view>& mask = {});
 
 } // namespace tilia::detail

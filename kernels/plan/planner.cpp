@@ -46,13 +46,15 @@ void replace_diagonal(node& n, std::deque<node>& pool) {
   const index step = line.row_stride / (width + 1);
   const extent first{line.offset / width, line.offset % width};
   const index last_column = first.columns + (line.size.rows - 1) * step;
-  if (line.size.columns != 1 || step == 0 || line.row_stride % (width + 1) != 0 || last_column < 0 || last_column >= width)
+  if (line.size.columns != 1 || step == 0 || line.row_stride % (width + 1) != 0 ||
+      last_column < 0 || last_column >= width)
     return;
   const extent size{line.size.rows, n.left->values.size.columns};
   const signature types{n.operand_type, n.operand_type};
   select(*n.left, {size, {first.rows, 0}, {step, 0}, {0, 1}});
   select(*n.right, {size, {0, first.columns}, {0, step}, {1, 0}});
-  n = combined(operation::sum, types, pool.emplace_back(combined(operation::multiply, types, *n.left, n.right)));
+  n = combined(operation::sum, types,
+               pool.emplace_back(combined(operation::multiply, types, *n.left, n.right)));
   if (lies)
     transpose(n);
 }
@@ -95,7 +97,8 @@ void planner::add(step work, bool may_replace) {
     return;
   }
   const view aside = temporary(destination.type, destination.size, runs_along_rows(destination));
-  append({work.destination.size == destination.size ? aside : transposed(aside), work.root, work.core});
+  append({work.destination.size == destination.size ? aside : transposed(aside), work.root,
+          work.core});
   if (may_replace)
     replacement_ = temporaries_.back();
   else
@@ -115,9 +118,12 @@ void planner::add_gram(const view& destination, const node& product) {
   }
   steps_[first].old = untouched_by(destination);
 
-  const auto add_copy = [&](const view& to, const view& from, operation op, const std::optional<view>& mask) {
+  const auto add_copy = [&](const view& to, const view& from, operation op,
+                            const std::optional<view>& mask) {
     const element_type result = op == operation::real ? real_type(type) : type;
-    append({to, &nodes_.emplace_back(combined(op, {type, result}, nodes_.emplace_back(load_of(from)))), nullptr, mask});
+    append({to,
+            &nodes_.emplace_back(combined(op, {type, result}, nodes_.emplace_back(load_of(from)))),
+            nullptr, mask});
   };
   const bool hermitian = is_hermitian_gram(product);
   add_copy(destination, transposed(destination), hermitian ? operation::conj : operation::convert,
@@ -131,7 +137,8 @@ void planner::append(step work) {
     return n.op == operation::load && n.values.memory == work.destination.memory;
   });
   share_variant(work, nodes_);
-  steps_.push_back({work, reads_destination || work.mask ? old_values::keep : untouched_by(work.destination)});
+  steps_.push_back(
+      {work, reads_destination || work.mask ? old_values::keep : untouched_by(work.destination)});
 }
 
 int planner::limit_leaves(node& root) {

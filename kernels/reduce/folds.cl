@@ -23,13 +23,7 @@
 #elif FOLD == NORM
 #define FIELDS(f) f(number, small) f(number, medium) f(number, large)
 #elif FOLD == INDEX_OF_LARGEST
-#if NUMBER_BYTES == 4
-#define KEY uint
-#else
-#define KEY ulong
-#endif
-typedef KEY key;
-#define FIELDS(f) f(long, position) f(key, best)
+#define FIELDS(f) f(long, position) f(BITS, best)
 #else
 #define FIELDS(f) f(element, best)
 #endif
@@ -95,7 +89,7 @@ INLINE number outcome(state s) {
 INLINE state nothing(void) { return (state){0, 0}; }
 INLINE state of_entry(element x, long position) {
 #if FLOATING
-  const key nan = JOIN(as_, KEY)((element)INFINITY) + 1, bits = JOIN(as_, KEY)(x);
+  const BITS nan = JOIN(as_, BITS)((element)INFINITY) + 1, bits = JOIN(as_, BITS)(x);
   return (state){position, bits < nan ? bits : nan};
 #else
   return (state){position, x};

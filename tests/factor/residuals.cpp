@@ -14,7 +14,8 @@ using shape = std::array<Eigen::Index, 2>;
 
 template <class Matrix> Matrix hard(family kind, shape size, bool definite = false) {
   using T = typename Matrix::value_type;
-  using layout = std::conditional_t<std::is_same_v<Matrix, matrix<T>>, tilia::row_major, tilia::column_major>;
+  using layout =
+      std::conditional_t<std::is_same_v<Matrix, matrix<T>>, tilia::row_major, tilia::column_major>;
   return rounded<T, layout>(hard_matrix(kind, size[0], size[1], precision_of<T>, definite));
 }
 
@@ -29,7 +30,9 @@ template <class Matrix> void check_lu(family kind, shape size) {
     permuted.row(j).swap(permuted.row(static_cast<Eigen::Index>(exchanges[j])));
   const Eigen::Index steps = std::min(size[0], size[1]);
   const dense lower = exactly(a).leftCols(steps).template triangularView<Eigen::UnitLower>();
-  BOOST_TEST(factor_ratio<T>(permuted, lower, exactly(a).topRows(steps).template triangularView<Eigen::Upper>()) < threshold);
+  BOOST_TEST(factor_ratio<T>(permuted, lower,
+                             exactly(a).topRows(steps).template triangularView<Eigen::Upper>()) <
+             threshold);
   BOOST_TEST(lower.cwiseAbs().maxCoeff() <= (precision_of<T>.complex ? 1.415 : 1));
   if (size[0] == size[1]) {
     auto x = hard<Matrix>(family::random, {size[0], 3});
@@ -45,7 +48,8 @@ template <class Matrix> void check_cholesky(family kind, Eigen::Index n) {
   const dense above = exactly(a).template triangularView<Eigen::StrictlyUpper>();
   inplace_cholesky(a);
   const dense lower = exactly(a).template triangularView<Eigen::Lower>();
-  BOOST_TEST(factor_ratio<typename Matrix::value_type>(original, lower, lower.adjoint()) < threshold);
+  BOOST_TEST(factor_ratio<typename Matrix::value_type>(original, lower, lower.adjoint()) <
+             threshold);
   BOOST_TEST((exactly(a) - lower == above));
 }
 
@@ -57,8 +61,11 @@ template <class Matrix> void check_qr(family kind, shape size) {
   const Eigen::Index steps = std::min(size[0], size[1]);
   Matrix q = tilia::identity_matrix<T>(a.size1(), static_cast<std::size_t>(steps));
   apply_q(a, q);
-  BOOST_TEST(factor_ratio<T>(original, exactly(q), exactly(a).topRows(steps).template triangularView<Eigen::Upper>()) < threshold);
-  BOOST_TEST(factor_ratio<T>(dense::Identity(steps, steps), exactly(q).adjoint(), exactly(q)) < threshold);
+  BOOST_TEST(factor_ratio<T>(original, exactly(q),
+                             exactly(a).topRows(steps).template triangularView<Eigen::Upper>()) <
+             threshold);
+  BOOST_TEST(factor_ratio<T>(dense::Identity(steps, steps), exactly(q).adjoint(), exactly(q)) <
+             threshold);
 }
 
 template <class Matrix> void check_all(family kind, shape size) {
@@ -90,7 +97,8 @@ BOOST_AUTO_TEST_CASE(so_do_larger_ones_by_every_back_end) {
   ways.erase(ways.begin()); // the host
   in_each(ways, [](const way& chosen) {
     // A CPU is slow to build the gpu kernels, so there one family stands for all.
-    const bool portable_on_cpu = tilia::current_device().type() == tilia::device_type::cpu && chosen.name != "cpu";
+    const bool portable_on_cpu =
+        tilia::current_device().type() == tilia::device_type::cpu && chosen.name != "cpu";
     for (const family kind : {family::graded, family::random, family::nearly_singular})
       if (!portable_on_cpu || (kind == family::graded && chosen.name == "packed"))
         check_all<matrix<float>>(kind, {650, 650});
@@ -107,7 +115,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(triangular_systems_pass_in_every_form, Matrix, mat
   const auto check = [](auto tag, tilia::side stands) {
     constexpr tilia::detail::triangle part = decltype(tag)::part;
     constexpr Eigen::Index n = 150;
-    dense stored = hard_matrix(family::random, n, n, precision_of<T>) / 8 + 2 * dense::Identity(n, n);
+    dense stored =
+        hard_matrix(family::random, n, n, precision_of<T>) / 8 + 2 * dense::Identity(n, n);
     dense meant = exactly(rounded<T>(stored));
     for (Eigen::Index i = 0; i < n; ++i)
       for (Eigen::Index j = 0; j < n; ++j)
@@ -121,7 +130,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(triangular_systems_pass_in_every_form, Matrix, mat
     const matrix<T> turned = rounded<T>(stored.adjoint());
     inplace_solve(herm(turned), x, tag, stands);
     BOOST_TEST((left ? solution_ratio<T>(meant, exactly(x), exactly(b))
-                     : solution_ratio<T>(meant.transpose(), exactly(x).transpose(), exactly(b).transpose())) < threshold);
+                     : solution_ratio<T>(meant.transpose(), exactly(x).transpose(),
+                                         exactly(b).transpose())) < threshold);
   };
   on_host_and_device([&] {
     for (const tilia::side stands : {tilia::side::left, tilia::side::right}) {

@@ -38,16 +38,19 @@ BOOST_AUTO_TEST_CASE(a_singular_matrix_names_its_pivot) {
     const matrix<float> twice{{1, 2}, {2, 4}};
     BOOST_CHECK_EXCEPTION(solve(twice, vector<float>{1, 1}), tilia::singular_error, at_pivot(1));
     BOOST_TEST(determinant(twice) == 0);
-    BOOST_TEST((log_determinant(twice).sign == 0 && std::isinf(log_determinant(twice).log_magnitude)));
+    BOOST_TEST(
+        (log_determinant(twice).sign == 0 && std::isinf(log_determinant(twice).log_magnitude)));
     BOOST_TEST(std::isinf(condition(twice)));
 
     auto a = hard(family::random, 100, 100);
     column(a, 70).clear();
     BOOST_CHECK_EXCEPTION(lu(a), tilia::singular_error, at_pivot(70));
-    BOOST_CHECK_EXCEPTION(least_squares(a, matrix<float>(100, 2)), tilia::singular_error, at_pivot(70));
+    BOOST_CHECK_EXCEPTION(least_squares(a, matrix<float>(100, 2)), tilia::singular_error,
+                          at_pivot(70));
     BOOST_TEST(determinant(a) == 0);
     vector<float> b(100, 1);
-    BOOST_CHECK_EXCEPTION(inplace_solve(a, b, tilia::lower_tag()), tilia::singular_error, at_pivot(70));
+    BOOST_CHECK_EXCEPTION(inplace_solve(a, b, tilia::lower_tag()), tilia::singular_error,
+                          at_pivot(70));
     BOOST_TEST(holds(b, std::vector(100, 1.F)));
   });
 }
@@ -58,9 +61,11 @@ BOOST_AUTO_TEST_CASE(an_indefinite_matrix_names_its_pivot_and_is_not_lost) {
     a(277, 277) = -1;
     const rows<float> before = rows_of(a);
     BOOST_CHECK_EXCEPTION(cholesky(a), tilia::singular_error, at_pivot(277));
-    BOOST_CHECK_EXCEPTION(inplace_cholesky(a, tilia::upper_tag()), tilia::singular_error, at_pivot(277));
+    BOOST_CHECK_EXCEPTION(inplace_cholesky(a, tilia::upper_tag()), tilia::singular_error,
+                          at_pivot(277));
     BOOST_TEST(holds(a, before));
-    BOOST_CHECK_EXCEPTION(cholesky(matrix<float>{{1, 1}, {1, 1}}), tilia::singular_error, at_pivot(1));
+    BOOST_CHECK_EXCEPTION(cholesky(matrix<float>{{1, 1}, {1, 1}}), tilia::singular_error,
+                          at_pivot(1));
   });
 }
 
@@ -86,18 +91,22 @@ BOOST_AUTO_TEST_CASE(each_object_solves_and_gives_its_factors) {
     const auto by_qr = qr(symmetric(a));
     for (const matrix<float>& x : {by_lu.solve(b), by_cholesky.solve(b), by_qr.solve(b)})
       BOOST_TEST(solution_ratio<float>(meant, exactly(x), exactly(b)) < threshold);
-    BOOST_TEST(factor_ratio<float>(meant, exactly(by_qr.q()), exactly(matrix<float>(by_qr.r()))) < threshold);
-    BOOST_TEST(factor_ratio<float>(meant, exactly(by_cholesky.lower()), exactly(by_cholesky.lower()).adjoint()) < threshold);
+    BOOST_TEST(factor_ratio<float>(meant, exactly(by_qr.q()), exactly(matrix<float>(by_qr.r()))) <
+               threshold);
+    BOOST_TEST(factor_ratio<float>(meant, exactly(by_cholesky.lower()),
+                                   exactly(by_cholesky.lower()).adjoint()) < threshold);
     dense permuted = meant;
     for (unsigned j = 0; j < 100; ++j)
       permuted.row(j).swap(permuted.row(static_cast<Eigen::Index>(by_lu.exchanges()[j])));
-    BOOST_TEST(factor_ratio<float>(permuted, exactly(matrix<float>(by_lu.lower())), exactly(matrix<float>(by_lu.upper()))) < threshold);
+    BOOST_TEST(factor_ratio<float>(permuted, exactly(matrix<float>(by_lu.lower())),
+                                   exactly(matrix<float>(by_lu.upper()))) < threshold);
 
     const dense inverted = exactly(by_cholesky.inverse());
     BOOST_TEST(solution_ratio<float>(meant, inverted, dense::Identity(100, 100)) < threshold);
     const double true_condition = norm(meant) * norm(inverted);
     for (const double estimate : {by_lu.condition(), by_cholesky.condition()})
-      BOOST_TEST((estimate > true_condition / 3 && estimate < true_condition * 1.01), estimate << " for " << true_condition);
+      BOOST_TEST((estimate > true_condition / 3 && estimate < true_condition * 1.01),
+                 estimate << " for " << true_condition);
     // The singular values fall evenly from 1 to the reciprocal of the condition number.
     const auto expected = static_cast<float>(-49.5 * std::log(std::sqrt(0.1 / epsilon<float>)));
     BOOST_TEST(by_lu.log_determinant().log_magnitude == expected, nearly);
@@ -107,7 +116,8 @@ BOOST_AUTO_TEST_CASE(each_object_solves_and_gives_its_factors) {
 
 BOOST_AUTO_TEST_CASE(least_squares_are_least_and_wide_solutions_shortest) {
   on_host_and_device([] {
-    const vector<float> line = least_squares(matrix<float>{{1, 0}, {1, 1}, {1, 2}}, vector<float>{6, 0, 0});
+    const vector<float> line =
+        least_squares(matrix<float>{{1, 0}, {1, 1}, {1, 2}}, vector<float>{6, 0, 0});
     BOOST_TEST(line(0) == 5.F, nearly);
     BOOST_TEST(line(1) == -3.F, nearly);
     const vector<float> shortest = least_squares(matrix<float>{{3, 4}}, vector<float>{25});
@@ -117,7 +127,9 @@ BOOST_AUTO_TEST_CASE(least_squares_are_least_and_wide_solutions_shortest) {
     const auto a = hard(family::random, 300, 70);
     const auto b = hard(family::graded, 300, 2);
     const dense residual = exactly(b) - times(exactly(a), exactly(least_squares(a, b)));
-    BOOST_TEST(norm(times(exactly(a).adjoint(), residual)) / norm(exactly(a)) / norm(exactly(b)) / epsilon<float> < threshold);
+    BOOST_TEST(norm(times(exactly(a).adjoint(), residual)) / norm(exactly(a)) / norm(exactly(b)) /
+                   epsilon<float> <
+               threshold);
   });
 }
 
@@ -143,12 +155,14 @@ BOOST_AUTO_TEST_CASE(tiny_systems_launch_nothing_and_types_promote) {
   const tilia::plan done = tilia::plan_of([] {
     const matrix<int> a{{4, 2}, {2, 5}};
     BOOST_TEST(holds(solve(a, vector<int>{8, 12}), std::vector<double>{1, 2}));
-    BOOST_TEST(holds(solve(a, vector<int>{8, 12}, tilia::lower_tag(), tilia::side::right), {0.8, 2.4}));
+    BOOST_TEST(
+        holds(solve(a, vector<int>{8, 12}, tilia::lower_tag(), tilia::side::right), {0.8, 2.4}));
     BOOST_TEST(cholesky(a).determinant() == 16);
     BOOST_TEST(qr(a).solve(vector<double>{8, 12})(1) == 2., boost::test_tools::tolerance(1e-14));
     using complex = std::complex<double>;
     BOOST_TEST(determinant(matrix<complex>{{0, {0, 2}}, {3, 0}}) == complex(0, -6));
-    BOOST_TEST(determinant(diag(vector<double>{1e300, 1e300, 1e-300})) == 1e300, boost::test_tools::tolerance(1e-14));
+    BOOST_TEST(determinant(diag(vector<double>{1e300, 1e300, 1e-300})) == 1e300,
+               boost::test_tools::tolerance(1e-14));
   });
   BOOST_TEST(done.kernels.empty());
 }
@@ -165,8 +179,10 @@ BOOST_AUTO_TEST_CASE(empty_systems_solve_and_wrong_shapes_are_refused) {
   BOOST_CHECK_THROW(qr(wide).solve(b), tilia::shape_error);
   BOOST_CHECK_THROW(cholesky(wide), tilia::shape_error);
   BOOST_CHECK_THROW(inverse(wide), tilia::shape_error);
-  BOOST_CHECK_EXCEPTION(least_squares(trans(wide), b), tilia::shape_error, says("3 and 2 must be equal"));
-  BOOST_CHECK_THROW(inplace_lu_solve(tilia::identity_matrix<float>(2), {5, 1}, b), tilia::shape_error);
+  BOOST_CHECK_EXCEPTION(least_squares(trans(wide), b), tilia::shape_error,
+                        says("3 and 2 must be equal"));
+  BOOST_CHECK_THROW(inplace_lu_solve(tilia::identity_matrix<float>(2), {5, 1}, b),
+                    tilia::shape_error);
   BOOST_TEST(holds(b, {1, 2}));
 }
 
@@ -175,7 +191,8 @@ BOOST_AUTO_TEST_CASE(the_other_triangle_has_no_effect_on_a_product) {
     const matrix<float> a{{2, std::nanf("")}, {3, 5}};
     const matrix<float> b{{1, 0}, {1, 1}};
     BOOST_TEST(holds(matrix<float>(prod(triangular(a, tilia::lower_tag()), b)), {{2, 0}, {8, 5}}));
-    BOOST_TEST(holds(matrix<float>(prod(b, triangular(trans(a), tilia::unit_upper_tag()))), {{1, 3}, {1, 4}}));
+    BOOST_TEST(holds(matrix<float>(prod(b, triangular(trans(a), tilia::unit_upper_tag()))),
+                     {{1, 3}, {1, 4}}));
     BOOST_TEST(holds(vector<float>(prod(symmetric(a), vector<float>{1, 1})), {5, 8}));
   });
 }

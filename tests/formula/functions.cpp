@@ -69,12 +69,14 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(functions_agree_with_the_standard_library, T, floa
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(a_special_value_does_not_reach_its_neighbours, T, reals) {
   using limits = std::numeric_limits<T>;
-  const std::vector<T> specials{0, -1, T(9e6), limits::max(), limits::denorm_min(), limits::infinity(), limits::quiet_NaN()};
+  const std::vector<T> specials{
+      0, -1, T(9e6), limits::max(), limits::denorm_min(), limits::infinity(), limits::quiet_NaN()};
   vector<T> x(16 * 17 * specials.size(), T(0.001));
   for (std::size_t i = 0; i < x.size(); i += 17) // each of them, in each lane
     x(i) = specials[i / 17 / 16];
-  const vector<T> y = element_sin(x) + element_cos(x) + element_tan(x) + element_pow(x, 0.125) + element_exp(x) + element_log(x) +
-                      element_log10(x) + element_sinh(x) + element_cosh(x) + element_tanh(x) + element_asin(x) + element_acos(x) +
+  const vector<T> y = element_sin(x) + element_cos(x) + element_tan(x) + element_pow(x, 0.125) +
+                      element_exp(x) + element_log(x) + element_log10(x) + element_sinh(x) +
+                      element_cosh(x) + element_tanh(x) + element_asin(x) + element_acos(x) +
                       element_atan(x) + element_sqrt(x) + element_floor(x) + element_ceil(x);
   for (std::size_t i = 0; i < x.size(); ++i)
     if (i % 17 != 0)

@@ -83,6 +83,20 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(large_products_stay_within_their_workspace, T, typ
   }
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_full_gpu_does_not_race, T, types) {
+  // Stages are refilled while they are read only when every multiprocessor is busy for long.
+  const std::size_t n = tilia::current_device().type() == tilia::device_type::gpu ? 12000 : 300;
+  const tilia::vector<int> x = tilia::random_vector<int>(n, 1, tilia::uniform{1, 3});
+  const tilia::vector<int> y = tilia::random_vector<int>(512, 2, tilia::uniform{-9, 9});
+  const matrix<T> a = outer_prod(x, y);
+  const matrix<T> b = outer_prod(y, x);
+  for (int round = 0; round < 3; ++round) {
+    matrix<T> c = inner_prod(y, y) * outer_prod(x, x);
+    c -= prod(a, b);
+    BOOST_TEST(max(element_abs(c)).value() == 0);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(strided_and_reversed_views_multiply_in_place) {
   by_every_method([] {
     const rows<float> big = pattern<float>(600, 900);

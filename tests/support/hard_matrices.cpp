@@ -20,19 +20,24 @@ dense reflected(dense a, bool complex, std::mt19937 engine) {
   return a;
 }
 
-dense with_condition(double condition, Eigen::Index m, Eigen::Index n, bool complex, bool definite) {
+dense with_condition(double condition, Eigen::Index m, Eigen::Index n, bool complex,
+                     bool definite) {
   const Eigen::Index steps = std::min(m, n);
   dense a = dense::Zero(m, n);
   for (Eigen::Index i = 0; i < steps; ++i)
-    a(i, i) = std::pow(condition, -static_cast<double>(i * 7919 % steps) / static_cast<double>(steps));
-  return reflected(reflected(a, complex, std::mt19937(1)).adjoint(), complex, std::mt19937(definite ? 1 : 2)).adjoint();
+    a(i, i) =
+        std::pow(condition, -static_cast<double>(i * 7919 % steps) / static_cast<double>(steps));
+  return reflected(reflected(a, complex, std::mt19937(1)).adjoint(), complex,
+                   std::mt19937(definite ? 1 : 2))
+      .adjoint();
 }
 
 } // namespace
 
 dense times(const dense& a, const dense& b) { return a * b; }
 
-dense hard_matrix(family kind, Eigen::Index m, Eigen::Index n, const precision& type, bool definite) {
+dense hard_matrix(family kind, Eigen::Index m, Eigen::Index n, const precision& type,
+                  bool definite) {
   if (kind == family::ill_conditioned)
     return with_condition(std::sqrt(0.1 / type.epsilon), m, n, type.complex, definite);
   if (kind == family::nearly_singular) // rounding must leave a definite one definite

@@ -24,28 +24,36 @@ template <class T> std::function<void()> prepare(const solver_job<T>& job) {
   constexpr cublasFillMode_t lower = CUBLAS_FILL_MODE_LOWER;
   int room = 0;
   if (job.kind == factorization::lu)
-    check_cuda(routine<T>(cusolverDnSgetrf_bufferSize, cusolverDnDgetrf_bufferSize)(library(), n, n, a.get(), n, &room));
+    check_cuda(routine<T>(cusolverDnSgetrf_bufferSize,
+                          cusolverDnDgetrf_bufferSize)(library(), n, n, a.get(), n, &room));
   else if (job.kind == factorization::cholesky)
-    check_cuda(routine<T>(cusolverDnSpotrf_bufferSize, cusolverDnDpotrf_bufferSize)(library(), lower, n, a.get(), n, &room));
+    check_cuda(routine<T>(cusolverDnSpotrf_bufferSize,
+                          cusolverDnDpotrf_bufferSize)(library(), lower, n, a.get(), n, &room));
   else
-    check_cuda(routine<T>(cusolverDnSgeqrf_bufferSize, cusolverDnDgeqrf_bufferSize)(library(), n, n, a.get(), n, &room));
+    check_cuda(routine<T>(cusolverDnSgeqrf_bufferSize,
+                          cusolverDnDgeqrf_bufferSize)(library(), n, n, a.get(), n, &room));
   const auto scratch = on_gpu<T>(nullptr, static_cast<std::size_t>(std::max(room, 1)));
 
   return [=] {
-    check_cuda(cudaMemcpy(a.get(), original.get(), job.n * job.n * sizeof(T), cudaMemcpyDeviceToDevice));
+    check_cuda(
+        cudaMemcpy(a.get(), original.get(), job.n * job.n * sizeof(T), cudaMemcpyDeviceToDevice));
     if (job.kind == factorization::lu)
-      check_cuda(routine<T>(cusolverDnSgetrf, cusolverDnDgetrf)(library(), n, n, a.get(), n, scratch.get(), integers.get() + 1, integers.get()));
+      check_cuda(routine<T>(cusolverDnSgetrf, cusolverDnDgetrf)(
+          library(), n, n, a.get(), n, scratch.get(), integers.get() + 1, integers.get()));
     else if (job.kind == factorization::cholesky)
-      check_cuda(routine<T>(cusolverDnSpotrf, cusolverDnDpotrf)(library(), lower, n, a.get(), n, scratch.get(), room, integers.get()));
+      check_cuda(routine<T>(cusolverDnSpotrf, cusolverDnDpotrf)(
+          library(), lower, n, a.get(), n, scratch.get(), room, integers.get()));
     else
-      check_cuda(routine<T>(cusolverDnSgeqrf, cusolverDnDgeqrf)(library(), n, n, a.get(), n, taus.get(), scratch.get(), room, integers.get()));
+      check_cuda(routine<T>(cusolverDnSgeqrf, cusolverDnDgeqrf)(
+          library(), n, n, a.get(), n, taus.get(), scratch.get(), room, integers.get()));
     int status = 0;
     check_cuda(cudaMemcpy(&status, integers.get(), sizeof status, cudaMemcpyDeviceToHost));
     check_cuda(status);
   };
 }
 
-const bool registered = register_solver_peer("cuSOLVER", [](const auto& job) { return prepare(job); });
+const bool registered =
+    register_solver_peer("cuSOLVER", [](const auto& job) { return prepare(job); });
 
 } // namespace
 } // namespace benchmarks

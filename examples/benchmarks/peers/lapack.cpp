@@ -33,13 +33,15 @@ template <class T> std::function<void()> prepare(const solver_job<T>& job) {
     else if (job.kind == factorization::cholesky)
       routine<T>(spotrf_, dpotrf_)("L", &n, a, &n, &status, 1);
     else
-      routine<T>(sgeqrf_, dgeqrf_)(&n, &n, a, &n, scratch.data(), scratch.data() + n, &room, &status);
+      routine<T>(sgeqrf_, dgeqrf_)(&n, &n, a, &n, scratch.data(), scratch.data() + n, &room,
+                                   &status);
     if (status != 0)
       throw std::runtime_error("LAPACK failed");
   };
 }
 
-const bool registered = register_solver_peer("OpenBLAS", [](const auto& job) { return prepare(job); });
+const bool registered =
+    register_solver_peer("OpenBLAS", [](const auto& job) { return prepare(job); });
 
 } // namespace
 } // namespace benchmarks

@@ -19,7 +19,8 @@ template <class T> struct solver_job {
 };
 
 /// Gives a function that copies the matrix, factors it, and waits.
-template <class T> using solver_preparer = std::function<std::function<void()>(const solver_job<T>&)>;
+template <class T>
+using solver_preparer = std::function<std::function<void()>(const solver_job<T>&)>;
 
 struct solver_peer {
   std::string name;

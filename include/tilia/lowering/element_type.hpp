@@ -70,17 +70,19 @@ using promoted_t =
 template <class T>
 using floating_t = std::conditional_t<std::is_integral_v<T>, double, promoted_t<T>>;
 
-/// The type that a plain number takes beside elements T. A literal such as 0.5 must not widen a matrix of
-/// floats to double, nor a std::size_t make signed integers unsigned.
+/// The type that a plain number takes beside elements T. A literal such as 0.5 must not widen a
+/// matrix of floats to double, nor a std::size_t make signed integers unsigned.
 template <class Number, class T, int Rank> constexpr auto number_beside() {
   using elements = promoted_t<T>;
   if constexpr (!std::is_integral_v<elements> && Rank != 0)
     return complex_if<real_t<elements>, is_complex<Number>>();
-  else if constexpr (std::is_unsigned_v<promoted_t<Number>> && std::is_integral_v<elements> && std::is_signed_v<elements>)
+  else if constexpr (std::is_unsigned_v<promoted_t<Number>> && std::is_integral_v<elements> &&
+                     std::is_signed_v<elements>)
     return std::int64_t();
   else
     return promoted_t<Number>();
 }
-template <class Number, class T, int Rank> using number_beside_t = decltype(number_beside<Number, T, Rank>());
+template <class Number, class T, int Rank>
+using number_beside_t = decltype(number_beside<Number, T, Rank>());
 
 } // namespace tilia::detail

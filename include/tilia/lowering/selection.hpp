@@ -89,7 +89,8 @@ public:
 
   /// Exchanges the entries of two views of one size.
   template <class Other> void swap(Other&& other) {
-    static_assert(!std::is_const_v<typename std::decay_t<Other>::element>, "tilia: a view of something const cannot be assigned to");
+    static_assert(!std::is_const_v<typename std::decay_t<Other>::element>,
+                  "tilia: a view of something const cannot be assigned to");
     check_assignment<value_t<Other>, Rank, stored_part>();
     handle old = allocate(type_of<value_t<E>>(), 0, 0, layout::row_major);
     assign(old, lowered<stored_part>(*this).root());

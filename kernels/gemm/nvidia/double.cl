@@ -28,5 +28,7 @@ INLINE void multiply_stage(ring* stages, uint warp, double sums[FRAGMENTS_M][FRA
       }
     }
   }
+  // Ordinary loads must be finished before a bulk copy, which is another proxy, overwrites them.
+  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
   release_stage(stages);
 }

@@ -49,9 +49,11 @@ template <class T> bool is_exact(context& device, bool sparse, std::string_view 
 
 bool tensor_cores_work(context& device, element_type number) {
   if (number == element_type::float64)
-    return device.passes("tensor f64", [&] { return is_exact<double>(device, false, "tensor f64"); });
+    return device.passes("tensor f64",
+                         [&] { return is_exact<double>(device, false, "tensor f64"); });
   return device.passes("tensor f32", [&] {
-    return is_exact<float>(device, false, "tensor fp16x3") && is_exact<float>(device, true, "tensor bf16x6");
+    return is_exact<float>(device, false, "tensor fp16x3") &&
+           is_exact<float>(device, true, "tensor bf16x6");
   });
 }
 

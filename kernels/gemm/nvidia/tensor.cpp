@@ -123,7 +123,8 @@ void multiply_doubles(const product& work) {
   const packing a_format{tile_columns, chunk, 32, true};
   launch_multiply(
       work, float64,
-      {pack(work, factor::a, a_format), pack(work, factor::b, {tile_columns, chunk}), a_format}, {});
+      {pack(work, factor::a, a_format), pack(work, factor::b, {tile_columns, chunk}), a_format},
+      {});
   record_method("tensor f64");
 }
 
