@@ -46,12 +46,12 @@ public:
   detail::real_t<T> condition() const {
     const auto either = [this](const detail::target& x, bool /*adjoint*/) { solve_in_place(x); };
     return static_cast<detail::real_t<T>>(
-        norm_.value() *
-        detail::estimate_inverse_norm(detail::type_of<T>(), lower_.size1(), either));
+        detail::estimate_condition(norm_.value(), detail::type_of<T>(), lower_.size1(), either));
   }
 
   /// L, with zeros above its diagonal.
-  const matrix<T, column_major>& lower() const { return lower_; }
+  const matrix<T, column_major>& lower() const& { return lower_; }
+  matrix<T, column_major> lower() && { return std::move(lower_); }
 
 private:
   void solve_in_place(const detail::target& x) const {

@@ -62,7 +62,7 @@ template <class A, detail::if_expression<A> = 0> void inplace_lu(A&& a, pivots& 
 /// Overwrites b with the solution, given what `inplace_lu` left.
 template <class A, class B, detail::if_expression<B> = 0>
 void inplace_lu_solve(const matrix_expression<A>& factors, const pivots& exchanges, B&& b) {
-  detail::check_assignment<detail::value_t<B>, 2, A>();
+  detail::check_precision<A, B>();
   detail::check_diagonal("solve", detail::lowered(factors()).root());
   detail::solve_by_lu(factors(), exchanges, detail::target_of(b()));
 }
@@ -100,9 +100,8 @@ public:
       detail::solve_unchecked(herm(packed_), unit_upper_tag::part, x);
       detail::exchange_rows(exchanges_, x, true);
     };
-    return static_cast<detail::real_t<T>>(
-        norm_.value() *
-        detail::estimate_inverse_norm(detail::type_of<T>(), packed_.size1(), solve_either));
+    return static_cast<detail::real_t<T>>(detail::estimate_condition(
+        norm_.value(), detail::type_of<T>(), packed_.size1(), solve_either));
   }
 
   /// L, which is m×min(m, n) with a unit diagonal, as a formula.
@@ -115,7 +114,8 @@ public:
     return triangular(subrange(packed_, 0, exchanges_.size(), 0, packed_.size2()), upper_tag());
   }
   /// P.
-  const pivots& exchanges() const { return exchanges_; }
+  const pivots& exchanges() const& { return exchanges_; }
+  pivots exchanges() && { return std::move(exchanges_); }
 
 private:
   detail::wide_product product() const {

@@ -72,7 +72,8 @@ public:
   }
 
   /// For `apply_q` and `apply_q_adjoint`.
-  const matrix<T, column_major>& packed() const { return packed_; }
+  const matrix<T, column_major>& packed() const& { return packed_; }
+  matrix<T, column_major> packed() && { return std::move(packed_); }
 
 private:
   std::size_t steps() const { return std::min(packed_.size1(), packed_.size2()); }

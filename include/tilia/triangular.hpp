@@ -55,8 +55,18 @@ template <class E> auto identity_over(const E& a) {
 }
 
 /// What holds the solution of a system whose matrix has entries T.
-template <class T, class B, class Entry = floating_t<promoted_t<T, value_t<B>>>>
+template <class T, class B,
+          class Entry = promoted_t<
+              floating_t<T>, std::conditional_t<std::is_integral_v<value_t<B>>, T, value_t<B>>>>
 using solution_for = std::conditional_t<rank_of<B> == 2, matrix<Entry>, vector<Entry>>;
+
+/// A solve works in the type of its right-hand side, in which a pivot must not vanish.
+template <class A, class B> constexpr void check_precision() {
+  check_assignment<value_t<B>, 2, A>();
+  static_assert(std::is_integral_v<value_t<A>> ||
+                    sizeof(real_t<value_t<A>>) <= sizeof(real_t<value_t<B>>),
+                "tilia: in place, the right-hand side must be as precise as the matrix");
+}
 
 template <class E> void solve_unchecked(const E& a, triangle part, const target& b) {
   solve_triangular(lowered(a).root(), part, b);
@@ -79,10 +89,11 @@ auto symmetric(const matrix_expression<E>& a, triangle_tag<Upper, false> /*store
   return detail::masked(a(), Upper, true) + trans(detail::masked(a(), Upper, false));
 }
 
-/// The Hermitian matrix of which a triangle is stored.
+/// The Hermitian matrix of which a triangle is stored. Only the real part of its diagonal counts.
 template <class E, bool Upper = false>
 auto hermitian(const matrix_expression<E>& a, triangle_tag<Upper, false> /*stored*/ = {}) {
-  return detail::masked(a(), Upper, true) + herm(detail::masked(a(), Upper, false));
+  const auto beside = detail::masked(a(), Upper, false);
+  return beside + herm(beside) + detail::masked(detail::masked(real(a), true, true), false, true);
 }
 
 /// Overwrites b with the solution of a triangular system. The tag names a triangle of `a` as it is
@@ -91,7 +102,7 @@ auto hermitian(const matrix_expression<E>& a, triangle_tag<Upper, false> /*store
 template <class A, class B, bool Upper, bool Unit, detail::if_expression<B> = 0>
 void inplace_solve(const matrix_expression<A>& a, B&& b, triangle_tag<Upper, Unit> /*part*/,
                    side stands = side::left) {
-  detail::check_assignment<detail::value_t<B>, 2, A>();
+  detail::check_precision<A, B>();
   const bool turned = stands == side::right && detail::rank_of<B> == 2;
   const detail::target x = turned ? transposed(detail::target_of(b())) : detail::target_of(b());
   detail::check_system("solve", a().shape(), x.entries.size.rows);

@@ -117,9 +117,13 @@ std::complex<double> wide_product::phase() const {
 }
 
 /// Hager's method, with Higham's limit on its rounds and his extra trial.
-double estimate_inverse_norm(element_type type, std::size_t size,
-                             const std::function<void(const target&, bool)>& solve) {
-  const auto solved = [&](const numbers& values, bool adjoint) {
+double estimate_condition(double norm, element_type type, std::size_t size,
+                          const std::function<void(const target&, bool)>& solve) {
+  // Solutions are then about as large as the condition number, however small the matrix is.
+  const double scale = std::min(norm, 1.);
+  const auto solved = [&](numbers values, bool adjoint) {
+    for (std::complex<double>& value : values)
+      value *= scale;
     const handle x = allocate(type, size, 1, layout::column_major);
     copy_on_host({reinterpret_cast<const std::byte*>(values.data()),
                   dense_view(nullptr, element_type::complex64, x.whole.size, false)},
@@ -135,12 +139,12 @@ double estimate_inverse_norm(element_type type, std::size_t size,
   double estimate = 0;
   for (int round = 0; round < 5; ++round) {
     numbers image = solved(trial, false);
-    const double norm = sum_of_magnitudes(image);
-    if (!std::isfinite(norm))
+    const double length = sum_of_magnitudes(image);
+    if (!std::isfinite(length))
       return std::numeric_limits<double>::infinity();
-    if (norm <= estimate)
+    if (length <= estimate)
       break;
-    estimate = norm;
+    estimate = length;
     for (std::complex<double>& value : image)
       value = value == 0. ? 1 : value / std::abs(value);
     const numbers slopes = solved(image, true);
@@ -151,7 +155,8 @@ double estimate_inverse_norm(element_type type, std::size_t size,
   }
   for (std::size_t i = 0; i < size; ++i)
     trial[i] = (i % 2 == 0 ? 1 : -1) * (1 + static_cast<double>(i) / count);
-  return std::max(estimate, sum_of_magnitudes(solved(trial, false)) / sum_of_magnitudes(trial));
+  return norm / scale *
+         std::max(estimate, sum_of_magnitudes(solved(trial, false)) / sum_of_magnitudes(trial));
 }
 
 } // namespace tilia::detail

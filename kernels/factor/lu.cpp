@@ -57,7 +57,7 @@ pivots factor_lu(const target& a) {
 void exchange_rows(const pivots& exchanges, const target& b, bool backwards) {
   const extent size = b.entries.size;
   const auto rows = static_cast<std::size_t>(size.rows);
-  if (exchanges.size() > rows ||
+  if (exchanges.size() != rows ||
       std::any_of(exchanges.begin(), exchanges.end(), [&](std::size_t row) { return row >= rows; }))
     throw shape_error(fmt::format("solve: these {} pivots are not those of a matrix with {} rows",
                                   exchanges.size(), rows));

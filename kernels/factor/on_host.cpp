@@ -96,8 +96,9 @@ pivots lu_on_host(const view& a) {
           best = i;
       exchanges[static_cast<std::size_t>(j)] = static_cast<std::size_t>(best);
       x.swap_rows(j, best);
-      for (index i = j + 1; i < x.rows() && x(j, j) != zero; ++i) {
-        const auto multiplier = x(i, j) /= x(j, j);
+      const auto pivot = x(j, j) != zero ? x(j, j) : decltype(zero)(1); // below a zero are zeros
+      for (index i = j + 1; i < x.rows(); ++i) {
+        const auto multiplier = x(i, j) /= pivot;
         for (index c = j + 1; c < x.columns(); ++c)
           x(i, c) -= times(multiplier, x(j, c));
       }

@@ -18,7 +18,7 @@
 #define SPACE global
 #define PANEL_COPY                 \
   const long pitch = global_pitch; \
-  global element* const copy = copies + get_group_id(0) * pitch * WIDTH;
+  global element* const copy = copies + get_group_id(0) * pitch * all_columns;
 #endif
 
 #define PANEL_PROLOGUE                                                  \
@@ -52,7 +52,7 @@ INLINE void move_rows(SPACE element* copy, long pitch, int top, int rows, int wi
       const int r = first + (ALONG_ROWS ? e / 8 % 128 : e % 128), c = ALONG_ROWS ? e / 1024 * 8 + e % 8 : e / 128;
       if (in) {
         const element value = entry(top + min(r, rows - 1), min(c, width - 1) ARGUMENTS);
-        if (r < rows)
+        if (r < rows && c < width)
           AT(r, c) = value;
       } else if (r < rows && c < width) {
         MOVE(r, c)

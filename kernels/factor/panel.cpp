@@ -60,7 +60,8 @@ void panel_runner::run(const char* name, std::string_view file, const view& pane
                      std::max(parts_in(rows, units_of(*device_)), std::min(rows, least_rows)), 32);
   const index groups = parts_in(rows, group_rows);
   const index pitch = group_rows + (cpu ? 16 : 8); // keeps the columns in different banks and sets
-  const auto copy = in_local ? board_ : device_->workspace(groups * pitch * width_ * bytes);
+  const auto copy =
+      in_local ? board_ : device_->workspace(groups * pitch * panel.size.columns * bytes);
 
   const index steps_each = groups_can_wait_ || groups == 1 ? last_step + 1 : 1;
   for (index step = 0; step <= last_step; step += steps_each) {

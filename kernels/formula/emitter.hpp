@@ -87,7 +87,8 @@ private:
 };
 
 /// Tells a kernel the type that it works in: `element`; `number`, the type of its arithmetic;
-/// PARTS, the numbers in an element; and whether they are FLOATING.
+/// BITS, an unsigned integer as wide as that; PARTS, the numbers in an element; and whether they
+/// are FLOATING.
 void define_numbers(kernel_call& call, element_type type);
 
 } // namespace tilia::detail

@@ -167,6 +167,25 @@ BOOST_AUTO_TEST_CASE(tiny_systems_launch_nothing_and_types_promote) {
   BOOST_TEST(done.kernels.empty());
 }
 
+BOOST_AUTO_TEST_CASE(awkward_scales_types_and_lifetimes) {
+  const tilia::scoped_settings defaults({});
+  const matrix<int> close_rows{{16777217, 16777216}, {16777216, 16777216}};
+  BOOST_TEST(solve(close_rows, vector<float>{1, 2})(0) == -1., boost::test_tools::tolerance(1e-6));
+  BOOST_TEST(condition(matrix<float>{{1e-36F, 1e-36F}, {1e-36F, 1.001e-36F}}) == 4004.F,
+             boost::test_tools::tolerance(0.01F));
+  BOOST_TEST(std::isnan(determinant(matrix<float>{{0, std::nanf("")}, {0, 3}})));
+  const auto& kept = cholesky(matrix<float>{{4}}).lower();
+  BOOST_TEST(holds(kept, {{2}}));
+  using complex = std::complex<float>;
+  const matrix<complex> z{{{2, 1}, 9}, {{3, 4}, 5}};
+  BOOST_TEST(holds(matrix<complex>(hermitian(z)), {{2, {3, -4}}, {{3, 4}, 5}}));
+}
+
+BOOST_AUTO_TEST_CASE(a_thin_matrix_takes_little_workspace) {
+  matrix<float> a = tilia::random_matrix<float>(1000000, 2, 1);
+  BOOST_TEST(tilia::plan_of([&] { inplace_qr(a); }).workspace_bytes < 9000000U);
+}
+
 BOOST_AUTO_TEST_CASE(empty_systems_solve_and_wrong_shapes_are_refused) {
   BOOST_TEST(solve(matrix<float>(), vector<float>()).size() == 0U);
   BOOST_TEST(determinant(matrix<float>()) == 1);
@@ -183,6 +202,7 @@ BOOST_AUTO_TEST_CASE(empty_systems_solve_and_wrong_shapes_are_refused) {
                         says("3 and 2 must be equal"));
   BOOST_CHECK_THROW(inplace_lu_solve(tilia::identity_matrix<float>(2), {5, 1}, b),
                     tilia::shape_error);
+  BOOST_CHECK_THROW(inplace_lu_solve(tilia::identity_matrix<float>(2), {}, b), tilia::shape_error);
   BOOST_TEST(holds(b, {1, 2}));
 }
 

@@ -33,5 +33,7 @@ void misuse(tilia::matrix<float>& a, const tilia::matrix<float>& fixed) {
 #elif CASE == 14 // a formula is no destination
   auto twice = 2 * row(a, 0);
   twice = 2 * row(a, 1);
+#elif CASE == 15 // as precise as the matrix
+  inplace_solve(tilia::matrix<double>(1, 1), a, tilia::lower_tag());
 #endif
 }

@@ -67,9 +67,9 @@ void factor_qr(const target& a);
 /// b = Q·b, or Qᴴ·b if `adjoint`, for the reflectors below the diagonal of `a`.
 void apply_reflectors(node& a, const target& b, bool adjoint);
 
-/// A lower bound on ‖A⁻¹‖₁, seldom off by more than 3 times. `solve(x, adjoint)` works in place.
-double estimate_inverse_norm(element_type type, std::size_t size,
-                             const std::function<void(const target&, bool)>& solve);
+/// A lower bound on `norm`·‖A⁻¹‖₁, seldom off by 3 times. `solve(x, adjoint)` works in place.
+double estimate_condition(double norm, element_type type, std::size_t size,
+                          const std::function<void(const target&, bool)>& solve);
 
 /// A product as `fraction · 2^exponent`, which neither overflows nor underflows.
 struct wide_product {

@@ -16,25 +16,31 @@
 #define UNSCALED(sum, i, j) (sum)
 #endif
 
-#define BATCH (FRAGMENTS_N < 8 ? 16 : 32)
+#define IN_ROW (FRAGMENTS_N * 4)
+#define BATCH 16
 
-// Stores one row of fragments. No read of a batch may wait for another, so there is no branch among
-// them: beyond the edges the last entry is read instead, and nothing is written.
-INLINE void store_fragments(number* sums, long top, long left, long m, long n SCALES_PARAMETER PARAMETERS) {
+// Stores a warp's sums, four fragments at a time. No read of a batch may wait for another, so there
+// is no branch among them: beyond the edges the last entry is read instead, and nothing is written.
+// The loop is rolled, and moves the sums up as it goes: unrolled, the epilogue would be fetched
+// from memory for each entry.
+INLINE void store_sums(number* sums, long first_row, long first_column, long m, long n SCALES_PARAMETER PARAMETERS) {
 #define ROW(q) ((q) / 2 % 2 * 8)
 #define COLUMN(q) ((q) / 4 * 8 + (q) % 2)
-  const int last_row = min(m - 1 - top, (long)TILE_M), last_column = min(n - PARTS - left, (long)TILE_N);
-  UNROLL for (int first = 0; first < FRAGMENTS_N * 4; first += BATCH) {
+  KEEP_ROLLED for (uint done = 0; done < FRAGMENTS_M * IN_ROW; done += BATCH) {
+    const long top = first_row + done / IN_ROW * FRAGMENT_STEP, left = first_column + done % IN_ROW * 2;
+    const int last_row = min(m - 1 - top, (long)TILE_M), last_column = min(n - PARTS - left, (long)TILE_N);
     reads_t reads[BATCH / PARTS];
-    UNROLL for (int q = first; q < first + BATCH; q += PARTS) {
+    UNROLL for (int q = 0; q < BATCH; q += PARTS) {
       const long i = top + min(ROW(q), last_row), j = left + min(COLUMN(q), last_column);
-      reads[(q - first) / PARTS] = epilogue_reads(i, j);
+      reads[q / PARTS] = epilogue_reads(i, j);
       UNROLL for (int p = 0; p < PARTS; ++p)
         sums[q + p] = UNSCALED(sums[q + p], i, j + p);
     }
-    UNROLL for (int q = first; q < first + BATCH; q += PARTS)
+    UNROLL for (int q = 0; q < BATCH; q += PARTS)
       if (ROW(q) <= last_row && COLUMN(q) <= last_column)
-        store(0, top + ROW(q), left + COLUMN(q), reads[(q - first) / PARTS], sums + q);
+        store(0, top + ROW(q), left + COLUMN(q), reads[q / PARTS], sums + q);
+    UNROLL for (int q = BATCH; q < FRAGMENTS_M * IN_ROW; ++q)
+      sums[q - BATCH] = sums[q];
   }
 #undef COLUMN
 #undef ROW
@@ -96,8 +102,7 @@ KERNEL(384)(global const char* a, global const char* b, long m, long n, long sta
 
       const long top = (long)tile.x * TILE_M + warp_origin(warp).x + t % 32 / 4;
       const long left = (long)tile.y * TILE_N + warp_origin(warp).y + t % 4 * 2;
-      UNROLL for (int i = 0; i < FRAGMENTS_M; ++i)
-        store_fragments(sums[i], top + i * FRAGMENT_STEP, left, m, n SCALES_ARGUMENT ARGUMENTS);
+      store_sums(sums[0], top, left, m, n SCALES_ARGUMENT ARGUMENTS);
     }
   }
 }
