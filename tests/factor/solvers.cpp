@@ -170,7 +170,8 @@ BOOST_AUTO_TEST_CASE(tiny_systems_launch_nothing_and_types_promote) {
 BOOST_AUTO_TEST_CASE(awkward_scales_types_and_lifetimes) {
   const tilia::scoped_settings defaults({});
   const matrix<int> close_rows{{16777217, 16777216}, {16777216, 16777216}};
-  BOOST_TEST(solve(close_rows, vector<float>{1, 2})(0) == -1., boost::test_tools::tolerance(1e-6));
+  BOOST_TEST(double{solve(close_rows, vector<float>{1, 2})(0)} == -1.,
+             boost::test_tools::tolerance(1e-6));
   BOOST_TEST(condition(matrix<float>{{1e-36F, 1e-36F}, {1e-36F, 1.001e-36F}}) == 4004.F,
              boost::test_tools::tolerance(0.01F));
   BOOST_TEST(std::isnan(determinant(matrix<float>{{0, std::nanf("")}, {0, 3}})));
