@@ -35,4 +35,12 @@ target_compile_definitions(tilia_internals INTERFACE XXH_INLINE_ALL CL_HPP_TARGE
 target_link_libraries(tilia_internals INTERFACE fmt::fmt-header-only Eigen3::Eigen)
 target_link_libraries(tilia PRIVATE $<BUILD_INTERFACE:tilia_internals> OpenCL::OpenCL Threads::Threads)
 
+# The <viennacl/...> headers, which must come before those of a system ViennaCL.
+add_library(tilia_viennacl INTERFACE)
+add_library(tilia::viennacl ALIAS tilia_viennacl)
+set_target_properties(tilia_viennacl PROPERTIES EXPORT_NAME viennacl)
+target_include_directories(tilia_viennacl INTERFACE
+                           $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/tilia-viennacl>)
+target_link_libraries(tilia_viennacl INTERFACE tilia OpenCL::OpenCL)
+
 include(package/install.cmake)

@@ -6,7 +6,7 @@ list(FILTER suite_files EXCLUDE REGEX "/(programs|misuse|support)/[^/]*$")
 add_executable(tilia_tests support/main.cpp support/hard_matrices.cpp ${suite_files})
 target_include_directories(tilia_tests PRIVATE .)
 target_compile_definitions(tilia_tests PRIVATE BOOST_TEST_NO_LIB)
-target_link_libraries(tilia_tests PRIVATE tilia::tilia tilia_internals Boost::headers)
+target_link_libraries(tilia_tests PRIVATE tilia::viennacl tilia_internals Boost::headers)
 
 foreach(file IN LISTS suite_files)
   file(STRINGS ${file} opening REGEX "^BOOST_AUTO_TEST_SUITE\\(")
@@ -14,6 +14,8 @@ foreach(file IN LISTS suite_files)
   add_test(NAME ${suite} COMMAND tilia_tests --run_test=${suite})
 endforeach()
 set_tests_properties(devices PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")
+
+add_subdirectory(conversion)
 
 foreach(program many_shapes exit_with_work_queued)
   add_executable(${program} programs/${program}.cpp)
@@ -32,8 +34,9 @@ add_refusal(unknown_device "TILIA_DEVICE=abacus" "TILIA_DEVICE: no device matche
 add_refusal(no_platform "OCL_ICD_VENDORS=${scripts};OCL_ICD_FILENAMES=" "no OpenCL platform is installed")
 
 # The sources that only scripts compile are listed here too, for the warnings and for clang-tidy.
-add_library(compiled_by_scripts OBJECT misuse/misuse.cpp programs/consumer/main.cpp)
-target_link_libraries(compiled_by_scripts PRIVATE tilia::tilia)
+add_library(compiled_by_scripts OBJECT misuse/misuse.cpp programs/consumer/main.cpp
+            programs/consumer/viennacl.cpp)
+target_link_libraries(compiled_by_scripts PRIVATE tilia::viennacl)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS misuse/misuse.cpp)
 file(STRINGS misuse/misuse.cpp misuses REGEX "CASE == ")

@@ -70,7 +70,7 @@ private:
 };
 
 /// Factors the symmetric or Hermitian matrix whose lower triangle is that of `a`.
-template <class E> auto cholesky(const matrix_expression<E>& a) {
+template <class E, detail::unless_ublas<E> = 0> auto cholesky(const matrix_expression<E>& a) {
   return cholesky_factor<detail::factor_t<E>>(a);
 }
 

@@ -25,7 +25,7 @@ template <class T> promoted_t<T> number_of(const element_reference<T>& element) 
 template <class Number> using number_t = decltype(number_of(std::declval<const Number&>()));
 
 template <class T> T read_element(storage& memory, index position) {
-  return reinterpret_cast<const T*>(memory.read_on_host())[position];
+  return memory.element<T>(position);
 }
 
 /// The value that an element had when it was named.
@@ -61,7 +61,7 @@ public:
 
   /// Writes the element.
   element_reference operator=(const T& value) && {
-    reinterpret_cast<T*>(memory_->write_on_host())[position_] = value;
+    memory_->set_element(position_, value);
     return {*memory_, position_};
   }
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies a value

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilia/lowering/dialect.hpp>
 #include <tilia/lowering/handle.hpp>
 
 #include <array>
@@ -38,6 +39,8 @@ template <class E> typename E::value_type element_of(const E& e, std::size_t i, 
 template <class E, int Rank> class expression {
 public:
   static constexpr int rank = Rank;
+  using size_type = std::size_t;
+  using difference_type = std::ptrdiff_t;
 
   /// The expression as its own type.
   const E& operator()() const { return static_cast<const E&>(*this); }

@@ -65,8 +65,8 @@ template <class To, detail::if_expression<To> = 0> void read(std::istream& in, T
 }
 
 /// The same as `read`, but bad text sets the stream's failbit, as it does for a number.
-template <class E, class T, int Rank>
-std::istream& operator>>(std::istream& in, detail::stored<E, T, Rank>& to) {
+template <class E, class T, int Rank, class Dialect>
+std::istream& operator>>(std::istream& in, detail::stored<E, T, Rank, Dialect>& to) {
   try {
     read(in, to());
   } catch (const format_error&) {

@@ -129,12 +129,12 @@ private:
 };
 
 /// Factors a matrix of any shape. Integers are taken as double.
-template <class E> auto lu(const matrix_expression<E>& a) {
+template <class E, detail::unless_ublas<E> = 0> auto lu(const matrix_expression<E>& a) {
   return lu_factors<detail::factor_t<E>>(a);
 }
 
 /// The solution of A·X = B for a square A, by LU with partial pivoting.
-template <class A, class B, int Rank>
+template <class A, class B, int Rank, detail::unless_ublas<A> = 0>
 auto solve(const matrix_expression<A>& a, const expression<B, Rank>& b) {
   detail::check_system("solve", a().shape(), b().shape().rows);
   detail::solution_for<detail::value_t<A>, B> x = b;
@@ -146,23 +146,25 @@ auto solve(const matrix_expression<A>& a, const expression<B, Rank>& b) {
 }
 
 /// The inverse of a square matrix.
-template <class E> auto inverse(const matrix_expression<E>& a) {
+template <class E, detail::unless_ublas<E> = 0> auto inverse(const matrix_expression<E>& a) {
   detail::check_system("inverse", a().shape());
   return solve(a, identity_matrix<detail::factor_t<E>>(a.size1()));
 }
 
 /// The determinant, which is 0 for a singular matrix.
-template <class E> auto determinant(const matrix_expression<E>& a) {
+template <class E, detail::unless_ublas<E> = 0> auto determinant(const matrix_expression<E>& a) {
   return detail::narrowed<detail::factor_t<E>>(detail::determinant_of(a()).value());
 }
 
 /// The sign of the determinant, and the logarithm of its magnitude.
-template <class E> auto log_determinant(const matrix_expression<E>& a) {
+template <class E, detail::unless_ublas<E> = 0>
+auto log_determinant(const matrix_expression<E>& a) {
   return detail::logarithm_of<detail::factor_t<E>>(detail::determinant_of(a()));
 }
 
 /// An estimate of the condition number in the 1-norm, which is Inf for a singular matrix.
-template <class E> detail::real_t<detail::factor_t<E>> condition(const matrix_expression<E>& a) {
+template <class E, detail::unless_ublas<E> = 0>
+detail::real_t<detail::factor_t<E>> condition(const matrix_expression<E>& a) {
   detail::check_system("condition", a().shape());
   try {
     return lu(a).condition();

@@ -11,11 +11,21 @@ namespace tilia {
 /// The layout in which the entries of a row are neighbours.
 struct row_major {
   static constexpr detail::layout order = detail::layout::row_major;
+  /// Where entry (i, j) of a matrix of that size is.
+  static std::size_t mem_index(std::size_t i, std::size_t j, std::size_t /*rows*/,
+                               std::size_t columns) {
+    return i * columns + j;
+  }
 };
 
 /// The layout in which the entries of a column are neighbours.
 struct column_major {
   static constexpr detail::layout order = detail::layout::column_major;
+  /// Where entry (i, j) of a matrix of that size is.
+  static std::size_t mem_index(std::size_t i, std::size_t j, std::size_t rows,
+                               std::size_t /*columns*/) {
+    return i + j * rows;
+  }
 };
 
 /// A dense matrix, which moves between the host and the devices as it is used.

@@ -29,12 +29,19 @@ void prod(const vector_expression<L>& /*left*/, const vector_expression<R>& /*ri
   static_assert(L::rank != 1, "tilia: for two vectors, write inner_prod(x, y) or outer_prod(x, y)");
 }
 
+/// A product that is computed at once, into a container: `prod<matrix<float>>(A, B)`.
+template <class Result, class L, int LeftRank, class R, int RightRank>
+Result prod(const expression<L, LeftRank>& left, const expression<R, RightRank>& right) {
+  return prod(left, right);
+}
+
 namespace detail {
 
 /// A column repeated across, times a row repeated down: element-wise, so that it fuses.
 template <class L, class R, class T = promoted_t<value_t<L>, value_t<R>>>
 class outer_product : public formula<outer_product<L, R, T>, T, 2> {
 public:
+  using dialect = dialect_t<L, R>;
   static constexpr std::size_t node_count = 1 + L::node_count + R::node_count;
 
   outer_product(L left, R right) : left_(std::move(left)), right_(std::move(right)) {}

@@ -90,12 +90,12 @@ private:
 };
 
 /// Factors a matrix of any shape and rank. Integers are taken as double.
-template <class E> auto qr(const matrix_expression<E>& a) {
+template <class E, detail::unless_ublas<E> = 0> auto qr(const matrix_expression<E>& a) {
   return qr_factors<detail::factor_t<E>>(a);
 }
 
 /// The X that minimises ‖A·X − B‖, or the shortest exact one if A is wide. A must have full rank.
-template <class A, class B, int Rank>
+template <class A, class B, int Rank, detail::unless_ublas<A> = 0>
 auto least_squares(const matrix_expression<A>& a, const expression<B, Rank>& b) {
   detail::check_rows("least_squares", a().shape(), b().shape().rows);
   using factors = qr_factors<detail::value_t<detail::solution_for<detail::value_t<A>, B>>>;

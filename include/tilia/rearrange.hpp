@@ -27,7 +27,8 @@ void swap(stored_part<E, Selector, Rank> a, stored_part<F, OtherSelector, Rank> 
 using detail::swap;
 
 /// The square matrix that has a vector as a diagonal: the main one, or that so far above it.
-template <class E> auto diag(const vector_expression<E>& entries, std::ptrdiff_t above = 0) {
+template <class E, detail::unless_ublas<E> = 0>
+auto diag(const vector_expression<E>& entries, std::ptrdiff_t above = 0) {
   const auto shift = static_cast<std::size_t>(above);
   const std::size_t size = entries.size() + (above < 0 ? -shift : shift);
   matrix<detail::value_t<E>> result(size, size);

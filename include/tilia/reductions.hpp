@@ -13,7 +13,7 @@ namespace tilia {
 namespace detail {
 
 template <operation Op, class Operand, class Result = Operand, class E>
-scalar<Result> reduced(const E& e) {
+typename dialect_t<E>::template reduction<Result> reduced(const E& e) {
   return scalar<Result>(
       reduce_all(Op, {type_of<Operand>(), type_of<Result>()}, lowered<E>(e).root()));
 }
@@ -53,12 +53,12 @@ template <class E> auto row_sum(const matrix_expression<E>& e) {
 template <class E> auto column_sum(const matrix_expression<E>& e) { return row_sum(trans(e())); }
 
 /// The smallest entry. Throws `shape_error` if there is none.
-template <class E, int Rank> auto min(const expression<E, Rank>& e) {
+template <class E, int Rank, detail::unless_ublas<E> = 0> auto min(const expression<E, Rank>& e) {
   return detail::extreme<detail::operation::smallest>("min", e());
 }
 
 /// The largest entry. Throws `shape_error` if there is none.
-template <class E, int Rank> auto max(const expression<E, Rank>& e) {
+template <class E, int Rank, detail::unless_ublas<E> = 0> auto max(const expression<E, Rank>& e) {
   return detail::extreme<detail::operation::largest>("max", e());
 }
 

@@ -5,8 +5,9 @@
 namespace tilia {
 
 namespace detail {
+constexpr std::size_t every_index = ~std::size_t{0};
 [[noreturn]] void throw_reversed(std::size_t start, std::size_t stop);
-}
+} // namespace detail
 
 /// The indices from `start` up to, but without, `stop`.
 class range {
@@ -17,10 +18,15 @@ public:
       detail::throw_reversed(start, stop);
   }
 
+  /// Index number i.
+  std::size_t operator()(std::size_t i) const { return start_ + i; }
   /// The first index.
   std::size_t start() const { return start_; }
   /// The number of indices.
   std::size_t size() const { return size_; }
+
+  /// Every index of whatever it is applied to.
+  static range all() { return {0, detail::every_index}; }
 
 private:
   std::size_t start_ = 0;
@@ -33,6 +39,8 @@ public:
   slice() = default;
   slice(std::size_t start, std::ptrdiff_t stride, std::size_t size)
       : start_(start), stride_(stride), size_(size) {}
+  /// Every index of whatever it is applied to.
+  static slice all() { return range::all(); }
   slice(const range& indices) : slice(indices.start(), 1, indices.size()) {}
 
   /// The first index.

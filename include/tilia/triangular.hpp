@@ -14,7 +14,6 @@ namespace tilia {
 /// Names a triangle of a matrix. A unit one has ones on its diagonal, whatever is stored there.
 template <bool Upper, bool Unit> struct triangle_tag {
   static constexpr detail::triangle part{Upper, Unit};
-  using transposed = triangle_tag<!Upper, Unit>;
 };
 using lower_tag = triangle_tag<false, false>;
 using upper_tag = triangle_tag<true, false>;
@@ -41,10 +40,10 @@ private:
   extent step_;
 };
 
-/// One triangle, with or without the diagonal, and zeros whatever the other holds.
-template <class E> auto masked(const E& a, bool upper, bool with_diagonal) {
-  const positions_over where(a.capture(), with_diagonal ? 1 : 0,
-                             upper ? extent{-1, 1} : extent{1, -1});
+/// The entries on and above diagonal `from`, or on and below its mirror image, and zeros whatever
+/// the others hold.
+template <class E> auto masked(const E& a, bool upper, index from) {
+  const positions_over where(a.capture(), 1 - from, upper ? extent{-1, 1} : extent{1, -1});
   return apply_in<operation::keep_if, promoted_t<value_t<E>>, 2>(
       apply_in<operation::is_positive, index>(where), a);
 }
@@ -58,7 +57,7 @@ template <class E> auto identity_over(const E& a) {
 template <class T, class B,
           class Entry = promoted_t<
               floating_t<T>, std::conditional_t<std::is_integral_v<value_t<B>>, T, value_t<B>>>>
-using solution_for = std::conditional_t<rank_of<B> == 2, matrix<Entry>, vector<Entry>>;
+using solution_for = typename dialect_t<B>::template container<Entry, rank_of<B>>;
 
 /// A solve works in the type of its right-hand side, in which a pivot must not vanish.
 template <class A, class B> constexpr void check_precision() {
@@ -75,25 +74,25 @@ template <class E> void solve_unchecked(const E& a, triangle part, const target&
 } // namespace detail
 
 /// A triangle of a matrix, and zeros. What the other triangle holds, even NaN, has no effect.
-template <class E, bool Upper, bool Unit>
+template <class E, bool Upper, bool Unit, detail::unless_ublas<E> = 0>
 auto triangular(const matrix_expression<E>& a, triangle_tag<Upper, Unit> /*part*/) {
   if constexpr (Unit)
-    return detail::masked(a(), Upper, false) + detail::identity_over(a());
+    return detail::masked(a(), Upper, 1) + detail::identity_over(a());
   else
-    return detail::masked(a(), Upper, true);
+    return detail::masked(a(), Upper, 0);
 }
 
 /// The symmetric matrix of which a triangle is stored.
-template <class E, bool Upper = false>
+template <class E, bool Upper = false, detail::unless_ublas<E> = 0>
 auto symmetric(const matrix_expression<E>& a, triangle_tag<Upper, false> /*stored*/ = {}) {
-  return detail::masked(a(), Upper, true) + trans(detail::masked(a(), Upper, false));
+  return detail::masked(a(), Upper, 0) + trans(detail::masked(a(), Upper, 1));
 }
 
 /// The Hermitian matrix of which a triangle is stored. Only the real part of its diagonal counts.
-template <class E, bool Upper = false>
+template <class E, bool Upper = false, detail::unless_ublas<E> = 0>
 auto hermitian(const matrix_expression<E>& a, triangle_tag<Upper, false> /*stored*/ = {}) {
-  const auto beside = detail::masked(a(), Upper, false);
-  return beside + herm(beside) + detail::masked(detail::masked(real(a), true, true), false, true);
+  const auto beside = detail::masked(a(), Upper, 1);
+  return beside + herm(beside) + detail::masked(detail::masked(real(a), true, 0), false, 0);
 }
 
 /// Overwrites b with the solution of a triangular system. The tag names a triangle of `a` as it is

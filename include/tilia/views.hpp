@@ -32,7 +32,7 @@ template <class E, detail::if_expression<E> = 0> auto column(E&& e, std::size_t 
 
 /// A diagonal of a matrix, as a vector: the main one, or that so far above it, or below if
 /// negative.
-template <class E, std::enable_if_t<detail::rank_of<E> == 2, int> = 0>
+template <class E, std::enable_if_t<detail::rank_of<E> == 2, int> = 0, detail::unless_ublas<E> = 0>
 auto diag(E&& e, std::ptrdiff_t above = 0) {
   return detail::part_of<1>(e(), detail::diagonal{above});
 }

@@ -23,10 +23,10 @@ void cholesky_on_device(const view& a) {
   };
   const auto update = [&](interval done, interval rest) {
     for (const window& strip : lower_strips({size - rest.first, rest.size()})) {
-      const interval rows{rest.first + strip.first.rows, size};
-      const interval columns{rows.first, rows.first + strip.size.columns};
-      subtract_product(part(a, rows, columns), {part(a, rows, done)},
-                       adjoint({part(a, columns, done)}), lower_mask(strip.size));
+      const interval tall{rest.first + strip.first.rows, size};
+      const interval top{tall.first, tall.first + strip.size.columns};
+      subtract_product(part(a, tall, top), {part(a, tall, done)}, adjoint({part(a, top, done)}),
+                       lower_mask(strip.size));
     }
   };
   by_halves({0, size}, {side, 2048}, leaf, update);

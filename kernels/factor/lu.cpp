@@ -22,15 +22,17 @@ void exchange_beside(const view& a, interval panel, index width, const buffer& e
                  kernel.on_cpu() ? 1 : streaming_threads(kernel.device().profile())});
 }
 
-pivots lu_on_device(const view& a) {
+pivots lu_on_device(const view& a, bool pivoting) {
   context& device = current_device().context();
   const index steps = std::min(a.size.rows, a.size.columns);
   const auto exchanges = device.workspace(steps * 4);
   panel_runner panels(a.type);
   const auto leaf = [&](interval few) {
-    panels.run("lu_panel", "factor/lu_panel.cl", part(a, {few.first, a.size.rows}, few), few.size(),
-               [&](kernel_call& call) { call.pass(*exchanges).pass(few.first); });
-    exchange_beside(a, few, panels.width(), *exchanges);
+    panels.run(
+        "lu_panel", "factor/lu_panel.cl", part(a, {few.first, a.size.rows}, few), few.size(),
+        [&](kernel_call& call) { call.pass(*exchanges).pass(few.first).pass(pivoting ? 1 : 0); });
+    if (pivoting)
+      exchange_beside(a, few, panels.width(), *exchanges);
   };
   const auto update = [&](interval done, interval rest) {
     const interval below{done.end, a.size.rows};
@@ -45,14 +47,19 @@ pivots lu_on_device(const view& a) {
   return {rows.begin(), rows.end()};
 }
 
-} // namespace
-
-pivots factor_lu(const target& a) {
+pivots eliminate(const target& a, bool pivoting) {
   working_target work(a, elimination_work(a.entries.size));
-  pivots exchanges = work.on_host() ? lu_on_host(work.entries()) : lu_on_device(work.entries());
+  pivots exchanges = work.on_host() ? lu_on_host(work.entries(), pivoting)
+                                    : lu_on_device(work.entries(), pivoting);
   work.deliver();
   return exchanges;
 }
+
+} // namespace
+
+pivots factor_lu(const target& a) { return eliminate(a, true); }
+
+void factor_lu_unpivoted(const target& a) { eliminate(a, false); }
 
 void exchange_rows(const pivots& exchanges, const target& b, bool backwards) {
   const extent size = b.entries.size;

@@ -28,7 +28,7 @@ INLINE candidate best_in_group(local candidate* shared, candidate own) {
   return own;
 }
 
-KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner PARAMETERS) {
+KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner, long pivoting PARAMETERS) {
   PANEL_PROLOGUE
   local candidate shared[THREADS + FAN];
   local element pivot_row[WIDTH];
@@ -89,12 +89,13 @@ KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner PARAMETERS) {
     if (step < width) {
       // As bits, sizes keep their order, NaN is the largest, and a CPU can compare them in vectors.
       candidate own = {-1, top};
+      const int end = pivoting ? rows : min(rows, step + 1 - top);
       BITS largest = 0;
-      VECTOR_LOOP EACH_SHARED(r, first, rows) {
+      VECTOR_LOOP EACH_SHARED(r, first, end) {
         const BITS size = JOIN(as_, BITS)(size_of(AT(r, step)));
         largest = size > largest ? size : largest;
       }
-      EACH_SHARED(r, first, rows) {
+      EACH_SHARED(r, first, end) {
         const number size = size_of(AT(r, step));
         if (JOIN(as_, BITS)(size) == largest) {
           own = (candidate){size == size ? size : INFINITY, top + r};

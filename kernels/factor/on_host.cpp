@@ -85,13 +85,13 @@ void substitute_on_host(const operand& a, triangle part, const view& b) {
   });
 }
 
-pivots lu_on_host(const view& a) {
+pivots lu_on_host(const view& a, bool pivoting) {
   pivots exchanges(static_cast<std::size_t>(std::min(a.size.rows, a.size.columns)));
   with_entries(a, [&](auto x, auto zero) {
     const auto size_of = [](auto z) { return std::abs(std::real(z)) + std::abs(std::imag(z)); };
     for (index j = 0; j < static_cast<index>(exchanges.size()); ++j) {
       index best = j;
-      for (index i = j + 1; i < x.rows(); ++i)
+      for (index i = j + 1; pivoting && i < x.rows(); ++i)
         if (size_of(x(i, j)) > size_of(x(best, j)) || is_nan(x(i, j)))
           best = i;
       exchanges[static_cast<std::size_t>(j)] = static_cast<std::size_t>(best);

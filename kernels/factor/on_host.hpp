@@ -10,7 +10,7 @@ namespace tilia::detail {
 double elimination_work(extent size);
 
 void substitute_on_host(const operand& a, triangle part, const view& b);
-pivots lu_on_host(const view& a);
+pivots lu_on_host(const view& a, bool pivoting);
 void exchange_on_host(const pivots& exchanges, const view& b, bool backwards);
 /// Stops at a pivot that is not positive, and leaves it on the diagonal.
 void cholesky_on_host(const view& a);

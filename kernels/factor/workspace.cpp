@@ -24,7 +24,9 @@ working_target::working_target(const target& written, double work, const node* s
   on_host_ = count_of(entries_.size) == 0 ||
              (work <= static_cast<double>(current_settings().host_limit) &&
               entries_.memory->on_host() && (source == nullptr || is_on_host(*source)));
-  if (written.owner->home)
+  if (context* const keeper = entries_.memory->keeper())
+    device_.emplace(device(*keeper));
+  else if (written.owner->home)
     device_.emplace(*written.owner->home);
   if (!on_host_ && entries_.memory->exposed()) {
     copy_ = allocate_like(entries_, entries_.size);

@@ -111,6 +111,13 @@ void select(node& root, const window& part) {
 }
 
 window slices::operator()(extent size) const {
+  const auto is_all = [](const slice& s) {
+    return s.start() == 0 && s.stride() == 1 && s.size() == every_index;
+  };
+  if (is_all(rows))
+    return slices{range(0, static_cast<std::size_t>(size.rows)), columns}(size);
+  if (is_all(columns))
+    return slices{rows, range(0, static_cast<std::size_t>(size.columns))}(size);
   check_inside(rows, size.rows, "rows", size);
   check_inside(columns, size.columns, "columns", size);
   // The stride of a single index is never used, and may be anything.
@@ -148,6 +155,17 @@ window only_line::operator()(extent size) const {
   if (size.rows != 1 && size.columns != 1)
     throw shape_error(fmt::format("a {}x{} matrix is not a vector", size.rows, size.columns));
   return size.columns == 1 ? window{size, {}} : transposing(size);
+}
+
+void check_same_length(std::size_t target, std::size_t source) {
+  if (target != source)
+    throw shape_error(fmt::format("data(): {} entries cannot be assigned to {}", source, target));
+}
+
+void throw_not_stored(std::size_t row, std::size_t column) {
+  throw shape_error(fmt::format(
+      "element ({}, {}) is not stored, so it cannot be written; read it through a const reference",
+      row, column));
 }
 
 void throw_empty(const char* function, extent size) {

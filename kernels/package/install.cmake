@@ -3,7 +3,9 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tilia)
 install(TARGETS tilia EXPORT tilia-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/tilia TYPE INCLUDE)
+install(TARGETS tilia_viennacl EXPORT tilia-targets
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tilia-viennacl)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
 install(EXPORT tilia-targets NAMESPACE tilia:: DESTINATION ${package_dir})
 write_basic_package_version_file(tilia-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES package/tilia-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/tilia-config-version.cmake
@@ -11,5 +13,7 @@ install(FILES package/tilia-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/tilia-confi
 
 # Paths are relative to the file itself, so that it holds under any prefix.
 file(RELATIVE_PATH include_from_pc ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(package/tilia.pc.in tilia.pc @ONLY)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tilia.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+foreach(name tilia tilia-viennacl)
+  configure_file(package/${name}.pc.in ${name}.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()

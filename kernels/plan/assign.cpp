@@ -29,7 +29,10 @@ struct statement {
   std::optional<device> home;
   std::optional<view> mask = {};
 
-  context& where() const { return (home ? *home : current_device()).context(); }
+  context& where() const {
+    context* const keeper = destination.memory->keeper();
+    return keeper != nullptr ? *keeper : (home ? *home : current_device()).context();
+  }
 };
 
 /// A sum of no terms is zero, and OpenCL has no empty buffers to compute it from.
@@ -44,7 +47,8 @@ void replace_empty_sums(node& root) {
 bool suits_host(const statement& s) {
   const std::size_t limit = current_settings().host_limit;
   return work_of(*s.root) <= static_cast<double>(limit) && is_on_host(*s.root) &&
-         (s.destination.memory->on_host() || untouched_by(s.destination) == old_values::discard);
+         (s.destination.memory->on_host() || (untouched_by(s.destination) == old_values::discard &&
+                                              !s.destination.memory->exposed_on_device()));
 }
 
 /// Whether the statement moves one unbroken run of bytes from or to the user's memory.
@@ -121,13 +125,13 @@ std::shared_ptr<storage> run(const statement& s, bool may_replace) {
 void assign(handle& destination, node& root) {
   const extent size = root.values.size;
   if (size != destination.whole.size) {
-    handle resized = allocate(destination.whole.type, static_cast<std::size_t>(size.rows),
-                              static_cast<std::size_t>(size.columns), destination.order);
-    resized.home = destination.home;
+    handle resized = allocate_as(destination, static_cast<std::size_t>(size.rows),
+                                 static_cast<std::size_t>(size.columns));
     run({resized.whole, &root, resized.home}, false);
     destination = std::move(resized);
-  } else if (auto replacement = run({destination.whole, &root, destination.home},
-                                    !destination.memory->exposed())) {
+  } else if (!is_free(destination)) {
+    assign(destination, destination.whole, root);
+  } else if (auto replacement = run({destination.whole, &root, destination.home}, true)) {
     destination.whole.memory = replacement.get();
     destination.memory = std::move(replacement);
   }

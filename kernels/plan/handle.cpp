@@ -28,21 +28,37 @@ extent checked_size(element_type type, std::size_t rows, std::size_t columns) {
   return {static_cast<index>(rows), static_cast<index>(columns)};
 }
 
-handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order) {
+handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order,
+                tenure hold) {
   view whole =
       dense_view(nullptr, type, checked_size(type, rows, columns), order == layout::row_major);
-  auto memory = std::make_shared<storage>(bytes_of(whole));
+  auto memory = std::make_shared<storage>(
+      bytes_of(whole), hold == tenure::exposed ? ownership::exposed : ownership::library);
   whole.memory = memory.get();
-  return {std::move(memory), whole, order, {}};
+  return {std::move(memory), whole, order, {}, hold};
+}
+
+handle allocate_as(const handle& other, std::size_t rows, std::size_t columns) {
+  if (other.hold == tenure::fixed)
+    throw shape_error(
+        fmt::format("a {}x{} view cannot become {}x{}; only a whole matrix takes a new size",
+                    other.whole.size.rows, other.whole.size.columns, rows, columns));
+  handle made = allocate(other.whole.type, rows, columns, other.order, other.hold);
+  made.home = other.home;
+  return made;
 }
 
 void resize(handle& matrix, std::size_t rows, std::size_t columns, old_values old) {
-  handle resized = allocate(matrix.whole.type, rows, columns, matrix.order);
-  resized.home = matrix.home;
+  const extent size = checked_size(matrix.whole.type, rows, columns);
+  if (size == matrix.whole.size && old == old_values::keep)
+    return;
+  if (size == matrix.whole.size && !is_free(matrix)) {
+    node zeros = constant_node(element_type::int32, size, {});
+    assign(matrix, zeros);
+    return;
+  }
+  handle resized = allocate_as(matrix, rows, columns);
   if (old == old_values::keep) {
-    const extent size = resized.whole.size;
-    if (size == matrix.whole.size)
-      return;
     const window common{{std::min(size.rows, matrix.whole.size.rows),
                          std::min(size.columns, matrix.whole.size.columns)},
                         {}};
@@ -81,7 +97,7 @@ handle expose(const user_matrix& matrix) {
       ownership::exposed);
   whole.memory = memory.get();
   whole.offset = -span.first;
-  return {std::move(memory), whole, layout::row_major, {}};
+  return {std::move(memory), whole, layout::row_major, {}, tenure::fixed};
 }
 
 } // namespace tilia::detail

@@ -37,6 +37,8 @@ region region_of(const view& v) {
 bool may_overlap(const view& a, const view& b) {
   if (a.memory != b.memory || count_of(a.size) == 0 || count_of(b.size) == 0)
     return false;
+  if (a.type != b.type)
+    return true;
   const region p = region_of(a);
   const region q = region_of(b);
   return p.first <= q.last && q.first <= p.last &&

@@ -104,6 +104,8 @@ void buffer_pool::shrink_to(std::size_t idle_bytes) {
   }
 }
 
+bool may_release() { return releasing; }
+
 void stop_releasing() { releasing = false; }
 
 } // namespace tilia::detail

@@ -16,6 +16,9 @@ public:
   /// With `host`, the device works in those bytes, which are kept until the driver lets go of them.
   buffer(const cl::Context& context, std::size_t bytes, std::shared_ptr<std::byte> host);
 
+  /// One that the user has too.
+  buffer(cl::Buffer memory, std::size_t bytes) : memory_(std::move(memory)), bytes_(bytes) {}
+
   const cl::Buffer& memory() const { return memory_; }
   std::size_t bytes() const { return bytes_; }
   const std::shared_ptr<std::byte>& host() const { return host_; }
@@ -54,5 +57,6 @@ private:
 
 /// From now on nothing is released, because the driver may be gone.
 void stop_releasing();
+bool may_release();
 
 } // namespace tilia::detail

@@ -77,13 +77,19 @@ thread_work& this_thread_work() {
 } // namespace
 
 struct context::opened {
-  opened(const cl::Context& context, const cl::Device& device, const device_profile& profile)
-      : pool(context, profile), kernels(context, device, profile) {
+  opened(const cl::Context& context, const cl::Device& device, const device_profile& profile,
+         cl_command_queue given)
+      : native(context), queue(given, true), pool(context, profile),
+        kernels(context, device, profile) {
     cl_int status = CL_SUCCESS;
-    queue = cl::CommandQueue(context, device, 0, &status);
+    if (given == nullptr)
+      queue = cl::CommandQueue(context, device, 0, &status);
     check(status, "clCreateCommandQueue");
+    // Registered after the driver's own handlers, so it runs before them.
+    static_cast<void>(std::atexit(stop_releasing));
   }
 
+  cl::Context native;
   cl::CommandQueue queue;
   buffer_pool pool;
   programs kernels;
@@ -92,6 +98,17 @@ struct context::opened {
 
 context::context(cl_device_id device, device_profile profile)
     : device_(device), profile_(std::move(profile)) {}
+
+context::context(cl_device_id device, device_profile profile, cl_context owner,
+                 cl_command_queue queue)
+    : context(device, std::move(profile)) {
+  opened_ =
+      std::make_unique<opened>(cl::Context(owner, true), cl::Device(device, true), profile_, queue);
+}
+
+cl_context context::native() { return open().native(); }
+
+cl_command_queue context::queue() { return open().queue(); }
 
 context::~context() = default;
 
@@ -103,9 +120,7 @@ context::opened& context::open() {
     const cl::Context created(device, nullptr, nullptr, nullptr, &status);
     check(status, "clCreateContext");
     spread_workers(created, device, profile_);
-    opened_ = std::make_unique<opened>(created, device, profile_);
-    // Registered after the driver's own handlers, so it runs before them.
-    static_cast<void>(std::atexit(stop_releasing));
+    opened_ = std::make_unique<opened>(created, device, profile_, nullptr);
   }
   return *opened_;
 }

@@ -9,7 +9,11 @@
 #include <memory>
 #include <mutex>
 
-struct _cl_device_id; // NOLINT(bugprone-reserved-identifier): the name is OpenCL's
+// NOLINTBEGIN(bugprone-reserved-identifier): the names are OpenCL's
+struct _cl_command_queue;
+struct _cl_context;
+struct _cl_device_id;
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace tilia::detail {
 
@@ -18,12 +22,20 @@ namespace tilia::detail {
 class context {
 public:
   context(_cl_device_id* device, device_profile profile);
+  /// Works in the user's context and queue.
+  context(_cl_device_id* device, device_profile profile, _cl_context* owner,
+          _cl_command_queue* queue);
   context(const context&) = delete;
   context& operator=(const context&) = delete;
   ~context();
 
   _cl_device_id* id() const { return device_; }
   const device_profile& profile() const { return profile_; }
+
+  _cl_context* native();
+  _cl_command_queue* queue();
+  /// Makes `finish()` on this thread wait for the queue.
+  void note_queued();
 
   /// A buffer from the pool, of unspecified content.
   std::shared_ptr<buffer> lease(std::size_t bytes);
@@ -55,7 +67,6 @@ public:
 private:
   struct opened;
   opened& open();
-  void note_queued();
 
   _cl_device_id* device_;
   device_profile profile_;

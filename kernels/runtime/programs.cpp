@@ -64,32 +64,36 @@ built_kernel& programs::kernel_for(const kernel_call& call) {
 cl::Program programs::load_or_build(const kernel_call& call) const {
   const std::string source = call.source();
   const std::string key = cache_key(profile_->identity, options_for(*profile_, call), source);
-  const plain_digits digits;
   cl_int status = CL_SUCCESS;
   if (const std::optional<program_binary> binary = load_program(key)) {
+    const plain_digits digits;
     cl::Program program(context_, {device_}, {*binary}, nullptr, &status);
     if (status == CL_SUCCESS &&
         program.build(device_, options_for(*profile_, call).c_str()) == CL_SUCCESS)
       return program;
   }
-  cl::Program program = build(call, source);
+  cl::Program program = build_program(context_, device_, source, options_for(*profile_, call),
+                                      "the kernel " + call.name());
   const std::vector<program_binary> binaries = program.getInfo<CL_PROGRAM_BINARIES>(&status);
   if (status == CL_SUCCESS)
     save_program(key, binaries.front());
   return program;
 }
 
-cl::Program programs::build(const kernel_call& call, const std::string& source) const {
+cl::Program build_program(const cl::Context& context, const cl::Device& device,
+                          const std::string& source, const std::string& options,
+                          const std::string& what) {
   if (plan* const recorded = recording::current())
     ++recorded->builds;
+  const plain_digits digits;
   cl_int status = CL_SUCCESS;
-  cl::Program program(context_, source, false, &status);
+  cl::Program program(context, source, false, &status);
   check(status, "clCreateProgramWithSource");
-  status = program.build(device_, options_for(*profile_, call).c_str());
+  status = program.build(device, options.c_str());
   if (status == CL_BUILD_PROGRAM_FAILURE)
-    throw device_error(fmt::format(
-        "{} could not build the kernel {} (CL_BUILD_PROGRAM_FAILURE):\n{}", profile_->name,
-        call.name(), program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_)));
+    throw device_error(fmt::format("{} could not build {} (CL_BUILD_PROGRAM_FAILURE):\n{}",
+                                   device.getInfo<CL_DEVICE_NAME>(), what,
+                                   program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
   check(status, "clBuildProgram");
   return program;
 }

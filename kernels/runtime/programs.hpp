@@ -17,6 +17,11 @@ struct built_kernel {
   std::size_t largest_group = 0;
 };
 
+/// Throws `device_error`, with the build log, if the source does not build. `what` names it there.
+cl::Program build_program(const cl::Context& context, const cl::Device& device,
+                          const std::string& source, const std::string& options,
+                          const std::string& what);
+
 /// One device's kernels, each built at its first use or read from the cache on disk.
 class programs {
 public:
@@ -28,7 +33,6 @@ public:
 
 private:
   cl::Program load_or_build(const kernel_call& call) const;
-  cl::Program build(const kernel_call& call, const std::string& source) const;
 
   cl::Context context_;
   cl::Device device_;

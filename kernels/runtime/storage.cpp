@@ -10,9 +10,42 @@
 
 namespace tilia::detail {
 
+storage::storage(std::size_t bytes, ownership owner) : bytes_(bytes), owner_(owner) {
+  if (owner != ownership::exposed || bytes == 0)
+    return;
+  update_host(old_values::keep);
+  writable_ = host_.get();
+}
+
 storage::storage(std::byte* memory, std::size_t bytes, ownership owner)
     : bytes_(bytes), owner_(owner), host_(std::shared_ptr<void>(), memory), readable_(memory),
       writable_(memory), blank_(false) {}
+
+void storage::expose_on(context& device, std::shared_ptr<buffer> memory, old_values old) {
+  if (old == old_values::keep && bytes_ != 0)
+    device.write(*memory, 0, read_on_host(), bytes_);
+  const std::lock_guard lock(mutex_);
+  copies_ = {{&device, std::move(memory), true}};
+  host_ = nullptr;
+  sharer_ = nullptr;
+  sharer_busy_ = false;
+  readable_ = writable_ = nullptr;
+  blank_ = false;
+  keeper_ = &device;
+}
+
+void storage::fetch_element(std::byte* to, std::size_t first, std::size_t count) {
+  if (keeper_ == nullptr)
+    fetch();
+  read_into(to, first, count);
+}
+
+void storage::store_element(const std::byte* from, std::size_t first, std::size_t count) {
+  if (keeper_ != nullptr)
+    keeper_->write(bring_to(*keeper_), first, from, count);
+  else
+    std::memcpy(take_over(old_values::keep) + first, from, count);
+}
 
 const std::byte* storage::fetch() {
   const std::lock_guard lock(mutex_);
@@ -41,7 +74,7 @@ const buffer& storage::bring_to(context& device, old_values old) {
       update_host(old_values::keep);
       device.write(*copy.memory, 0, host_.get(), bytes_); // moves nothing if the bytes are shared
     }
-    copy.current = true;
+    copy.current = keeper_ == nullptr;
     blank_ = false;
   }
   sharer_busy_ = sharer_busy_ || sharer_ == &device;
@@ -87,7 +120,7 @@ void storage::update_host(old_values old) {
     const device_copy& source = current_copy();
     source.device->read(*source.memory, 0, host_.get(), bytes_);
   }
-  readable_ = host_.get();
+  readable_ = keeper_ == nullptr ? host_.get() : nullptr;
   blank_ = false;
 }
 
@@ -102,7 +135,8 @@ storage::device_copy& storage::copy_on(context& device) {
     if (copy.device == &device)
       return copy;
   // OpenCL leaves two buffers over the same bytes undefined, so only one device shares them.
-  const bool shares = device.profile().shares_host_memory && sharer_ == nullptr;
+  const bool shares =
+      device.profile().shares_host_memory && sharer_ == nullptr && keeper_ == nullptr;
   const bool adopts = shares && host_;
   device_copy& copy = copies_.emplace_back(
       device_copy{&device, adopts ? device.adopt(host_, bytes_) : device.lease(bytes_),

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <string>
@@ -106,11 +107,11 @@ private:
     for (const char c : found)
       if (c == '\0' || (c & 0x80) != 0)
         hint = ", which is not plain ASCII";
-    throw format_error(fmt::format("read: line {}: expected {}, and found {}{}", line_, wanted,
-                                   found.empty()
-                                       ? "the end of the text"
-                                       : '"' + std::string(found.substr(0, 40).c_str()) + '"',
-                                   hint));
+    throw format_error(fmt::format(
+        "read: line {}: expected {}, and found {}{}", line_, wanted,
+        found.empty() ? "the end of the text"
+                      : '"' + found.substr(0, std::min<std::size_t>(found.find('\0'), 40)) + '"',
+        hint));
   }
 
   std::istream* in_;

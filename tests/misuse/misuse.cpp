@@ -1,5 +1,5 @@
 // Each case must fail to compile, with the message in its comment. With no case, this compiles.
-#include <tilia/tilia.hpp>
+#include <tilia/ublas.hpp>
 
 void misuse(tilia::matrix<float>& a, const tilia::matrix<float>& fixed) {
   a = fixed;
@@ -35,5 +35,7 @@ void misuse(tilia::matrix<float>& a, const tilia::matrix<float>& fixed) {
   twice = 2 * row(a, 1);
 #elif CASE == 15 // as precise as the matrix
   inplace_solve(tilia::matrix<double>(1, 1), a, tilia::lower_tag());
+#elif CASE == 16 // sparse types are not covered
+  tilia::ublas::compressed_matrix<float> sparse;
 #endif
 }

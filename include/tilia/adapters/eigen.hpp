@@ -17,9 +17,9 @@ template <class M>
 using if_eigen = decltype(std::decay_t<M>::RowsAtCompileTime, std::declval<M&>().derived(), 0);
 
 // An indexed view claims direct access, and has no data().
-template <class M, class = void> constexpr bool eigen_has_strides = false;
+template <class M, class = void> inline constexpr bool eigen_has_strides = false;
 template <class M>
-constexpr bool eigen_has_strides<M, std::void_t<decltype(std::declval<M&>().data())>> =
+inline constexpr bool eigen_has_strides<M, std::void_t<decltype(std::declval<M&>().data())>> =
     (M::Flags & Eigen::DirectAccessBit) != 0;
 template <class M>
 constexpr bool eigen_owns_memory = std::is_base_of_v<Eigen::PlainObjectBase<M>, M>;

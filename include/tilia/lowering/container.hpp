@@ -11,7 +11,8 @@ namespace tilia::detail {
 
 /// Each object keeps one handle for life. Moves and swaps exchange what is in the handles, so that
 /// views stay with the object that they were taken from.
-template <class E, class T, int Rank> class container : public stored<E, T, Rank> {
+template <class E, class T, int Rank, class Dialect = native_dialect>
+class container : public stored<E, T, Rank, Dialect> {
 public:
   /// The device that it was made for, if any.
   const std::optional<device>& home() const { return handle_->home; }
@@ -19,34 +20,47 @@ public:
   /// Sets every entry to zero, and keeps the size.
   void clear() { reshape(this->size1(), this->size2(), false); }
 
-  /// Exchanges sizes and entries, and copies nothing.
-  void swap(E& other) noexcept { exchange(other); }
-  friend void swap(E& a, E& b) noexcept { a.swap(b); }
+  /// Exchanges sizes and entries. Between whole matrices of one layout it copies nothing.
+  void swap(E& other) {
+    if (can_exchange(other)) {
+      exchange(other);
+      return;
+    }
+    const E old = (*this)();
+    take(other);
+    other.take(old);
+  }
+  friend void swap(E& a, E& b) { a.swap(b); }
 
-  whole<const T, Rank> capture() const { return whole<const T, Rank>(handle_); }
-  whole<T, Rank> capture() { return whole<T, Rank>(handle_); }
+  whole<const T, Rank, Dialect> capture() const { return whole<const T, Rank, Dialect>(handle_); }
+  whole<T, Rank, Dialect> capture() { return whole<T, Rank, Dialect>(handle_); }
   const view& resolve() const { return handle_->whole; }
   const handle& owner() const { return *handle_; }
 
 protected:
-  container(std::size_t rows, std::size_t columns, layout order, std::optional<device> home = {})
-      : handle_(std::make_shared<handle>(allocate(type_of<T>(), rows, columns, order))) {
+  explicit container(handle made) : handle_(std::make_shared<handle>(std::move(made))) {}
+  container(std::size_t rows, std::size_t columns, layout order, std::optional<device> home = {},
+            tenure hold = tenure::free)
+      : container(allocate(type_of<T>(), rows, columns, order, hold)) {
     handle_->home = home;
   }
-  container(const container& other)
-      : container(0, Rank == 1 ? 1 : 0, other.handle_->order, other.home()) {
-    take(other());
-  }
-  container(container&& other) noexcept
-      : container(0, Rank == 1 ? 1 : 0, other.handle_->order, other.home()) {
-    exchange(other);
+  container(const container& other) : container(other.handle_->order, other) { take(other()); }
+  container(container&& other) noexcept : container(other.handle_->order, other) {
+    if (other.handle_->hold == tenure::fixed) // its storage is not its own to give
+      take(other());
+    else
+      std::swap(*handle_, *other.handle_);
   }
   container& operator=(const container& other) {
     if (this != &other)
       take(other());
     return *this;
   }
-  container& operator=(container&& other) noexcept {
+  // NOLINTNEXTLINE(performance-noexcept-move-constructor): storage that must stay is copied into
+  container& operator=(container&& other) {
+    const bool stays = !is_free(*handle_) && this->shape() == other.shape();
+    if (stays || !can_exchange(other))
+      return *this = other;
     container taken(std::move(other));
     exchange(taken);
     if (taken.home())
@@ -70,6 +84,16 @@ protected:
   }
 
 private:
+  /// An empty container like another. A copy of a view is a matrix of its own.
+  container(layout order, const container& like)
+      : container(0, Rank == 1 ? 1 : 0, order, like.home(),
+                  like.handle_->hold == tenure::fixed ? tenure::stable : like.handle_->hold) {}
+
+  bool can_exchange(const container& other) const {
+    return handle_->hold != tenure::fixed && other.handle_->hold != tenure::fixed &&
+           handle_->order == other.handle_->order;
+  }
+
   void exchange(container& other) noexcept {
     std::swap(handle_->memory, other.handle_->memory);
     std::swap(handle_->whole, other.handle_->whole);

@@ -56,6 +56,9 @@ void solve_triangular(node& a, triangle part, const target& b);
 /// Goes on past a zero pivot, so that P·A = L·U holds for any matrix.
 pivots factor_lu(const target& a);
 
+/// For the uBLAS and ViennaCL calls that have no pivots.
+void factor_lu_unpivoted(const target& a);
+
 /// b = P·b, or P⁻¹·b if `backwards`.
 void exchange_rows(const pivots& exchanges, const target& b, bool backwards);
 

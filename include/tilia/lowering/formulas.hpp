@@ -33,6 +33,7 @@ template <class E, class Number> auto literal_beside(const Number& number) {
 template <operation Op, class E, class Operand, class Result = Operand, int Rank = E::rank>
 class unary : public formula<unary<Op, E, Operand, Result, Rank>, Result, Rank> {
 public:
+  using dialect = dialect_t<E>;
   static constexpr std::size_t node_count = 1 + E::node_count;
 
   explicit unary(E operand) : operand_(std::move(operand)) {}
@@ -51,6 +52,7 @@ template <operation Op, class L, class R, class T = promoted_t<value_t<L>, value
           int Rank = std::max(L::rank, R::rank)>
 class binary : public formula<binary<Op, L, R, T, Rank>, T, Rank> {
 public:
+  using dialect = dialect_t<L, R>;
   static constexpr std::size_t node_count = 1 + L::node_count + R::node_count;
 
   binary(L left, R right) : left_(std::move(left)), right_(std::move(right)) {}

@@ -13,19 +13,38 @@ namespace tilia::detail {
 
 enum class layout : bool { row_major, column_major };
 
+/// What a matrix may do with its storage.
+enum class tenure : unsigned char {
+  free,    ///< exchange it for another at any time
+  stable,  ///< keep it for as long as the size stays, because something else refers to it
+  exposed, ///< the same, on the host, where the user may have pointers into it
+  fixed    ///< keep it and the size: it is a part of another's, or the user's
+};
+
 struct handle {
   std::shared_ptr<storage> memory;
   view whole;
   layout order = layout::row_major;
   /// Where statements that assign to it run, if not on the thread's device.
   std::optional<device> home;
+  tenure hold = tenure::free;
 };
 
 /// Throws `memory_error` for a size that could not be addressed.
 extent checked_size(element_type type, std::size_t rows, std::size_t columns);
 
 /// Zeros, which take no memory until they are used.
-handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order);
+handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order,
+                tenure hold = tenure::free);
+
+/// The same, with the type, layout, home and tenure of another. Throws `shape_error` if that is
+/// fixed.
+handle allocate_as(const handle& other, std::size_t rows, std::size_t columns);
+
+/// Whether its storage may be exchanged for another of the same size.
+inline bool is_free(const handle& matrix) {
+  return matrix.hold == tenure::free && !matrix.memory->exposed_on_device();
+}
 
 /// A matrix in the user's memory. Strides count elements.
 struct user_matrix {
@@ -64,6 +83,8 @@ scalar_value reduce_all(operation op, signature types, node& operand);
 constant evaluate(node& root);
 
 [[noreturn]] void throw_outside(std::size_t row, std::size_t column, extent size);
+void check_same_length(std::size_t target, std::size_t source);
+[[noreturn]] void throw_not_stored(std::size_t row, std::size_t column);
 [[noreturn]] void throw_empty(const char* function, extent size);
 [[noreturn]] void throw_ragged(std::size_t row, std::size_t length, std::size_t first_length);
 

@@ -52,6 +52,7 @@ struct only_line {
 template <class E, class Selector, int Rank>
 class formula_part : public formula<formula_part<E, Selector, Rank>, value_t<E>, Rank> {
 public:
+  using dialect = dialect_t<E>;
   static constexpr std::size_t node_count = E::node_count;
 
   formula_part(E operand, Selector selector) : operand_(std::move(operand)), selector_(selector) {}
@@ -68,7 +69,8 @@ private:
 
 /// A part of a matrix. A copy refers to the same entries; assignment writes to them.
 template <class E, class Selector, int Rank>
-class stored_part : public stored<stored_part<E, Selector, Rank>, typename E::element, Rank> {
+class stored_part
+    : public stored<stored_part<E, Selector, Rank>, typename E::element, Rank, dialect_t<E>> {
 public:
   stored_part(E operand, Selector selector) : operand_(std::move(operand)), selector_(selector) {}
   stored_part(const stored_part&) = default;
@@ -106,6 +108,8 @@ public:
     return selected(outer, selector_(outer.size));
   }
   const handle& owner() const { return operand_.owner(); }
+  const E& operand() const { return operand_; }
+  const Selector& selector() const { return selector_; }
 
 private:
   template <class Source> void take(const Source& source) {

@@ -25,11 +25,22 @@ enum class ownership : unsigned char {
 /// they are zeros. Any number of threads may read; a write needs the storage to itself.
 class storage {
 public:
-  explicit storage(std::size_t bytes) : bytes_(bytes) {}
+  explicit storage(std::size_t bytes, ownership owner = ownership::library);
   storage(std::byte* memory, std::size_t bytes, ownership owner);
 
   std::size_t bytes() const { return bytes_; }
   bool exposed() const { return owner_ == ownership::exposed; }
+
+  /// The bytes of exposed storage, which never move.
+  std::byte* exposed_bytes() const { return host_.get(); }
+
+  /// The device on which the user has the buffer, and may write to it at any time. That copy is the
+  /// truth, so no other is ever kept as current, and all writes must go to it.
+  context* keeper() const { return keeper_; }
+  bool exposed_on_device() const { return keeper_ != nullptr; }
+
+  /// Makes `memory` that buffer. The entries move into it, unless `old` discards them.
+  void expose_on(context& device, std::shared_ptr<buffer> memory, old_values old);
 
   /// Whether the host can read without waiting for a device.
   bool on_host() const { return readable_ != nullptr || blank_; }
@@ -42,6 +53,23 @@ public:
   std::byte* write_on_host(old_values old = old_values::keep) {
     std::byte* memory = writable_.load(std::memory_order_acquire);
     return memory != nullptr ? memory : take_over(old);
+  }
+
+  /// One element. After the first access of a loop these are a load or a store.
+  template <class T> T element(std::ptrdiff_t position) {
+    if (const std::byte* memory = readable_.load(std::memory_order_acquire))
+      return reinterpret_cast<const T*>(memory)[position];
+    T value{};
+    fetch_element(reinterpret_cast<std::byte*>(&value),
+                  static_cast<std::size_t>(position) * sizeof(T), sizeof(T));
+    return value;
+  }
+  template <class T> void set_element(std::ptrdiff_t position, T value) {
+    if (std::byte* memory = writable_.load(std::memory_order_acquire))
+      reinterpret_cast<T*>(memory)[position] = value;
+    else
+      store_element(reinterpret_cast<const std::byte*>(&value),
+                    static_cast<std::size_t>(position) * sizeof(T), sizeof(T));
   }
 
   /// The copy on a device, for work that is about to be queued there.
@@ -64,6 +92,8 @@ private:
   };
 
   const std::byte* fetch();
+  void fetch_element(std::byte* to, std::size_t first, std::size_t count);
+  void store_element(const std::byte* from, std::size_t first, std::size_t count);
   std::byte* take_over(old_values old);
   void update_host(old_values old);
   void wait_for_sharer();
@@ -77,6 +107,7 @@ private:
   std::vector<device_copy> copies_;
   context* sharer_ = nullptr; // the device whose copy is the host's own bytes
   bool sharer_busy_ = false;
+  context* keeper_ = nullptr;
 
   // The lock-free path of element loops: `host_` while that access needs no work, else null.
   std::atomic<std::byte*> readable_{nullptr};

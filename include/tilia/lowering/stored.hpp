@@ -15,12 +15,12 @@ struct stored_tag {};
 template <class E> constexpr bool is_stored = std::is_base_of_v<stored_tag, E>;
 
 /// Element is const where it may only be read. E has `resolve()`, which gives its present view.
-template <class E, class Element, int Rank>
-class stored : public expression<E, Rank>, public stored_tag {
+template <class E, class Element, int Rank, class Dialect>
+class stored : public expression<E, Rank>, public stored_tag, public Dialect::template members<E> {
 public:
   using value_type = std::remove_const_t<Element>;
   using element = Element;
-  using size_type = std::size_t;
+  using dialect = Dialect;
   static constexpr std::size_t node_count = 1;
 
   /// The expression as its own type.
@@ -28,24 +28,24 @@ public:
   E& operator()() { return static_cast<E&>(*this); }
 
   /// One entry. The first access fetches the whole matrix from its device, so loops are cheap.
-  value_type operator()(std::size_t i, std::size_t j) const {
+  decltype(auto) operator()(std::size_t i, std::size_t j) const {
     static_assert(Rank == 2, "tilia: only a matrix takes two indices");
     return at<const value_type>(i, j);
   }
-  auto operator()(std::size_t i, std::size_t j) {
+  decltype(auto) operator()(std::size_t i, std::size_t j) {
     static_assert(Rank == 2, "tilia: only a matrix takes two indices");
     return at<Element>(i, j);
   }
-  value_type operator()(std::size_t i) const {
+  decltype(auto) operator()(std::size_t i) const {
     static_assert(Rank == 1, "tilia: only a vector takes one index");
     return at<const value_type>(i, 0);
   }
-  auto operator()(std::size_t i) {
+  decltype(auto) operator()(std::size_t i) {
     static_assert(Rank == 1, "tilia: only a vector takes one index");
     return at<Element>(i, 0);
   }
-  value_type operator[](std::size_t i) const { return (*this)(i); }
-  auto operator[](std::size_t i) { return (*this)(i); }
+  decltype(auto) operator[](std::size_t i) const { return (*this)(i); }
+  decltype(auto) operator[](std::size_t i) { return (*this)(i); }
 
   /// Updates every entry.
   template <class R> E& operator+=(const R& right) { return (*this)() = (*this)() + right; }
@@ -57,10 +57,12 @@ public:
   void lower(node* slots) const { *slots = load_of((*this)().resolve()); }
 
 private:
-  template <class Access> auto at(std::size_t i, std::size_t j) const {
+  template <class Access> decltype(auto) at(std::size_t i, std::size_t j) const {
     const view& v = (*this)().resolve();
     const index position = v.offset + distance(v, checked_position(i, j, v.size));
-    if constexpr (std::is_const_v<Access>)
+    if constexpr (Dialect::has_references)
+      return reinterpret_cast<Access*>(v.memory->exposed_bytes())[position];
+    else if constexpr (std::is_const_v<Access>)
       return read_element<value_type>(*v.memory, position);
     else
       return element_reference<value_type>(*v.memory, position);
@@ -69,10 +71,15 @@ private:
 
 /// A whole matrix as expressions and views keep it. It follows the matrix through `swap`, `resize`
 /// and assignment, and outlives it if need be.
-template <class Element, int Rank>
-class whole : public stored<whole<Element, Rank>, Element, Rank> {
+template <class Element, int Rank, class Dialect = native_dialect>
+class whole : public stored<whole<Element, Rank, Dialect>, Element, Rank, Dialect> {
 public:
   explicit whole(std::shared_ptr<const handle> shared) : handle_(std::move(shared)) {}
+
+  template <class Same = Element, std::enable_if_t<!std::is_const_v<Same>, int> = 0>
+  operator whole<const Same, Rank, Dialect>() const {
+    return whole<const Same, Rank, Dialect>(handle_);
+  }
 
   const view& resolve() const { return handle_->whole; }
   const handle& owner() const { return *handle_; }

@@ -1,0 +1,1 @@
+#error "tilia: ViennaCL's sparse types are not covered"

@@ -1,0 +1,1 @@
+#include <viennacl/forwards.h>

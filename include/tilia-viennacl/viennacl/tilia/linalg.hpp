@@ -1,0 +1,209 @@
+// ViennaCL's `linalg` functions and tools, on Tilia's own.
+#pragma once
+
+#include <viennacl/tilia/copy.hpp>
+
+#include <chrono>
+#include <limits>
+#include <numeric>
+#include <random>
+
+namespace viennacl {
+
+namespace foreign {
+
+template <class X> using if_foreign = std::enable_if_t<!tilia::detail::is_expression<X>, int>;
+
+template <class V> auto vector_from(const V& v) {
+  tilia::vector<std::decay_t<decltype(v[0])>> result;
+  viennacl::copy(v, result);
+  return result;
+}
+
+/// Out of reach of `linalg::prod`, so that argument lookup finds uBLAS's.
+template <class L, class R> auto own_product(const L& left, const R& right) {
+  if constexpr (has_rows<L>)
+    return (left * right).eval();
+  else
+    return prod(left, right);
+}
+
+} // namespace foreign
+
+namespace linalg {
+
+// NOLINTBEGIN(misc-unused-using-decls)
+using tilia::column_sum;
+using tilia::element_abs;
+using tilia::element_acos;
+using tilia::element_asin;
+using tilia::element_atan;
+using tilia::element_ceil;
+using tilia::element_cos;
+using tilia::element_cosh;
+using tilia::element_div;
+using tilia::element_exp;
+using tilia::element_fabs;
+using tilia::element_floor;
+using tilia::element_log;
+using tilia::element_log10;
+using tilia::element_pow;
+using tilia::element_prod;
+using tilia::element_sin;
+using tilia::element_sinh;
+using tilia::element_sqrt;
+using tilia::element_tan;
+using tilia::element_tanh;
+using tilia::index_norm_inf;
+using tilia::inner_prod;
+using tilia::inplace_solve;
+using tilia::lower_tag;
+using tilia::max;
+using tilia::min;
+using tilia::norm_1;
+using tilia::norm_2;
+using tilia::norm_frobenius;
+using tilia::norm_inf;
+using tilia::outer_prod;
+using tilia::plane_rotation;
+using tilia::prod;
+using tilia::row_sum;
+using tilia::solve;
+using tilia::sum;
+using tilia::unit_lower_tag;
+using tilia::unit_upper_tag;
+using tilia::upper_tag;
+// NOLINTEND(misc-unused-using-decls)
+
+/// For objects of uBLAS or Eigen, that library's own product.
+template <class L, class R, foreign::if_foreign<L> = 0> auto prod(const L& left, const R& right) {
+  return foreign::own_product(left, right);
+}
+
+/// For vectors of uBLAS, Eigen or the standard library.
+template <class V, foreign::if_foreign<V> = 0> auto inner_prod(const V& x, const V& y) {
+  return tilia::inner_prod(foreign::vector_from(x), foreign::vector_from(y)).value();
+}
+template <class V, foreign::if_foreign<V> = 0> auto norm_1(const V& x) {
+  return tilia::norm_1(foreign::vector_from(x)).value();
+}
+template <class V, foreign::if_foreign<V> = 0> auto norm_2(const V& x) {
+  return tilia::norm_2(foreign::vector_from(x)).value();
+}
+template <class V, foreign::if_foreign<V> = 0> auto norm_inf(const V& x) {
+  return tilia::norm_inf(foreign::vector_from(x)).value();
+}
+
+template <class T> void inclusive_scan(const vector_base<T>& from, vector_base<T>& to) {
+  to = tilia::inclusive_scan(from);
+}
+template <class T> void exclusive_scan(const vector_base<T>& from, vector_base<T>& to) {
+  to = tilia::exclusive_scan(from);
+}
+template <class T> void inclusive_scan(vector_base<T>& x) { inclusive_scan(x, x); }
+template <class T> void exclusive_scan(vector_base<T>& x) { exclusive_scan(x, x); }
+
+/// LU without pivots. Where that spoils the factors, this throws and leaves the matrix as it was.
+template <class T> void lu_factorize(matrix_base<T>& a) {
+  tilia::detail::check_system("lu_factorize", a.shape());
+  tilia::matrix<T> factors = a;
+  tilia::detail::factor_lu_unpivoted(tilia::detail::target_of(factors));
+
+  const tilia::vector<T> x = tilia::random_vector<T>(a.size1(), 1, tilia::uniform{-1, 1});
+  const double error = norm_inf(tilia::prod(triangular(factors, unit_lower_tag()),
+                                            tilia::prod(triangular(factors, upper_tag()), x)) -
+                                tilia::prod(a, x));
+  const double allowed = 15. * static_cast<double>(a.size1()) *
+                         std::numeric_limits<tilia::detail::real_t<T>>::epsilon() *
+                         norm_inf(a).value();
+  const vcl_size_t pivot = index_norm_inf(element_div(1, diag(factors)));
+  if (!(error <= allowed) || (a.size1() != 0 && T(factors(pivot, pivot)) == T()))
+    throw tilia::singular_error(
+        "lu_factorize: pivot " + std::to_string(pivot) +
+            " is too small for LU without pivots; use tilia::lu(A) or tilia::solve(A, b)",
+        pivot);
+  a = factors;
+}
+
+template <class T, int Rank>
+void lu_substitute(const matrix_base<T>& factors, dense_base<T, Rank>& b) {
+  tilia::pivots none(factors.size1());
+  std::iota(none.begin(), none.end(), 0);
+  inplace_lu_solve(factors, none, b);
+}
+
+/// Gives the factor 2/(vᵀv) of each reflector. The calls below do not need them.
+template <class T> std::vector<T> inplace_qr(matrix_base<T>& a, vcl_size_t /*block*/ = 16) {
+  tilia::inplace_qr(a);
+  const auto vectors =
+      triangular(subrange(a, 0, a.size1(), 0, std::min(a.size1(), a.size2())), unit_lower_tag());
+  std::vector<T> betas;
+  tilia::copy(element_div(2, column_sum(element_prod(vectors, vectors))), betas);
+  betas.resize(a.size2());
+  return betas;
+}
+
+/// A matrix of uBLAS or Eigen, on a device.
+template <class M> auto loaded(const M& foreign_matrix) {
+  matrix<std::decay_t<decltype(foreign_matrix(0, 0))>, column_major> result;
+  viennacl::copy(foreign_matrix, result);
+  return result;
+}
+template <class T, class Layout, unsigned Alignment>
+const auto& loaded(const matrix<T, Layout, Alignment>& own) {
+  return own;
+}
+
+template <class M, foreign::if_foreign<M> = 0> auto inplace_qr(M& a, vcl_size_t /*block*/ = 16) {
+  auto factors = loaded(a);
+  auto betas = linalg::inplace_qr(factors);
+  viennacl::copy(factors, a);
+  return betas;
+}
+
+template <class M, class T, class V>
+void inplace_qr_apply_trans_Q(const M& factors, const std::vector<T>& /*betas*/, V& b) {
+  tilia::vector<T> x;
+  viennacl::copy(b, x);
+  apply_q_adjoint(loaded(factors), x);
+  viennacl::copy(x, b);
+}
+
+template <class M, class T>
+void recoverQ(const M& factors, const std::vector<T>& /*betas*/, M& q, M& r) {
+  const auto& packed = loaded(factors);
+  tilia::matrix<T> full = tilia::identity_matrix<T>(packed.size1());
+  apply_q(packed, full);
+  viennacl::copy(full, q);
+  viennacl::copy(triangular(packed, upper_tag()), r);
+}
+
+} // namespace linalg
+
+namespace tools {
+
+/// Seconds since `start()`.
+class timer {
+public:
+  void start() { start_ = std::chrono::steady_clock::now(); }
+  double get() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// One number a call, from a sequence that every generator of a thread shares.
+template <class Distribution> struct random_numbers {
+  auto operator()() const {
+    static thread_local std::mt19937 engine;
+    return Distribution()(engine);
+  }
+};
+template <class T> using uniform_random_numbers = random_numbers<std::uniform_real_distribution<T>>;
+template <class T> using normal_random_numbers = random_numbers<std::normal_distribution<T>>;
+
+} // namespace tools
+
+} // namespace viennacl

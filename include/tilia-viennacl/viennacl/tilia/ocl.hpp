@@ -1,0 +1,354 @@
+// ViennaCL's numbered contexts, devices, programs and kernels, on Tilia's own.
+#pragma once
+
+#include <tilia/error.hpp>
+#include <tilia/opencl.hpp>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#define VIENNACL_ERR_CHECK(status) tilia::check_status(status)
+
+namespace viennacl::ocl {
+
+struct gpu_tag {};
+struct cpu_tag {};
+struct accelerator_tag {};
+struct default_tag {};
+
+using local_mem = tilia::local_memory;
+
+/// An OpenCL object, which Tilia owns.
+template <class Object> struct handle {
+  Object object;
+  Object get() const { return object; }
+  operator Object() const { return object; }
+};
+
+template <class Query, class Object>
+std::string text_from(Query query, Object object, cl_uint name) {
+  std::size_t size = 1;
+  query(object, name, 0, nullptr, &size);
+  std::vector<char> value(size);
+  query(object, name, size, value.data(), nullptr);
+  return value.data();
+}
+
+/// What `handle()` of a container gives.
+class memory_handle {
+public:
+  explicit memory_handle(const tilia::detail::handle& owner) : owner_(&owner) {}
+  handle<cl_mem> opencl_handle() const { return {tilia::detail::expose_buffer(*owner_)}; }
+  const tilia::detail::handle& owner() const { return *owner_; }
+
+private:
+  const tilia::detail::handle* owner_;
+};
+
+class device {
+public:
+  device(tilia::device own) : own_(own) {}
+  /// One of those that Tilia lists.
+  explicit device(cl_device_id id) : own_(listed(id)) {}
+
+  tilia::device handle() const { return own_; }
+  cl_device_id id() const { return native_device(own_); }
+  std::string name() const { return own_.name(); }
+  std::string driver_version() const { return own_.driver(); }
+  std::string vendor() const { return text(CL_DEVICE_VENDOR); }
+  std::string version() const { return text(CL_DEVICE_VERSION); }
+  std::string extensions() const { return text(CL_DEVICE_EXTENSIONS); }
+  bool double_support() const { return own_.limits().has_double; }
+  static std::string double_support_extension() { return "cl_khr_fp64"; }
+  std::size_t max_compute_units() const { return own_.limits().compute_units; }
+  std::size_t max_work_group_size() const { return own_.limits().work_group_size; }
+  std::size_t global_mem_size() const { return own_.limits().memory; }
+  std::size_t local_mem_size() const { return own_.limits().local_memory; }
+  std::size_t max_mem_alloc_size() const { return own_.limits().largest_allocation; }
+  cl_device_type type() const {
+    if (own_.type() == tilia::device_type::gpu)
+      return CL_DEVICE_TYPE_GPU;
+    return own_.type() == tilia::device_type::cpu ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_ACCELERATOR;
+  }
+
+  std::string info() const {
+    return "Name: " + name() + "\nVendor: " + vendor() + "\nDriver: " + driver_version() +
+           "\nCompute units: " + std::to_string(max_compute_units()) +
+           "\nMemory: " + std::to_string(global_mem_size()) + " bytes\n";
+  }
+  std::string full_info() const {
+    return info() + "Version: " + version() + "\nExtensions: " + extensions() + '\n';
+  }
+
+  bool operator==(const device& other) const { return id() == other.id(); }
+  bool operator!=(const device& other) const { return id() != other.id(); }
+
+private:
+  static tilia::device listed(cl_device_id id) {
+    for (const tilia::device& candidate : tilia::devices())
+      if (native_device(candidate) == id)
+        return candidate;
+    throw tilia::device_error("this cl_device_id is none of the devices that OpenCL lists");
+  }
+
+  std::string text(cl_device_info name) const { return text_from(clGetDeviceInfo, id(), name); }
+
+  tilia::device own_;
+};
+
+/// The devices that pass a test, best first.
+template <class Test> std::vector<device> devices_where(Test test) {
+  std::vector<device> found;
+  for (const device candidate : tilia::devices())
+    if (test(candidate))
+      found.push_back(candidate);
+  return found;
+}
+
+class platform {
+public:
+  explicit platform(std::size_t number = 0);
+  explicit platform(std::string name) : name_(std::move(name)) {}
+
+  std::string info() const { return name_; }
+  std::vector<device> devices(cl_device_type type = CL_DEVICE_TYPE_ALL) const {
+    return devices_where([&](const device& d) {
+      return d.handle().platform() == name_ &&
+             (type == CL_DEVICE_TYPE_DEFAULT || (d.type() & type) != 0);
+    });
+  }
+
+private:
+  std::string name_;
+};
+
+inline std::vector<platform> get_platforms() {
+  std::vector<platform> all;
+  for (const tilia::device& member : tilia::devices())
+    if (std::none_of(all.begin(), all.end(),
+                     [&](const platform& p) { return p.info() == member.platform(); }))
+      all.emplace_back(member.platform());
+  return all;
+}
+
+inline platform::platform(std::size_t number) : platform(get_platforms().at(number)) {}
+
+class kernel {
+public:
+  kernel(tilia::program owner, std::string name)
+      : owner_(std::move(owner)), name_(std::move(name)) {
+    // ViennaCL's own defaults, on which kernels that loop over their work rely.
+    const bool cpu = tilia::current_device().type() == tilia::device_type::cpu;
+    size_ = {{cpu ? 128U : 128U * 128U}, {cpu ? 1U : 128U}};
+  }
+
+  const std::string& name() const { return name_; }
+  std::size_t global_work_size(std::size_t dimension = 0) const {
+    return dimension < size_.global.size() ? size_.global[dimension] : 0;
+  }
+  std::size_t local_work_size(std::size_t dimension = 0) const {
+    return dimension < size_.local.size() ? size_.local[dimension] : 0;
+  }
+  void global_work_size(std::size_t dimension, std::size_t size) {
+    widen(dimension).global[dimension] = size;
+  }
+  void local_work_size(std::size_t dimension, std::size_t size) {
+    widen(dimension).local[dimension] = size;
+  }
+
+  template <class X> void arg(std::size_t position, const X& x) {
+    arguments_.resize(std::max(arguments_.size(), position + 1));
+    if constexpr (tilia::detail::is_stored<X> || std::is_same_v<X, memory_handle>)
+      arguments_[position] = {x.owner().memory, true, {}, 0}; // const or not, the kernel may write
+    else
+      arguments_[position] = tilia::detail::argument_of(x);
+  }
+
+  template <class... Arguments> kernel& operator()(const Arguments&... arguments) {
+    [[maybe_unused]] std::size_t position = 0;
+    (arg(position++, arguments), ...);
+    return *this;
+  }
+
+  void launch() const { owner_.launch_with(name_, size_, arguments_); }
+
+private:
+  tilia::work_size& widen(std::size_t dimension) {
+    for (auto* sizes : {&size_.global, &size_.local})
+      sizes->resize(std::max(sizes->size(), dimension + 1), 1);
+    return size_;
+  }
+
+  tilia::program owner_;
+  std::string name_;
+  tilia::work_size size_;
+  std::vector<tilia::detail::kernel_argument> arguments_;
+};
+
+class program {
+public:
+  program(tilia::program own, std::string name) : own_(std::move(own)), name_(std::move(name)) {}
+  const std::string& name() const { return name_; }
+  kernel& get_kernel(const std::string& name) {
+    return kernels_.try_emplace(name, own_, name).first->second;
+  }
+
+  /// Names one of this program's kernels that the user has already made.
+  kernel& add_kernel(cl_kernel made, const std::string& name) {
+    return kernels_
+        .try_emplace(name, own_, text_from(clGetKernelInfo, made, CL_KERNEL_FUNCTION_NAME))
+        .first->second;
+  }
+
+private:
+  tilia::program own_;
+  std::string name_;
+  std::map<std::string, kernel> kernels_;
+};
+
+struct command_queue {
+  tilia::device owner;
+  ocl::handle<cl_command_queue> handle() const { return {native_queue(owner)}; }
+  void finish() const { clFinish(handle()); }
+  void flush() const { clFlush(handle()); }
+};
+
+/// A list of devices, of which one is current. Objects follow a switch, so contexts share them.
+class context {
+public:
+  const std::vector<device>& devices() const {
+    if (devices_.empty())
+      devices_ = devices_where([](const device&) { return true; });
+    return devices_;
+  }
+  std::size_t device_num() const { return devices().size(); }
+  device current_device() const {
+    return is_current() ? device(tilia::current_device()) : chosen_.value_or(devices().front());
+  }
+
+  void switch_device(std::size_t number) { switch_device(devices().at(number)); }
+  void switch_device(const device& wanted) {
+    const auto found = std::find(devices().begin(), devices().end(), wanted);
+    if (found == devices().end())
+      throw tilia::device_error("switch_device: " + wanted.name() + " is not in this context");
+    chosen_ = *found;
+    if (is_current())
+      tilia::switch_device(found->handle());
+  }
+
+  void set_devices(std::vector<device> members) {
+    if (members.empty())
+      throw tilia::device_error("this context would have no device");
+    devices_ = std::move(members);
+    switch_device(0);
+  }
+
+  program& add_program(const std::string& source, const std::string& name) {
+    return programs_.emplace(name, program(tilia::program(source, options_), name))->second;
+  }
+  program& add_program(cl_program built, const std::string& name) {
+    return programs_.emplace(name, program(tilia::program(built, current_device().handle()), name))
+        ->second;
+  }
+  bool has_program(const std::string& name) const { return programs_.count(name) != 0; }
+  program& get_program(const std::string& name) {
+    if (!has_program(name))
+      throw tilia::device_error("get_program: no program was added as \"" + name + '"');
+    return programs_.lower_bound(name)->second;
+  }
+  kernel& get_kernel(const std::string& program_name, const std::string& name) {
+    return get_program(program_name).get_kernel(name);
+  }
+  void build_options(const std::string& options) { options_ = options; }
+
+  command_queue get_queue() const { return {current_device().handle()}; }
+  ocl::handle<cl_context> handle() const { return {native_context(current_device().handle())}; }
+
+  static context& numbered(long number) {
+    static std::mutex mutex;
+    static auto* const all = new std::map<long, context>; // never destroyed, like Tilia's devices
+    const std::lock_guard lock(mutex);
+    return (*all)[number];
+  }
+  static context& current() { return numbered(current_number); }
+  static void make_current(long number) {
+    current().chosen_ = current().current_device();
+    const device next = numbered(number).current_device();
+    current_number = number;
+    tilia::switch_device(next.handle());
+  }
+
+private:
+  bool is_current() const { return this == &current(); }
+
+  static inline thread_local long current_number = 0;
+  mutable std::vector<device> devices_;
+  std::optional<device> chosen_;
+  std::string options_;
+  std::multimap<std::string, program> programs_; // never replaced: kernels refer to them
+};
+
+inline context& current_context() { return context::current(); }
+inline context& get_context(long number) { return context::numbered(number); }
+inline void switch_context(long number) { context::make_current(number); }
+inline device current_device() { return tilia::current_device(); }
+inline void switch_device(const device& wanted) { current_context().switch_device(wanted); }
+inline command_queue get_queue() { return current_context().get_queue(); }
+inline kernel& get_kernel(const std::string& program_name, const std::string& name) {
+  return current_context().get_kernel(program_name, name);
+}
+
+inline void enqueue(const kernel& queued) { queued.launch(); }
+inline void enqueue(const kernel& queued, const command_queue& queue) {
+  const tilia::scoped_device scope(queue.owner);
+  queued.launch();
+}
+
+inline void setup_context(long number, const std::vector<device>& members) {
+  get_context(number).set_devices(members);
+}
+inline void setup_context(long number, const device& member) {
+  setup_context(number, std::vector{member});
+}
+inline void setup_context(long number, const std::vector<cl_device_id>& ids) {
+  setup_context(number, std::vector<device>(ids.begin(), ids.end()));
+}
+
+/// In the user's own context, with a queue for each device.
+inline void setup_context(long number, cl_context owner, const std::vector<cl_device_id>& ids,
+                          const std::vector<cl_command_queue>& queues) {
+  std::vector<device> members;
+  for (std::size_t i = 0; i < ids.size(); ++i)
+    members.emplace_back(tilia::adopt_device(owner, ids[i], queues.at(i)));
+  setup_context(number, members);
+}
+inline void setup_context(long number, cl_context owner, cl_device_id id, cl_command_queue queue) {
+  setup_context(number, owner, std::vector{id}, std::vector{queue});
+}
+
+inline void set_context_device_type(long number, cl_device_type type) {
+  setup_context(number, devices_where([&](const device& d) {
+                  return type == CL_DEVICE_TYPE_DEFAULT || (d.type() & type) != 0;
+                }));
+}
+inline void set_context_device_type(long number, gpu_tag /*type*/) {
+  set_context_device_type(number, CL_DEVICE_TYPE_GPU);
+}
+inline void set_context_device_type(long number, cpu_tag /*type*/) {
+  set_context_device_type(number, CL_DEVICE_TYPE_CPU);
+}
+inline void set_context_device_type(long number, accelerator_tag /*type*/) {
+  set_context_device_type(number, CL_DEVICE_TYPE_ACCELERATOR);
+}
+inline void set_context_device_type(long number, default_tag /*type*/) {
+  set_context_device_type(number, CL_DEVICE_TYPE_DEFAULT);
+}
+inline void set_context_platform_index(long number, std::size_t index) {
+  setup_context(number, platform(index).devices());
+}
+
+} // namespace viennacl::ocl

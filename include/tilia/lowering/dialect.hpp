@@ -1,0 +1,43 @@
+// A dialect is the few things in which uBLAS's and ViennaCL's containers differ from Tilia's own.
+// A formula has the dialect of its operands.
+#pragma once
+
+#include <type_traits>
+
+namespace tilia {
+
+struct row_major;
+template <class T, class Layout> class matrix;
+template <class T> class vector;
+template <class T> class scalar;
+
+namespace detail {
+
+struct native_dialect {
+  /// Whether elements are real references, which needs exposed storage.
+  static constexpr bool has_references = false;
+  /// What holds a value that a function returns.
+  template <class T, int Rank>
+  using container = std::conditional_t<Rank == 2, matrix<T, row_major>, vector<T>>;
+  template <class T> using reduction = scalar<T>;
+  /// Further members of its containers and views.
+  template <class E> struct members {};
+};
+
+template <class E, class = void> struct dialect_of { using type = native_dialect; };
+template <class E> struct dialect_of<E, std::void_t<typename E::dialect>> {
+  using type = typename E::dialect;
+};
+
+/// The dialect of A, or if that is the native one, of B.
+template <class A, class B = A, class First = typename dialect_of<std::decay_t<A>>::type>
+using dialect_t = std::conditional_t<std::is_same_v<First, native_dialect>,
+                                     typename dialect_of<std::decay_t<B>>::type, First>;
+
+/// For the names that uBLAS programs define for themselves, such as `inverse` and `max`. Argument
+/// lookup must not bring in Tilia's in their place.
+template <class E> using unless_ublas = std::enable_if_t<!dialect_t<E>::has_references, int>;
+
+} // namespace detail
+
+} // namespace tilia

@@ -1,0 +1,127 @@
+// Contexts, queues and buffers that the user has too.
+#include "formula/tree.hpp"
+#include "runtime/buffer_pool.hpp"
+#include "runtime/context.hpp"
+
+#include <tilia/error.hpp>
+#include <tilia/opencl.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+namespace tilia {
+
+cl_device_id native_device(device where) { return where.context().id(); }
+cl_context native_context(device where) { return where.context().native(); }
+
+cl_command_queue native_queue(device where) {
+  where.context().note_queued();
+  return where.context().queue();
+}
+
+void check_status(cl_int status) { detail::check(status, "an OpenCL call"); }
+
+device adopt_device(cl_context context, cl_device_id id, cl_command_queue queue) {
+  const std::vector<device> all = devices();
+  const auto known =
+      std::find_if(all.begin(), all.end(), [&](device d) { return native_device(d) == id; });
+  if (context == nullptr || known == all.end())
+    throw device_error("adopt_device: the context is null, or the device is none of devices()");
+  if (queue != nullptr) {
+    const cl::CommandQueue given(queue, true);
+    if (given.getInfo<CL_QUEUE_CONTEXT>()() != context || given.getInfo<CL_QUEUE_DEVICE>()() != id)
+      throw device_error("adopt_device: the queue is for another context or device");
+    if ((given.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
+      throw device_error("adopt_device: the queue must run in order; give none, and one is made");
+  }
+  return device(*new detail::context(id, known->context().profile(), context, queue));
+}
+
+namespace detail {
+namespace {
+
+/// One storage for each buffer, so that two views of it are seen to overlap.
+struct registry {
+  std::recursive_mutex mutex;
+  std::map<cl_mem, std::weak_ptr<storage>> storages;
+  std::vector<std::unique_ptr<buffer>> kept_at_exit;
+};
+
+registry& known_buffers() {
+  static auto* const only = new registry; // matrices with static storage outlive every other static
+  return *only;
+}
+
+void expose(const std::shared_ptr<storage>& entries, context& device, const cl::Buffer& memory,
+            old_values old) {
+  const auto forget = [](buffer* exposed) {
+    std::unique_ptr<buffer> owned(exposed);
+    registry& known = known_buffers();
+    const std::lock_guard lock(known.mutex);
+    if (known.storages[owned->memory()()].expired())
+      known.storages.erase(owned->memory()());
+    if (!may_release())
+      known.kept_at_exit.push_back(std::move(owned));
+  };
+  entries->expose_on(device, {new buffer(memory, entries->bytes()), forget}, old);
+  known_buffers().storages[memory()] = entries;
+}
+
+} // namespace
+
+cl_mem expose_buffer(const handle& matrix) {
+  storage& entries = *matrix.memory;
+  if (entries.exposed())
+    throw device_error(
+        "native_buffer: you may have pointers into this matrix on the host, so it cannot also "
+        "be yours on a device; copy it into a tilia::matrix");
+  const std::lock_guard lock(known_buffers().mutex);
+  if (!entries.exposed_on_device()) {
+    context& device = (matrix.home ? *matrix.home : current_device()).context();
+    // Not from the pool, since the user may keep it longer than the matrix lives.
+    const buffer made(cl::Context(device.native(), true), std::max<std::size_t>(entries.bytes(), 1),
+                      nullptr);
+    expose(matrix.memory, device, made.memory(), old_values::keep);
+  }
+  return entries.bring_to(*entries.keeper()).memory()();
+}
+
+handle adopt_buffer(cl_mem memory, device where, const user_matrix& shape, std::size_t offset) {
+  const cl::Buffer given(memory, true);
+  if (memory == nullptr || given.getInfo<CL_MEM_CONTEXT>()() != native_context(where))
+    throw device_error("wrap: the buffer is null or of another context; see adopt_device()");
+  const std::size_t bytes = given.getInfo<CL_MEM_SIZE>();
+  const extent size = checked_size(shape.type, shape.rows, shape.columns);
+  const auto reach = [](index count, index stride) {
+    return static_cast<double>(count - 1) * static_cast<double>(stride);
+  };
+  const double down = reach(size.rows, shape.row_stride);
+  const double across = reach(size.columns, shape.column_stride);
+  const std::size_t elements = bytes / static_cast<std::size_t>(facts(shape.type).bytes);
+  if (count_of(size) != 0 &&
+      (static_cast<double>(offset) + std::min(down, 0.) + std::min(across, 0.) < 0 ||
+       static_cast<double>(offset) + std::max(down, 0.) + std::max(across, 0.) >=
+           static_cast<double>(elements)))
+    throw shape_error(fmt::format(
+        "wrap: {}x{} entries from {} with strides {} and {} do not lie in a buffer of {}",
+        size.rows, size.columns, offset, shape.row_stride, shape.column_stride, elements));
+
+  const std::lock_guard lock(known_buffers().mutex);
+  std::shared_ptr<storage> entries = known_buffers().storages[memory].lock();
+  if (!entries) {
+    entries = std::make_shared<storage>(bytes);
+    expose(entries, where.context(), given, old_values::discard);
+  }
+  const view whole{entries.get(),    shape.type,         size, static_cast<index>(offset),
+                   shape.row_stride, shape.column_stride};
+  return {entries,
+          whole,
+          runs_along_rows(whole) ? layout::row_major : layout::column_major,
+          {},
+          tenure::fixed};
+}
+
+} // namespace detail
+} // namespace tilia

@@ -1,0 +1,27 @@
+# Each program is built from one source against the real library and against Tilia.
+function(add_conversion library name)
+  set(program ${library}_${name})
+  add_executable(${program}_original ${library}/${name}.cpp)
+  add_executable(${program} ${library}/${name}.cpp)
+  target_link_libraries(${program}_original PRIVATE Boost::headers Eigen3::Eigen OpenCL::OpenCL)
+  target_compile_definitions(${program}_original PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  target_link_libraries(${program} PRIVATE ${ARGN} Boost::headers Eigen3::Eigen)
+  target_compile_definitions(${program} PRIVATE WITH_TILIA)
+  # Only their output matters, and unoptimised they build in a third of the time.
+  target_compile_options(${program}_original PRIVATE -O0 -w)
+  set_target_properties(${program}_original PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_compile_options(${program} PRIVATE -O0)
+  add_test(NAME ${program} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/same_output
+                                   $<TARGET_FILE:${program}_original> $<TARGET_FILE:${program}>)
+endfunction()
+
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(OpenCL REQUIRED)
+add_conversion(ublas algorithms tilia::tilia)
+add_conversion(ublas spellings tilia::tilia)
+
+find_path(VIENNACL_INCLUDE_DIR viennacl/version.hpp)
+if(VIENNACL_INCLUDE_DIR)
+  add_conversion(viennacl formulas tilia::viennacl)
+  add_conversion(viennacl contexts tilia::viennacl)
+endif()

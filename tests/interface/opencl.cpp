@@ -1,0 +1,116 @@
+#include "support/rows.hpp"
+
+#include <tilia/adapters/ublas.hpp>
+#include <tilia/opencl.hpp>
+#include <tilia/ublas.hpp>
+#include <viennacl/linalg/lu.hpp>
+
+#include <filesystem>
+#include <fstream>
+#include <random>
+
+using namespace tests;
+using tilia::matrix;
+using tilia::vector;
+
+namespace {
+
+const std::string add_source =
+    "kernel void add(global const float* x, global float* y, float times) {\r\n"
+    "  y[get_global_id(0)] += times * x[get_global_id(0)]; }\r\n";
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(interoperation)
+
+BOOST_AUTO_TEST_CASE(a_users_kernel_runs_in_order_with_statements) {
+  const tilia::program own(add_source);
+  const vector<float> x = -vector<float>{1, 2};
+  vector<float> y{10, 20};
+  own.launch("add", {{2}}, x, y, 3.F);
+  BOOST_TEST(holds(vector<float>(2 * y), {14, 28}));
+
+  tilia::ublas::vector<float> exposed(2, 1);
+  const float& kept = exposed(1);
+  own.launch("add", {{2}, {1}}, std::as_const(y), exposed, 1.F);
+  BOOST_TEST(kept == 15);
+  BOOST_CHECK_EXCEPTION(tilia::native_buffer(exposed), tilia::device_error,
+                        says("pointers into this matrix"));
+
+  BOOST_CHECK_EXCEPTION(own.launch("subtract", {{2}}, x, y, 3.F), tilia::device_error,
+                        says("CL_INVALID_KERNEL_NAME"));
+  BOOST_CHECK_EXCEPTION(own.launch("add", {{2}}, x, y, 3.), tilia::device_error,
+                        says("argument 2 of add"));
+  BOOST_CHECK_EXCEPTION(tilia::program("kernel void k() { oops; }"), tilia::device_error,
+                        says("oops"));
+  BOOST_TEST(holds(y, {7, 14}));
+}
+
+BOOST_AUTO_TEST_CASE(a_program_is_read_as_windows_saves_it) {
+  const auto path =
+      std::filesystem::temp_directory_path() / ("tilia " + std::to_string(std::random_device()()));
+  BOOST_CHECK_EXCEPTION(tilia::program::from_file(path), tilia::error, says("cannot be read"));
+  std::ofstream(path) << "\xef\xbb\xbf" << add_source;
+  vector<float> y{2};
+  tilia::program::from_file(path).launch("add", {{1}}, y, y, 1.F);
+  std::filesystem::remove(path);
+  BOOST_TEST(holds(y, {4}));
+}
+
+BOOST_AUTO_TEST_CASE(a_buffer_that_was_handed_out_is_the_truth) {
+  const tilia::scoped_settings defaults({});
+  const tilia::device device = tilia::current_device();
+  matrix<float> a{{1, 2}, {3, 4}};
+  cl_mem buffer = tilia::native_buffer(a);
+  const auto contents = [&] {
+    std::vector<float> entries(4);
+    clEnqueueReadBuffer(native_queue(device), buffer, CL_TRUE, 0, 16, entries.data(), 0, nullptr,
+                        nullptr);
+    return entries;
+  };
+  BOOST_TEST(a(0, 0) == 1);
+  const float five = 5;
+  clEnqueueWriteBuffer(native_queue(device), buffer, CL_TRUE, 0, 4, &five, 0, nullptr, nullptr);
+  BOOST_TEST(a(0, 0) == 5);
+  a(1, 1) = 0;
+  a = prod(a, a);
+  BOOST_TEST(contents() == (std::vector<float>{31, 10, 15, 6}));
+  a = matrix<float>{{1, 2}, {3, 4}};
+  a = tilia::wrap<float>(buffer, device, 2, 2, 1, 2); // its own transpose
+  BOOST_TEST(contents() == (std::vector<float>{1, 3, 2, 4}));
+  BOOST_CHECK_THROW(tilia::wrap<float>(buffer, device, 2, 2, 2, 1, 1), tilia::shape_error);
+
+  // From a context of the user's, it is an operand like any other, but not a buffer of that
+  // context.
+  cl_device_id id = native_device(device);
+  cl_context context = clCreateContext(nullptr, 1, &id, nullptr, nullptr, nullptr);
+  const tilia::scoped_device scope(tilia::adopt_device(context, id));
+  clReleaseContext(context);
+  const matrix<float> first = -a;
+  a += first;
+  BOOST_TEST(holds(matrix<float>(a - first), {{1, 3}, {2, 4}}));
+  BOOST_CHECK_EXCEPTION(tilia::wrap<float>(buffer, tilia::current_device(), 1, 1, 1, 1),
+                        tilia::device_error, says("another context"));
+}
+
+BOOST_AUTO_TEST_CASE(converted_and_real_ublas_meet_in_one_file) {
+  boost::numeric::ublas::matrix<double> real(2, 2, 3);
+  tilia::ublas::matrix<double> converted;
+  tilia::copy(real, converted);
+  const double* const first = &converted(0, 0);
+  converted = tilia::ublas::matrix<double>(prod(converted, tilia::wrap(real)));
+  BOOST_TEST(*first == 18);
+  tilia::ublas::triangular_matrix<double> lower(2, 2);
+  BOOST_CHECK_EXCEPTION(lower(0, 1) = 1, tilia::shape_error, says("not stored"));
+}
+
+BOOST_AUTO_TEST_CASE(viennacls_lu_refuses_what_needs_pivots) {
+  for (const float corner : {0.F, 1e-12F}) {
+    viennacl::matrix<float> a = matrix<float>{{corner, 1}, {1, 1}};
+    BOOST_CHECK_EXCEPTION(viennacl::linalg::lu_factorize(a), tilia::singular_error,
+                          says("pivot 0 is too small"));
+    BOOST_TEST(holds(matrix<float>(a), {{corner, 1}, {1, 1}}));
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
