@@ -97,6 +97,40 @@ void neural_network() {
   std::cout << norm_frobenius(weights) << ' ' << vector(column_sum(weights)) << '\n';
 }
 
+void kalman_filter() {
+  const matrix identity = viennacl::identity_matrix<double>(4);
+  const matrix f = identity + 0.1 * noisy(4, 4);
+  matrix p = identity;
+  vector x = viennacl::zero_vector<double>(4);
+  for (int step = 0; step < 20; ++step) {
+    const matrix moved = prod(f, p);
+    p = prod(moved, trans(f));
+    p += 0.01 * identity;
+    matrix spread = p + 0.5 * identity;
+    matrix gain = p; // transposed, since every state is measured
+    lu_factorize(spread);
+    lu_substitute(spread, gain);
+    const vector predicted = prod(f, x);
+    const vector surprise = vector(viennacl::scalar_vector<double>(4, step)) - predicted;
+    x = prod(trans(gain), surprise);
+    x += predicted;
+    const matrix learnt = prod(trans(gain), p); // ViennaCL needs this temporary
+    p -= learnt;
+  }
+  std::cout << x << ' ' << norm_frobenius(p) << '\n';
+}
+
+void elimination_by_elements() {
+  matrix a = noisy(8, 8) + 4. * matrix(viennacl::identity_matrix<double>(8));
+  for (std::size_t j = 0; j < 8; ++j)
+    for (std::size_t i = j + 1; i < 8; ++i) {
+      const double factor = a(i, j) / a(j, j);
+      for (std::size_t c = j; c < 8; ++c)
+        a(i, c) -= factor * a(j, c);
+    }
+  std::cout << vector(viennacl::diag(a)) << '\n';
+}
+
 void ranges_and_copies() {
   matrix a = noisy(4, 5);
   viennacl::matrix_range<matrix> block(a, viennacl::range(1, 3), viennacl::range(2, 5));
@@ -145,6 +179,8 @@ void least_squares() {
 int main() try {
   ridge_three_ways();
   neural_network();
+  kalman_filter();
+  elimination_by_elements();
   ranges_and_copies();
   least_squares();
 } catch (const std::exception& failure) {
