@@ -122,7 +122,7 @@ template <class T> void time_product(const product_case& c) {
       c.accumulate};
   std::vector<contender> contenders{checked("Tilia", job, prepare_tilia(job, c.method))};
   for (const peer& rival : peers())
-    if (is_listed(rival.name, c.rivals))
+    if (is_listed(rival.name, c.rivals) && wanted_peer(rival.name))
       contenders.push_back(checked(rival.name, job, std::get<preparer<T>>(rival.prepare)(job)));
   const bool on_gpu = tilia::current_device().type() == tilia::device_type::gpu;
   const double operations = 2 * static_cast<double>(c.m * c.n) * static_cast<double>(c.k);

@@ -14,6 +14,7 @@ namespace benchmarks {
 namespace {
 
 std::vector<std::string> filters;
+std::vector<std::string> exclusions;
 
 class median_collector : public benchmark::BenchmarkReporter {
 public:
@@ -62,7 +63,9 @@ void start(int argc, char** argv) {
   arguments.insert(arguments.begin() + 1, interleave.data());
   int count = argc + 1;
   benchmark::Initialize(&count, arguments.data());
-  filters.assign(arguments.begin() + 1, arguments.begin() + count);
+  for (const std::string& argument :
+       std::vector<std::string>(arguments.begin() + 1, arguments.begin() + count))
+    (argument.rfind("--without=", 0) == 0 ? exclusions : filters).push_back(argument);
   const tilia::device device = tilia::current_device();
   fmt::print(
       "{} ({}, driver {})\n\n| case | Tilia | peers, and Tilia's speed as a multiple of each |\n"
@@ -75,6 +78,11 @@ bool wanted(const std::string& title) {
          std::any_of(filters.begin(), filters.end(), [&](const std::string& filter) {
            return title.find(filter) != std::string::npos;
          });
+}
+
+bool wanted_peer(const std::string& name) {
+  return std::count(exclusions.begin(), exclusions.end(),
+                    "--without=" + name.substr(0, name.find(' '))) == 0;
 }
 
 std::vector<double> median_seconds(const std::vector<contender>& contenders) {

@@ -29,6 +29,9 @@ void start(int argc, char** argv);
 /// Whether a case's title contains one of the filters, if there are any.
 bool wanted(const std::string& title);
 
+/// Whether no argument such as `--without=FLINT` leaves this peer out.
+bool wanted_peer(const std::string& name);
+
 /// The median seconds of each contender.
 std::vector<double> median_seconds(const std::vector<contender>& contenders);
 

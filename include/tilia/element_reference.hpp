@@ -20,6 +20,9 @@ namespace detail {
 template <class T, std::enable_if_t<is_element<T>, int> = 0> T number_of(const T& number) {
   return number;
 }
+template <class T, std::enable_if_t<is_residue<T>, int> = 0> residue number_of(const T& number) {
+  return number;
+}
 template <class T> promoted_t<T> number_of(const element_reference<T>& element) { return element; }
 
 template <class Number> using number_t = decltype(number_of(std::declval<const Number&>()));

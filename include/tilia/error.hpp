@@ -42,6 +42,13 @@ private:
   std::size_t pivot_;
 };
 
+/// A modulus that is out of range, missing, mixed with another, or not prime where it must be; or
+/// a number that has no residue or no inverse.
+class modulus_error : public error {
+public:
+  using error::error;
+};
+
 /// Text that is not a matrix or a vector.
 class format_error : public error {
 public:

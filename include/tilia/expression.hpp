@@ -68,6 +68,13 @@ public:
     return detail::element_of((*this)(), i, j);
   }
 
+  /// The modulus of residues.
+  tilia::modulus modulus() const {
+    static_assert(detail::is_residue<typename E::value_type>,
+                  "tilia: only residues have a modulus");
+    return detail::known_modulus(detail::lowered<E>((*this)()).root().modulus);
+  }
+
   /// What a larger expression keeps of this one. It shares ownership of every matrix in it.
   E capture() const { return (*this)(); }
 
@@ -127,6 +134,7 @@ template <class T, int Rank, class E> constexpr void check_assignment() {
   static_assert(is_complex<T> || !is_complex<value_t<E>>,
                 "tilia: a complex value needs a complex destination; take real(), imag() or "
                 "element_abs() of it");
+  static_assert(!is_complex<T> || !is_residue<value_t<E>>, "tilia: a residue is not complex");
 }
 
 } // namespace detail

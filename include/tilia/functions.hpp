@@ -10,7 +10,7 @@ namespace tilia {
 namespace detail {
 
 template <class T> constexpr void check_real() {
-  static_assert(!is_complex<T>, "tilia: this function is for real numbers only");
+  static_assert(!is_complex<sized_t<T>>, "tilia: this function is for real numbers only");
 }
 
 template <operation Op, class E> auto function_of(const E& e) {
@@ -23,7 +23,7 @@ template <operation Op, class E> auto real_function_of(const E& e) {
 }
 
 template <operation Op, class E> auto real_valued(const E& e) {
-  using type = promoted_t<value_t<E>>;
+  using type = promoted_t<sized_t<value_t<E>>>;
   return apply_in<Op, type, real_t<type>>(e);
 }
 

@@ -57,7 +57,8 @@ auto corner(const expression<E, Rank>& e, unsigned rows = 4, unsigned columns = 
 /// Reads into a matrix, a vector or a view. Throws `format_error`, which says what is wrong and
 /// where, and then the target is unchanged.
 template <class To, detail::if_expression<To> = 0> void read(std::istream& in, To&& to) {
-  using T = detail::value_t<To>;
+  using T = std::conditional_t<detail::is_residue<detail::value_t<To>>, std::int64_t,
+                               detail::value_t<To>>;
   const detail::parsed_text text = detail::parse(in, detail::type_of<T>(), detail::rank_of<To>);
   to = detail::wrapped<detail::rank_of<To>>(strided_matrix{
       reinterpret_cast<const T*>(text.entries.data()), static_cast<std::size_t>(text.size.rows),

@@ -134,7 +134,7 @@ template <class E, detail::unless_ublas<E> = 0> auto lu(const matrix_expression<
 }
 
 /// The solution of A·X = B for a square A, by LU with partial pivoting.
-template <class A, class B, int Rank, detail::unless_ublas<A> = 0>
+template <class A, class B, int Rank, detail::if_approximate<A> = 0>
 auto solve(const matrix_expression<A>& a, const expression<B, Rank>& b) {
   detail::check_system("solve", a().shape(), b().shape().rows);
   detail::solution_for<detail::value_t<A>, B> x = b;
@@ -146,13 +146,13 @@ auto solve(const matrix_expression<A>& a, const expression<B, Rank>& b) {
 }
 
 /// The inverse of a square matrix.
-template <class E, detail::unless_ublas<E> = 0> auto inverse(const matrix_expression<E>& a) {
+template <class E, detail::if_approximate<E> = 0> auto inverse(const matrix_expression<E>& a) {
   detail::check_system("inverse", a().shape());
   return solve(a, identity_matrix<detail::factor_t<E>>(a.size1()));
 }
 
 /// The determinant, which is 0 for a singular matrix.
-template <class E, detail::unless_ublas<E> = 0> auto determinant(const matrix_expression<E>& a) {
+template <class E, detail::if_approximate<E> = 0> auto determinant(const matrix_expression<E>& a) {
   return detail::narrowed<detail::factor_t<E>>(detail::determinant_of(a()).value());
 }
 

@@ -4,7 +4,9 @@
 #include <tilia/lowering/container.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
+#include <optional>
 
 namespace tilia {
 
@@ -43,6 +45,20 @@ public:
   /// Zeros. Statements that assign to this matrix run on `home`, whatever the thread's device.
   matrix(std::size_t rows, std::size_t columns, device home)
       : base(rows, columns, Layout::order, home) {}
+
+  /// Zeros modulo p, for a `matrix<residue>`.
+  matrix(std::size_t rows, std::size_t columns, tilia::modulus p, std::optional<device> home = {})
+      : base(rows, columns, Layout::order, p, home) {}
+
+  /// The given rows modulo p: `matrix<residue> X({{1, -2}, {3, 4}}, p)`.
+  matrix(std::initializer_list<std::initializer_list<std::int64_t>> rows, tilia::modulus p)
+      : matrix(matrix<std::int64_t>(rows), p) {}
+
+  /// Whole numbers modulo p.
+  template <class E>
+  matrix(const matrix_expression<E>& source, tilia::modulus p) : matrix(0, 0, p) {
+    *this = source;
+  }
 
   /// Every entry is `value`.
   matrix(std::size_t rows, std::size_t columns, const T& value)

@@ -15,7 +15,7 @@ struct plan {
   std::vector<std::string> methods;
   /// Intermediate matrices.
   std::size_t temporaries = 0;
-  /// Device memory that kernels used for packed operands and partial results.
+  /// The most device memory that kernels used at once for packed operands and partial results.
   std::size_t workspace_bytes = 0;
   /// Programs that had to be compiled, because no cache held them.
   std::size_t builds = 0;

@@ -16,6 +16,14 @@ namespace detail {
 template <class E>
 using container_for = std::conditional_t<rank_of<E> == 2, matrix<value_t<E>>, vector<value_t<E>>>;
 
+/// A matrix of zeros, with the element type and any modulus of an expression.
+template <class E> auto zeros_like(const E& e, std::size_t rows, std::size_t columns) {
+  if constexpr (is_residue<value_t<E>>)
+    return matrix<residue>(rows, columns, e.modulus());
+  else
+    return matrix<value_t<E>>(rows, columns);
+}
+
 /// Exchanges the entries of two views of one size: `swap(row(A, 0), row(A, 1))`.
 template <class E, class Selector, class F, class OtherSelector, int Rank>
 void swap(stored_part<E, Selector, Rank> a, stored_part<F, OtherSelector, Rank> b) {
@@ -31,7 +39,7 @@ template <class E, detail::unless_ublas<E> = 0>
 auto diag(const vector_expression<E>& entries, std::ptrdiff_t above = 0) {
   const auto shift = static_cast<std::size_t>(above);
   const std::size_t size = entries.size() + (above < 0 ? -shift : shift);
-  matrix<detail::value_t<E>> result(size, size);
+  auto result = detail::zeros_like(entries(), size, size);
   diag(result, above) = entries;
   return result;
 }

@@ -45,11 +45,7 @@ public:
   template <class R> scalar& operator*=(const R& right) { return *this = scalar(*this * right); }
   template <class R> scalar& operator/=(const R& right) { return *this = scalar(*this / right); }
 
-  void lower(detail::node* slots) const {
-    constexpr detail::element_type type = detail::type_of<T>();
-    *slots = value_.memory ? detail::load_of({value_.memory.get(), type, {1, 1}})
-                           : detail::constant_node(type, {1, 1}, value_.number);
-  }
+  void lower(detail::node* slots) const { *slots = detail::node_of(value_, detail::type_of<T>()); }
 
 private:
   detail::scalar_value value_;

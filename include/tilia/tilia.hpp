@@ -5,6 +5,7 @@
 #include <tilia/cholesky.hpp>
 #include <tilia/copy.hpp>
 #include <tilia/device.hpp>
+#include <tilia/elimination.hpp>
 #include <tilia/error.hpp>
 #include <tilia/functions.hpp>
 #include <tilia/generated.hpp>
@@ -13,11 +14,13 @@
 #include <tilia/lu.hpp>
 #include <tilia/matrix.hpp>
 #include <tilia/plan.hpp>
+#include <tilia/power.hpp>
 #include <tilia/prod.hpp>
 #include <tilia/qr.hpp>
 #include <tilia/random.hpp>
 #include <tilia/rearrange.hpp>
 #include <tilia/reductions.hpp>
+#include <tilia/residue.hpp>
 #include <tilia/scalar.hpp>
 #include <tilia/settings.hpp>
 #include <tilia/triangular.hpp>

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
+#include <optional>
 
 namespace tilia {
 
@@ -22,6 +24,20 @@ public:
 
   /// Zeros. Statements that assign to this vector run on `home`, whatever the thread's device.
   vector(std::size_t size, device home) : base(size, 1, detail::layout::column_major, home) {}
+
+  /// Zeros modulo p, for a `vector<residue>`.
+  vector(std::size_t size, tilia::modulus p, std::optional<device> home = {})
+      : base(size, 1, detail::layout::column_major, p, home) {}
+
+  /// The given entries modulo p: `vector<residue> x({1, -2}, p)`.
+  vector(std::initializer_list<std::int64_t> entries, tilia::modulus p)
+      : vector(vector<std::int64_t>(entries), p) {}
+
+  /// Whole numbers modulo p.
+  template <class E>
+  vector(const vector_expression<E>& source, tilia::modulus p) : vector(std::size_t{0}, p) {
+    *this = source;
+  }
 
   /// Every entry is `value`.
   vector(std::size_t size, const T& value) : vector(scalar_vector<T>(size, value)) {}

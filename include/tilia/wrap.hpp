@@ -32,6 +32,7 @@ template <class T, class... Sizes> strided_vector(T*, Sizes...) -> strided_vecto
 namespace detail {
 
 template <int Rank, class T> auto wrapped(const strided_matrix<T>& memory) {
+  static_assert(!is_residue<T>, "tilia: copy residues from and to plain numbers");
   const whole<T, 2> all(
       std::make_shared<handle>(expose({memory.first, type_of<std::remove_const_t<T>>(), memory.rows,
                                        memory.columns, memory.row_stride, memory.column_stride})));

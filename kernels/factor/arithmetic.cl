@@ -17,7 +17,7 @@ INLINE number size_of(element z) { return fabs(z.x) + fabs(z.y); }
 #define ABS fabs
 #define REAL_PART(x) (x)
 #define FROM_REAL(x) ((element)(x))
-INLINE number size_of(element x) { return fabs(x); }
+#define size_of ABS
 #endif
 
 #if THREADS == 1 && PARTS == 1

@@ -1,9 +1,9 @@
-// Applies the row exchanges of one panel to the columns on both sides of it. Together they move at
-// most 2 * WIDTH rows, which are all read and then all written. A work-group takes SPAN columns.
+// Applies the row exchanges of one panel to the columns on both sides of a gap. Together they move
+// at most 2 * WIDTH rows, which are all read and then all written. A work-group takes SPAN columns.
 
 #define EACH (2 * WIDTH * SPAN / THREADS)
 
-KERNEL(THREADS)(global const int* pivots, long corner, long width, long columns PARAMETERS) {
+KERNEL(THREADS)(global const int* pivots, long corner, long width, long gap, long gap_end, long columns PARAMETERS) {
   local int exchanges[WIDTH], to[2 * WIDTH], from[2 * WIDTH];
   EACH_SHARED(j, 0, width)
     exchanges[j] = pivots[corner + j];
@@ -21,11 +21,10 @@ KERNEL(THREADS)(global const int* pivots, long corner, long width, long columns 
   }
   SYNC();
 
-  // The panel's own columns are left out.
   element values[EACH];
 #if THREADS == 1
   const long first = get_group_id(0) * SPAN, last = min(first + SPAN, columns);
-  const long spans[2][2] = {{first, min(last, corner)}, {max(first, corner + width), last}};
+  const long spans[2][2] = {{first, min(last, gap)}, {max(first, gap_end), last}};
   for (int writing = 0; writing < 2; ++writing)
     for (int move = 0; move < 2 * WIDTH; ++move)
       for (int side = 0; side < 2 && to[move] >= 0; ++side) {
@@ -41,7 +40,7 @@ KERNEL(THREADS)(global const int* pivots, long corner, long width, long columns 
 #define PLACE(q)                                                                                      \
   const uint e = get_local_id(0) + q * THREADS, move = ALONG_ROWS ? e / SPAN : e % (2 * WIDTH);       \
   const long c = get_group_id(0) * SPAN + (ALONG_ROWS ? e % SPAN : e / (2 * WIDTH));                  \
-  const bool wanted = to[move] >= 0 && c < columns && (c < corner || c >= corner + width);
+  const bool wanted = to[move] >= 0 && c < columns && (c < gap || c >= gap_end);
   UNROLL for (int q = 0; q < EACH; ++q) {
     PLACE(q)
     values[q] = wanted ? entry(from[move], c ARGUMENTS) : 0;

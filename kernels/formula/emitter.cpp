@@ -1,5 +1,6 @@
 #include "formula/emitter.hpp"
 
+#include "formula/modular.hpp"
 #include "formula/operators.hpp"
 
 #include <tilia/error.hpp>
@@ -20,6 +21,19 @@ std::string converted(std::string text, element_type from, element_type to) {
     return fmt::format("({})(({}){}, 0)", target.name, target.number, text);
   const bool saturates = target.kind == number_kind::integer && source.kind == number_kind::real;
   return fmt::format("convert_{}{}({})", target.name, saturates ? "_sat" : "", text);
+}
+
+/// The class of a modulus, as modular.cl names it.
+int bits_of(std::uint64_t p) {
+  if (word_for(p) == element_type::uint64)
+    return 63;
+  return p <= 1 << 16 ? 16 : 31;
+}
+
+std::string reduced(std::string_view text, element_type from, std::uint64_t p,
+                    std::string_view name) {
+  return fmt::format("of_{}{}_{}({}, {})", is_signed(from) ? "" : "u",
+                     facts(from).bytes == 8 ? "long" : "int", bits_of(p), text, name);
 }
 
 std::string store_statement(element_type from, element_type to, std::string_view pointer,
@@ -112,7 +126,23 @@ void emitter::define(std::string_view name, const node& root, element_type type,
                               facts(type).name, name, extra, code.statements, last);
 }
 
+void emitter::modulus(std::uint64_t p) {
+  functions_ +=
+      fmt::format("#define MODULUS {}\n#define MODULAR(f) f##_{}\n", modulus_name(p), bits_of(p));
+}
+
+std::string emitter::modulus_name(std::uint64_t p) {
+  for (const auto& [known, name] : moduli_)
+    if (known == p)
+      return name;
+  return moduli_
+      .emplace_back(p, parameter("modulus_t", {nullptr, modulus_argument(p), sizeof(constant)}))
+      .second;
+}
+
 void emitter::add_to(kernel_call& call) const {
+  if (!moduli_.empty())
+    call.include("formula/modular.cl");
   if (lanes_ > 1)
     call.define("LANES", lanes_).include("formula/lanes.cl");
   if (random_)
@@ -150,16 +180,21 @@ std::string emitter::apply(const node& n, body& code) {
   const type_facts& operands = facts(n.operand_type);
   const operator_text& row = text_of(n.op);
   const bool on_vectors = code.in_lanes && row.on_vectors && operands.kind == number_kind::real;
+  const std::string p = n.modulus != 0 ? modulus_name(n.modulus) : "";
   const auto operand = [&](const node* child) {
     if (child == nullptr)
       return std::string();
+    if (n.modulus != 0 && child->modulus != n.modulus)
+      return reduced(value(*child, code), child->values.type, n.modulus, p);
     const std::string text = converted(value(*child, code), child->values.type, n.operand_type);
     return on_vectors ? fmt::format("LOAD_LANES({})", assign(operands, text, code)) : text;
   };
   const std::string a = operand(n.left);
   const std::string b = operand(n.right);
-  const std::string text = fmt::format(fmt::runtime(row.form(operands.kind)), fmt::arg("a", a),
-                                       fmt::arg("b", b), fmt::arg("N", operands.number));
+  const std::string text =
+      fmt::format(fmt::runtime(n.modulus != 0 ? row.modular : row.form(operands.kind)),
+                  fmt::arg("a", a), fmt::arg("b", b), fmt::arg("N", operands.number),
+                  fmt::arg("p", p), fmt::arg("bits", bits_of(n.modulus)));
   if (!on_vectors)
     return assign(facts(n.values.type), text, code) + (code.in_lanes ? "[q]" : "");
   const int name = variables_++;

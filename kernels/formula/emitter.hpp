@@ -41,6 +41,9 @@ public:
   void ahead(std::string_view name, const node& root, const inputs& given,
              const view* written = nullptr);
 
+  /// Defines MODULUS, and MODULAR(f), the function of modular.cl that suits it.
+  void modulus(std::uint64_t p);
+
   /// Adds the functions and their arguments to a call, after the kernel's own arguments.
   void add_to(kernel_call& call) const;
 
@@ -66,6 +69,7 @@ private:
   std::string apply(const node& n, body& code);
   std::string assign(const type_facts& type, std::string_view text, body& code);
   std::string leaf(const node& n);
+  std::string modulus_name(std::uint64_t p);
   const bound_view& bind(const view& source, old_values old);
   std::string parameter(std::string_view type, const kernel_call::argument& argument);
   std::string parameter(index number);
@@ -79,6 +83,7 @@ private:
   std::vector<kernel_call::argument> arguments_;
   std::vector<bound_view> views_;
   std::vector<std::pair<const node*, std::string>> constants_;
+  std::vector<std::pair<std::uint64_t, std::string>> moduli_;
   int variables_ = 0;
   bool complex_floats_ = false;
   bool complex_doubles_ = false;

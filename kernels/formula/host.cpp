@@ -2,6 +2,7 @@
 #include "formula/host.hpp"
 
 #include "formula/operators.hpp"
+#include "formula/residues.hpp"
 #include "formula/tree.hpp"
 
 #include <tilia/lowering/storage.hpp>
@@ -37,7 +38,8 @@ void apply_to_all(const std::byte* a, const std::byte* b, std::byte* out, index 
 }
 
 template <std::size_t Row, class T> constexpr operator_loop loop_for() {
-  if constexpr (is_computed<T> && !operator_texts[Row].form(kind_of<T>()).empty())
+  constexpr operator_text row = operator_texts[Row];
+  if constexpr (is_computed<T> && !(is_residue<T> ? row.modular : row.form(kind_of<T>())).empty())
     return apply_to_all<Row, T>;
   else
     return nullptr;
@@ -98,6 +100,16 @@ template <class T> const T* extreme_of(const T* row, index count, bool smallest)
     });
 }
 
+/// The reductions of row i that compare sizes.
+template <class T> void measure(operation op, const T* row, index count, std::byte* out, index i) {
+  if (op == operation::norm)
+    reinterpret_cast<real_t<T>*>(out)[i] = norm_of(row, count);
+  else if (op == operation::index_of_largest)
+    reinterpret_cast<index*>(out)[i] = extreme_of(row, count, false) - row;
+  else
+    reinterpret_cast<T*>(out)[i] = *extreme_of(row, count, op == operation::smallest);
+}
+
 /// The scans of a column, and the reductions of each row.
 template <class T> void fold(operation op, const T* in, extent size, std::byte* out) {
   const auto add = [](T a, T b) { return static_cast<T>(wrapping(a) + wrapping(b)); };
@@ -111,13 +123,22 @@ template <class T> void fold(operation op, const T* in, extent size, std::byte* 
       values[i] = std::exchange(running, add(running, *row));
     else if (op == operation::sum)
       values[i] = std::reduce(row, row + size.columns, T(), add);
-    else if (op == operation::norm)
-      reinterpret_cast<real_t<T>*>(out)[i] = norm_of(row, size.columns);
-    else if (op == operation::index_of_largest)
-      reinterpret_cast<index*>(out)[i] = extreme_of(row, size.columns, false) - row;
-    else
-      values[i] = *extreme_of(row, size.columns, op == operation::smallest);
+    else if constexpr (!is_residue<T>)
+      measure(op, row, size.columns, out, i);
   }
+}
+
+/// Applies a node's operation to dense operands.
+template <class T>
+void compute_as(const node& n, const std::byte* a, const std::byte* b, std::byte* out,
+                extent size) {
+  if (n.op == operation::product)
+    multiply<64 / sizeof(T)>(reinterpret_cast<const T*>(a), reinterpret_cast<const T*>(b),
+                             reinterpret_cast<T*>(out), size, n.left->values.size.columns);
+  else if (is_core(n))
+    fold(n.op, reinterpret_cast<const T*>(a), n.left->values.size, out);
+  else
+    loop_for<T>(n.op, std::make_index_sequence<operator_texts.size()>())(a, b, out, count_of(size));
 }
 
 class evaluator {
@@ -158,22 +179,41 @@ private:
     return ready ? source.base : copy_of(source, type).base;
   }
 
+  residue* allocate_residues(extent size) {
+    return reinterpret_cast<residue*>(allocate(element_type::uint64, {count_of(size), 2}).base);
+  }
+
+  const std::byte* dense_residues(const node* n, std::uint64_t p) {
+    if (n == nullptr)
+      return nullptr;
+    const extent size = n->values.size;
+    std::byte* const values = allocate(element_type::uint64, size).base;
+    reduce_on_host(entries(*n), p, values, element_type::uint64);
+    residue* const residues = allocate_residues(size);
+    for (index e = 0; e < count_of(size); ++e)
+      residues[e] = reduced_residue(reinterpret_cast<std::uint64_t*>(values)[e], p);
+    return reinterpret_cast<std::byte*>(residues);
+  }
+
+  void compute_residues(const node& n, std::byte* out, extent size) {
+    auto* const results = reinterpret_cast<std::byte*>(allocate_residues(size));
+    compute_as<residue>(n, dense_residues(n.left, n.modulus), dense_residues(n.right, n.modulus),
+                        results, size);
+    copy_on_host({results, {nullptr, element_type::uint64, size, 0, 2 * size.columns, 2}},
+                 {out, dense_view(nullptr, n.values.type, size, true)});
+  }
+
   void compute(const node& n, std::byte* out, extent size) {
-    const std::byte* const a = dense_entries(n.left, n.operand_type);
-    const std::byte* const b = dense_entries(n.right, n.operand_type);
-    with_type(n.operand_type, [&](auto tag) {
-      using T = typename decltype(tag)::type;
-      if constexpr (is_computed<T>) {
-        if (n.op == operation::product)
-          multiply<64 / sizeof(T)>(reinterpret_cast<const T*>(a), reinterpret_cast<const T*>(b),
-                                   reinterpret_cast<T*>(out), size, n.left->values.size.columns);
-        else if (is_core(n))
-          fold(n.op, reinterpret_cast<const T*>(a), n.left->values.size, out);
-        else
-          loop_for<T>(n.op, std::make_index_sequence<operator_texts.size()>())(a, b, out,
-                                                                               count_of(size));
-      }
-    });
+    if (n.modulus != 0) {
+      compute_residues(n, out, size);
+    } else {
+      const std::byte* const a = dense_entries(n.left, n.operand_type);
+      const std::byte* const b = dense_entries(n.right, n.operand_type);
+      with_type(n.operand_type, [&](auto tag) {
+        if constexpr (is_computed<typename decltype(tag)::type>)
+          compute_as<typename decltype(tag)::type>(n, a, b, out, size);
+      });
+    }
     if (plan* const recorded = n.op == operation::product ? recording::current() : nullptr)
       recorded->methods.emplace_back("host");
   }
@@ -199,6 +239,8 @@ double work_of(const node& root) {
       each += static_cast<double>(n.left->values.size.columns) / 4;
     else if (!is_leaf(n) && !is_core(n))
       each = static_cast<double>(text_of(n.op).cost);
+    if (n.modulus != 0) // each operation is a call, and may divide
+      each *= 4;
     work += static_cast<double>(size.rows) * static_cast<double>(size.columns) * each;
     return true;
   });

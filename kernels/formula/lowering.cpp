@@ -1,10 +1,12 @@
 // Builds nodes and windows, and refuses sizes and indices that do not fit.
 #include "formula/operators.hpp"
+#include "formula/residues.hpp"
 #include "formula/tree.hpp"
 
 #include <tilia/copy.hpp>
 #include <tilia/error.hpp>
 #include <tilia/lowering/selection.hpp>
+#include <tilia/power.hpp>
 #include <tilia/random.hpp>
 
 #include <fmt/core.h>
@@ -93,7 +95,17 @@ node combined(operation op, signature types, node& left, node* right) {
         fmt::format("{}: the left operand is {}x{} and the right is {}x{}; they must have one size",
                     text_of(op).name, size.rows, size.columns, right->values.size.rows,
                     right->values.size.columns));
-  return {op, types.operands, false, {nullptr, types.result, size}, &left, right, {}};
+  node made{op, types.operands, false, {nullptr, types.result, size}, &left, right, {}};
+  settle_modulus(made, types);
+  return made;
+}
+
+node node_of(const scalar_value& value, element_type type) {
+  const element_type word = value.modulus != 0 ? word_for(value.modulus) : type;
+  node made = value.memory ? load_of({value.memory.get(), word, {1, 1}})
+                           : constant_node(word, {1, 1}, value.number);
+  made.modulus = std::max(made.modulus, value.modulus);
+  return made;
 }
 
 void select(node& root, const window& part) {
@@ -175,6 +187,13 @@ void throw_empty(const char* function, extent size) {
 
 void throw_reversed_bounds() {
   throw error("uniform: the low bound must not be above the high one");
+}
+
+std::uint64_t checked_exponent(whole_number exponent) {
+  if (exponent.negative)
+    throw error(fmt::format("power: the exponent is -{0}; write power(inverse(A), {0})",
+                            exponent.magnitude));
+  return exponent.magnitude;
 }
 
 void check_room(extent size, std::size_t most_entries) {

@@ -15,7 +15,8 @@
 namespace tilia::detail {
 
 /// What the library needs of an operator, apart from its host form. In the OpenCL forms {a} and {b}
-/// are the operands and {N} is `type_facts::number`. An empty form means that there is none.
+/// are the operands, {N} is `type_facts::number`, and {p} is a modulus of {bits} bits. An empty
+/// form means that there is none.
 struct operator_text {
   operation op;
   std::string_view name;
@@ -26,6 +27,7 @@ struct operator_text {
   std::string_view complex;
   /// Whether the real form is a built-in that a CPU should call on vectors.
   bool on_vectors = false;
+  std::string_view modular = {};
 
   constexpr std::string_view form(number_kind kind) const {
     if (kind == number_kind::integer)
@@ -112,20 +114,23 @@ constexpr std::uint64_t random_bits(std::uint64_t counter, std::uint64_t seed) {
 
 // clang-format off
 inline constexpr std::tuple operator_table{
-  operator_row{{operation::add, "+", 1, "({N}){a} + ({N}){b}", "{a} + {b}", "{a} + {b}"},
+  operator_row{{operation::add, "+", 1, "({N}){a} + ({N}){b}", "{a} + {b}", "{a} + {b}", false,
+                "plus_{bits}({a}, {b}, {p})"},
                [](auto a, auto b) { return wrapping(a) + wrapping(b); }},
-  operator_row{{operation::subtract, "-", 1, "({N}){a} - ({N}){b}", "{a} - {b}", "{a} - {b}"},
+  operator_row{{operation::subtract, "-", 1, "({N}){a} - ({N}){b}", "{a} - {b}", "{a} - {b}", false,
+                "minus_{bits}({a}, {b}, {p})"},
                [](auto a, auto b) { return wrapping(a) - wrapping(b); }},
   operator_row{{operation::multiply, "product of entries", 1, "({N}){a} * ({N}){b}", "{a} * {b}",
-                "times_{N}({a}, {b})"},
+                "times_{N}({a}, {b})", false, "times_{bits}({a}, {b}, {p})"},
                [](auto a, auto b) { return times(a, b); }},
   operator_row{{operation::divide, "element_div", 4,
                 "{b} == 0 || ({b} < 0 && {b} == -1) ? ({N}){a} * ({N}){b} : ({N})({a} / {b})",
                 "{a} / {b}", "quotient_{N}({a}, {b})"},
                [](auto a, auto b) { return quotient(a, b); }},
-  operator_row{{operation::negate, "-", 1, "-({N}){a}", "-{a}", "-{a}"},
+  operator_row{{operation::negate, "-", 1, "-({N}){a}", "-{a}", "-{a}", false,
+                "minus_{bits}(0, {a}, {p})"},
                [](auto a) { return -wrapping(a); }},
-  operator_row{{operation::convert, "element_cast", 1, "{a}", "{a}", "{a}"},
+  operator_row{{operation::convert, "element_cast", 1, "{a}", "{a}", "{a}", false, "{a}"},
                [](auto a) { return a; }},
   operator_row{{operation::min, "element_min", 1, "min(SEALED({a}), SEALED({b}))",
                 "{b} < {a} || {b} != {b} ? {b} : {a}", ""},
@@ -135,7 +140,7 @@ inline constexpr std::tuple operator_table{
                [](auto a, auto b) { return b > a || is_nan(b) ? b : a; }},
   operator_row{{operation::abs, "element_abs", 1, "abs({a})", "fabs({a})", "abs_{N}({a})"},
                [](auto a) { return magnitude(a); }},
-  operator_row{{operation::conj, "conj", 1, "{a}", "{a}", "conj_{N}({a})"},
+  operator_row{{operation::conj, "conj", 1, "{a}", "{a}", "conj_{N}({a})", false, "{a}"},
                [](auto a) { return conjugate(a); }},
   operator_row{{operation::real, "real", 1, "{a}", "{a}", "({a}).x"},
                [](auto a) { return real_part_of(a); }},
@@ -154,7 +159,7 @@ inline constexpr std::tuple operator_table{
   operator_row{{operation::is_positive, "is_positive", 1, "{a} > 0", "", ""},
                [](auto a) { return decltype(a)(a > 0); }},
   operator_row{{operation::keep_if, "triangle", 1, "{a} != 0 ? {b} : 0", "{a} != 0 ? {b} : 0",
-                "({a}).x != 0 ? {b} : 0"},
+                "({a}).x != 0 ? {b} : 0", false, "{a} != 0 ? {b} : 0"},
                [](auto a, auto b) { return a != decltype(a)() ? b : decltype(b)(); }},
   operator_row{{operation::shift_right, "shift_right", 1, "{a} >> {b}", "", ""},
                [](auto a, auto b) { return a >> b; }},

@@ -10,7 +10,7 @@
 
 namespace tilia::detail {
 
-/// In the order of `element_type`.
+/// In the order of `element_type`, up to the last that can be stored.
 using host_types = std::tuple<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
                               std::uint32_t, std::int64_t, std::uint64_t, half, bfloat16, float,
                               double, std::complex<float>, std::complex<double>>;
@@ -31,7 +31,7 @@ struct type_facts {
 };
 
 inline const type_facts& facts(element_type type) {
-  static constexpr std::array<type_facts, type_count> table{{
+  static constexpr std::array<type_facts, type_count + 3> table{{
       {1, number_kind::integer, "char", "char", "uchar"},
       {1, number_kind::integer, "uchar", "uchar", "uchar"},
       {2, number_kind::integer, "short", "short", "ushort"},
@@ -46,8 +46,23 @@ inline const type_facts& facts(element_type type) {
       {8, number_kind::real, "double", "double", "double"},
       {8, number_kind::complex, "float2", "float2", "float"},
       {16, number_kind::complex, "double2", "double2", "double"},
+      {1, number_kind::integer, "uchar", "uchar", "uchar"},
+      {4, number_kind::integer, "int", "int", "uint"},
+      {4, number_kind::integer, "int", "int", "uint"},
   }};
   return table[static_cast<std::size_t>(type)];
+}
+
+inline bool is_integer(element_type type) { return facts(type).kind == number_kind::integer; }
+
+/// For the integers of 8 to 64 bits.
+inline bool is_signed(element_type type) { return facts(type).name.front() != 'u'; }
+
+/// How many digits of the exact engine are in one word, or 0 for any other type.
+inline index digits_in(element_type type) {
+  if (type == element_type::four_digits)
+    return 4;
+  return type == element_type::two_digits ? 2 : 0;
 }
 
 /// How many real numbers make one element.

@@ -2,28 +2,34 @@
 
 #include "gemm/cpu/blocked.hpp"
 #include "gemm/gpu/tiled.hpp"
-#include "gemm/methods.hpp"
-#include "gemm/nvidia/self_check.hpp"
 #include "gemm/nvidia/tensor.hpp"
+#include "gemm/self_check.hpp"
 
 #include <tilia/settings.hpp>
 
+#include <algorithm>
+
 namespace tilia::detail {
 
+product_method method_for(context& device, const product_shape& shape) {
+  const std::vector<product_method> methods =
+      candidate_methods(device.profile(), shape, current_settings().preferred_method);
+  return *std::find_if(methods.begin(), methods.end(), [&](product_method method) {
+    return method != product_method::tensor || passes_self_check(device, method, shape.number);
+  });
+}
+
+void multiply(context& device, const step& work, product_method method) {
+  if (method == product_method::tensor)
+    multiply_on_tensor_cores(device, work);
+  else if (method == product_method::cpu)
+    multiply_blocked(device, work, device.profile().vector_bytes);
+  else
+    multiply_tiled(device, work, method == product_method::packed);
+}
+
 void multiply(context& device, const step& work) {
-  const product_shape shape = shape_of(work);
-  for (const product_method method :
-       candidate_methods(device.profile(), shape, current_settings().preferred_method)) {
-    if (method == product_method::tensor && !tensor_cores_work(device, shape.number))
-      continue;
-    if (method == product_method::tensor)
-      multiply_on_tensor_cores(device, work);
-    else if (method == product_method::cpu)
-      multiply_blocked(device, work, device.profile().vector_bytes);
-    else
-      multiply_tiled(device, work, method == product_method::packed);
-    return;
-  }
+  multiply(device, work, method_for(device, shape_of(work)));
 }
 
 } // namespace tilia::detail

@@ -34,7 +34,8 @@ bool can_run(product_method method, const device_profile& device, const product_
       return false;
     if (shape.number == element_type::float32) // as three 2-byte pieces at the most
       return shape.k >= least_split_depth && packed_copies_fit(device, shape, 6);
-    return shape.number == element_type::float64 && packed_copies_fit(device, shape, 8);
+    return (shape.number == element_type::float64 || shape.number == element_type::four_digits) &&
+           packed_copies_fit(device, shape, facts(shape.number).bytes);
   default:
     return method == product_method::direct;
   }
@@ -44,6 +45,8 @@ bool can_run(product_method method, const device_profile& device, const product_
 bool pays(product_method method, const device_profile& device, const product_shape& shape) {
   const index tiles = parts_in(shape.m, panel_rows) * parts_in(shape.n, panel_rows);
   const auto units = static_cast<index>(device.limits.compute_units);
+  if (method == product_method::tensor && shape.number == element_type::four_digits)
+    return tiles >= 4; // the portable kernel is fifty times slower
   if (method == product_method::tensor)
     return std::min(shape.m, shape.n) >= 192 && shape.k >= 256 && tiles * 4 >= units;
   if (method == product_method::packed)

@@ -3,6 +3,10 @@
 //
 // A complex product is the real one in which A has each entry as (re, im), and B has each as the
 // block [re im; -im re]. Then neighbouring columns of the result are the PARTS of one `element`.
+//
+// For the exact engine a number is a word of DIGITS neighbours along the depth, and the product of
+// two is the sum of the products of their digits. Four digits are bytes, signed in one operand and
+// unsigned in the other. Two are signed 16-bit numbers.
 
 #if PARTS == 1
 #define LEFT_ENTRY(f, i, l) ((number)f(i, l ARGUMENTS))

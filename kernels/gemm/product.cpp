@@ -1,6 +1,7 @@
 #include "gemm/product.hpp"
 
 #include "formula/emitter.hpp"
+#include "gemm/scratch.hpp"
 #include "runtime/rounding.hpp"
 
 #include <tilia/plan.hpp>
@@ -19,7 +20,7 @@ step oriented(step work, bool along_rows) {
 } // namespace
 
 product_shape shape_of(const step& work) {
-  const element_type type = work.core->values.type;
+  const element_type type = work.core->operand_type;
   const extent size = work.core->values.size;
   return {real_type(type), size.rows, size.columns * parts_of(type),
           work.core->left->values.size.columns * parts_of(type)};
@@ -58,6 +59,9 @@ void product::add_store(kernel_call& call, operands read, index lanes) const {
   }
   functions.add_to(call);
   define_numbers(call, work_.core->values.type);
+  const index digits = digits_in(shape_.number);
+  call.define("DIGITS", digits)
+      .define("A_SIGNED", digits == 4 && is_signed(a_->values.type) ? 1 : 0);
   call.define("C_ALONG_ROWS", runs_along_rows(work_.destination) ? 1 : 0)
       .include("gemm/product.cl");
 }
@@ -73,16 +77,12 @@ void product::split_depth(index parts, const std::function<void(const product&)>
     return;
   }
   const extent size = work_.destination.size;
-  view sums = dense_view(nullptr, work_.core->values.type, {parts * size.rows, size.columns}, true);
-  storage memory(bytes_of(sums));
-  sums.memory = &memory;
-  if (plan* const recorded = recording::current())
-    recorded->workspace_bytes += memory.bytes();
+  const scratch_matrix memory(*device_, work_.core->values.type, {parts * size.rows, size.columns});
+  const view& sums = memory.entries();
 
   product partial = *this;
   partial.work_ = {sums, work_.core, work_.core};
   multiply(partial);
-  memory.written_on(*device_);
 
   constexpr index threads = 64;
   emitter functions(*device_);

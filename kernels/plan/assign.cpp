@@ -4,7 +4,10 @@
 
 #include "elementwise/elementwise.hpp"
 #include "formula/host.hpp"
+#include "formula/residues.hpp"
 #include "gemm/gemm.hpp"
+#include "modular/exact_product.hpp"
+#include "plan/conformed.hpp"
 #include "plan/overlap.hpp"
 #include "plan/planner.hpp"
 #include "plan/scaled_sum.hpp"
@@ -81,6 +84,8 @@ void transfer(const statement& s) {
 void launch(context& device, const step& work) {
   if (work.core == nullptr)
     assign_elementwise(device, work);
+  else if (suits_exact_engine(device, work))
+    multiply_exactly(device, work);
   else if (work.core->op == operation::product)
     multiply(device, work);
   else if (is_reduction(*work.core))
@@ -120,11 +125,39 @@ std::shared_ptr<storage> run(const statement& s, bool may_replace) {
   return {};
 }
 
+constant bytes_of_value(node& root) {
+  if (root.op == operation::constant)
+    return root.number;
+  // The host must wait in any case, so scalars come to it rather than costing a further launch.
+  for_each_load(root, [](const view& v) {
+    if (v.memory->bytes() <= sizeof(constant))
+      v.memory->read_on_host();
+  });
+  scalar_value result;
+  view source = root.values;
+  if (root.op != operation::load) {
+    result = compute_scalar(root);
+    source = dense_view(result.memory.get(), source.type, source.size, true);
+  }
+  if (source.memory != nullptr)
+    source.memory->read_into(result.number.bytes.data(),
+                             static_cast<std::size_t>(source.offset) * bytes_of(source),
+                             bytes_of(source));
+  return result.number;
+}
+
 } // namespace
 
-void assign(handle& destination, node& root) {
+void assign(handle& destination, node& value) {
+  const conformed fitted(destination, value);
+  node& root = fitted.root();
   const extent size = root.values.size;
-  if (size != destination.whole.size) {
+  if (fitted.modulus() != destination.modulus) {
+    handle made = allocate(modulus(fitted.modulus()), 0, 0, destination.order);
+    made.home = destination.home;
+    assign(made, root);
+    destination = std::move(made);
+  } else if (size != destination.whole.size) {
     handle resized = allocate_as(destination, static_cast<std::size_t>(size.rows),
                                  static_cast<std::size_t>(size.columns));
     run({resized.whole, &root, resized.home}, false);
@@ -149,7 +182,7 @@ void assign(const handle& owner, const view& destination, node& root) {
                                   "the same element",
                                   destination.row_stride, destination.column_stride, size.rows,
                                   size.columns));
-  run({destination, &root, owner.home}, false);
+  run({destination, &conformed(owner, root).root(), owner.home}, false);
 }
 
 void assign_on_device(const view& destination, node& root, const std::optional<view>& mask) {
@@ -162,7 +195,9 @@ void assign_on_device(const view& destination, node& root, const std::optional<v
 scalar_value compute_scalar(node& root) {
   const element_type type = root.values.type;
   const auto bytes = static_cast<std::size_t>(facts(type).bytes);
-  scalar_value result;
+  if (lacks_modulus(root))
+    known_modulus(0);
+  scalar_value result{nullptr, {}, root.modulus};
   storage number(result.number.bytes.data(), bytes, ownership::exposed);
   statement s{dense_view(&number, type, {1, 1}, true), &root, {}};
   if (!suits_host(s)) {
@@ -187,24 +222,9 @@ scalar_value reduce_all(operation op, signature types, node& operand) {
 }
 
 constant evaluate(node& root) {
-  if (root.op == operation::constant)
-    return root.number;
-  // The host must wait in any case, so scalars come to it rather than costing a further launch.
-  for_each_load(root, [](const view& v) {
-    if (v.memory->bytes() <= sizeof(constant))
-      v.memory->read_on_host();
-  });
-  scalar_value result;
-  view source = root.values;
-  if (root.op != operation::load) {
-    result = compute_scalar(root);
-    source = dense_view(result.memory.get(), source.type, source.size, true);
-  }
-  if (source.memory != nullptr)
-    source.memory->read_into(result.number.bytes.data(),
-                             static_cast<std::size_t>(source.offset) * bytes_of(source),
-                             bytes_of(source));
-  return result.number;
+  const std::uint64_t p = root.modulus;
+  const constant number = bytes_of_value(root);
+  return p != 0 ? constant_of(reduced_residue(value_of<std::uint64_t>(number), p)) : number;
 }
 
 } // namespace tilia::detail

@@ -22,7 +22,9 @@ bool are_transposes(const node* a, const node* b) {
 
 bool is_gram(const node& n) {
   const index least = parts_of(n.values.type) == 1 ? 192 : 2;
-  return n.op == operation::product && !n.windowed && n.values.size.rows >= least &&
+  // Integers and residues are exactly symmetric anyway, and each strip would encode them again.
+  return n.op == operation::product && !n.windowed && !is_integer(n.values.type) &&
+         n.values.size.rows >= least &&
          are_transposes(&unconjugated(*n.left), &unconjugated(*n.right));
 }
 

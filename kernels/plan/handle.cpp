@@ -30,12 +30,20 @@ extent checked_size(element_type type, std::size_t rows, std::size_t columns) {
 
 handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order,
                 tenure hold) {
+  if (type == element_type::residue && rows != 0 && columns != 0)
+    known_modulus(0);
   view whole =
       dense_view(nullptr, type, checked_size(type, rows, columns), order == layout::row_major);
   auto memory = std::make_shared<storage>(
       bytes_of(whole), hold == tenure::exposed ? ownership::exposed : ownership::library);
   whole.memory = memory.get();
   return {std::move(memory), whole, order, {}, hold};
+}
+
+handle allocate(modulus p, std::size_t rows, std::size_t columns, layout order) {
+  handle made = allocate(storage_for(p.value()), rows, columns, order);
+  made.modulus = p.value();
+  return made;
 }
 
 handle allocate_as(const handle& other, std::size_t rows, std::size_t columns) {
@@ -45,6 +53,7 @@ handle allocate_as(const handle& other, std::size_t rows, std::size_t columns) {
                     other.whole.size.rows, other.whole.size.columns, rows, columns));
   handle made = allocate(other.whole.type, rows, columns, other.order, other.hold);
   made.home = other.home;
+  made.modulus = other.modulus;
   return made;
 }
 
@@ -65,7 +74,7 @@ void resize(handle& matrix, std::size_t rows, std::size_t columns, old_values ol
     const view from = selected(matrix.whole, common);
     const view to = selected(resized.whole, common);
     // The entries stay where they are: a matrix that grows in a loop is usually filled on the host.
-    if (node kept = load_of(from); !from.memory->on_host())
+    if (node kept = load_of(matrix, from); !from.memory->on_host())
       assign(resized, to, kept);
     else if (count_of(common.size) != 0)
       copy_on_host({from.memory->read_on_host(), from}, {to.memory->write_on_host(), to});

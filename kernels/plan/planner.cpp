@@ -1,6 +1,7 @@
 #include "plan/planner.hpp"
 
 #include "formula/operators.hpp"
+#include "formula/residues.hpp"
 #include "plan/gram.hpp"
 #include "plan/overlap.hpp"
 #include "plan/scaled_sum.hpp"
@@ -10,8 +11,8 @@
 namespace tilia::detail {
 namespace {
 
-// OpenCL promises 1024 bytes of arguments, and a leaf takes up to 32.
-constexpr int most_leaves = 24;
+// OpenCL promises 1024 bytes of arguments. A leaf takes up to 32, and an exact product up to 320.
+constexpr int most_leaves = 20;
 
 /// Whether a step reads an element of its destination other than the one that it is writing.
 bool has_hazard(const step& work) {
@@ -28,16 +29,18 @@ bool has_hazard(const step& work) {
   return hazard;
 }
 
-node& copy_of(const node& root, std::deque<node>& pool) {
-  node& copy = pool.emplace_back(root);
-  for (node** operand : {&copy.left, &copy.right})
-    if (*operand != nullptr)
-      *operand = &copy_of(**operand, pool);
-  return copy;
+/// The sum along each row of the products of a node's two operands, entry by entry.
+node sums_of_products(const node& n, node_pool& pool) {
+  const signature types = arithmetic_of(n);
+  // A sum of residues takes any 64-bit terms, so those that fit need not be reduced.
+  const bool fit = n.operand_type == element_type::uint32 && n.modulus != 0 &&
+                   n.left->modulus != 0 && n.right->modulus != 0;
+  const signature terms = fit ? signature{element_type::uint64, element_type::uint64} : types;
+  return combined(operation::sum, types, pool.apply(operation::multiply, terms, *n.left, *n.right));
 }
 
 /// Turns a diagonal of a product into sums along rows, which compute only those entries.
-void replace_diagonal(node& n, std::deque<node>& pool) {
+void replace_diagonal(node& n, node_pool& pool) {
   if (n.op != operation::product || !n.windowed)
     return;
   const bool lies = n.values.size.columns != 1;
@@ -50,11 +53,10 @@ void replace_diagonal(node& n, std::deque<node>& pool) {
       last_column < 0 || last_column >= width)
     return;
   const extent size{line.size.rows, n.left->values.size.columns};
-  const signature types{n.operand_type, n.operand_type};
+
   select(*n.left, {size, {first.rows, 0}, {step, 0}, {0, 1}});
   select(*n.right, {size, {0, first.columns}, {0, step}, {1, 0}});
-  n = combined(operation::sum, types,
-               pool.emplace_back(combined(operation::multiply, types, *n.left, n.right)));
+  n = sums_of_products(n, pool);
   if (lies)
     transpose(n);
 }
@@ -102,7 +104,7 @@ void planner::add(step work, bool may_replace) {
   if (may_replace)
     replacement_ = temporaries_.back();
   else
-    append({destination, &nodes_.emplace_back(load_of(aside)), nullptr, asked.mask});
+    append({destination, &nodes_.load(aside), nullptr, asked.mask});
 }
 
 /// The lower triangle is computed, and mirrored.
@@ -110,7 +112,7 @@ void planner::add_gram(const view& destination, const node& product) {
   const element_type type = destination.type;
   const std::size_t first = steps_.size();
   for (const window& strip : lower_strips(destination.size)) {
-    node& part = copy_of(product, nodes_);
+    node& part = nodes_.copy(product);
     select(part, strip);
     step work{selected(destination, strip), &part, &part};
     prepare_core(work);
@@ -121,9 +123,7 @@ void planner::add_gram(const view& destination, const node& product) {
   const auto add_copy = [&](const view& to, const view& from, operation op,
                             const std::optional<view>& mask) {
     const element_type result = op == operation::real ? real_type(type) : type;
-    append({to,
-            &nodes_.emplace_back(combined(op, {type, result}, nodes_.emplace_back(load_of(from)))),
-            nullptr, mask});
+    append({to, &nodes_.apply(op, {type, result}, nodes_.load(from)), nullptr, mask});
   };
   const bool hermitian = is_hermitian_gram(product);
   add_copy(destination, transposed(destination), hermitian ? operation::conj : operation::convert,
@@ -182,10 +182,9 @@ void planner::prepare_core(step& work) {
   if (core.right != nullptr)
     prepare_operand(*core.right, core.values.size.rows != 1);
   if (by_vector) { // the sum along each row of the matrix times the vector, repeated down
-    const signature types{core.operand_type, core.operand_type};
+
     select(*core.right, {core.left->values.size, {}, {}, {1, 0}});
-    node& terms = nodes_.emplace_back(combined(operation::multiply, types, *core.left, core.right));
-    core = combined(operation::sum, types, terms);
+    core = sums_of_products(core, nodes_);
   }
 }
 
@@ -201,16 +200,18 @@ void planner::prepare_operand(node& operand, bool read_often) {
 
 /// Computes a node into a temporary, and turns it into a load of that.
 void planner::materialize(node& n, bool along_rows) {
-  node& whole = nodes_.emplace_back(n);
+  node& whole = nodes_.keep(n);
   if (n.windowed) {
     whole.windowed = false;
     whole.values = {nullptr, n.values.type, natural_size(n)};
   }
-  const view result = temporary(n.values.type, whole.values.size, along_rows || n.windowed);
+  const element_type type = n.modulus != 0 ? storage_for(n.modulus) : n.values.type;
+  const view result = temporary(type, whole.values.size, along_rows || n.windowed);
   add({result, &whole, nullptr}, false);
   view source = n.windowed ? n.values : result;
   source.memory = result.memory;
-  n = load_of(source);
+  source.type = type;
+  n = nodes_.load(source, n.modulus);
 }
 
 view planner::temporary(element_type type, extent size, bool along_rows) {

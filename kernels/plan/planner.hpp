@@ -1,10 +1,10 @@
 #pragma once
 
+#include "formula/node_pool.hpp"
 #include "formula/step.hpp"
 
 #include <tilia/lowering/storage.hpp>
 
-#include <deque>
 #include <memory>
 #include <vector>
 
@@ -44,7 +44,7 @@ private:
   std::vector<planned_step> steps_;
   std::vector<std::shared_ptr<storage>> temporaries_;
   std::shared_ptr<storage> replacement_;
-  std::deque<node> nodes_;
+  node_pool nodes_;
 };
 
 } // namespace tilia::detail

@@ -57,7 +57,7 @@ struct coefficients {
 /// Finds α and β, if `n` is a sum of at most one term in each and nothing else.
 bool collect(const node& n, const step& work, bool negated, coefficients& found) {
   const element_type type = work.destination.type;
-  if (n.values.type != type)
+  if (n.values.type != type || n.modulus != 0)
     return false;
   if (n.op == operation::negate)
     return collect(*n.left, work, !negated, found);
@@ -69,6 +69,8 @@ bool collect(const node& n, const step& work, bool negated, coefficients& found)
   const bool scaled = n.op == operation::multiply && n.left->op == operation::constant &&
                       n.left->values.type == type;
   const node& term = scaled ? *n.right : n;
+  if (term.modulus != 0)
+    return false;
   std::optional<constant>& slot = &term == work.core ? found.alpha : found.beta;
   if (slot || (&term != work.core && !loads(term, work.destination)))
     return false;
@@ -85,7 +87,7 @@ void drop_zero_terms(node& root, const view& destination) {
     drop_from_sum(root, destination);
 }
 
-void share_variant(step& work, std::deque<node>& pool) {
+void share_variant(step& work, node_pool& pool) {
   const element_type type = work.destination.type;
   coefficients found;
   // A complex 1 is not neutral: it turns the other part of an infinite number into NaN.
@@ -93,13 +95,13 @@ void share_variant(step& work, std::deque<node>& pool) {
       facts(type).kind == number_kind::complex || !collect(*work.root, work, false, found))
     return;
   const auto scaled = [&](const constant& factor, node& term) {
-    node& number = pool.emplace_back(constant_node(type, work.destination.size, factor));
-    return &pool.emplace_back(combined(operation::multiply, {type, type}, number, &term));
+    node& number = pool.keep(constant_node(type, work.destination.size, factor));
+    return &pool.apply(operation::multiply, {type, type}, number, term);
   };
   work.root = scaled(*found.alpha, *work.core);
   if (found.beta) {
-    node* const old = scaled(*found.beta, pool.emplace_back(load_of(work.destination)));
-    work.root = &pool.emplace_back(combined(operation::add, {type, type}, *work.root, old));
+    node* const old = scaled(*found.beta, pool.load(work.destination));
+    work.root = &pool.apply(operation::add, {type, type}, *work.root, *old);
   }
 }
 

@@ -1,9 +1,8 @@
 // The statement C = αAB + βC, in all its spellings.
 #pragma once
 
+#include "formula/node_pool.hpp"
 #include "formula/step.hpp"
-
-#include <deque>
 
 namespace tilia::detail {
 
@@ -13,6 +12,6 @@ void drop_zero_terms(node& root, const view& destination);
 /// Rewrites each spelling of `C = ±αAB` to one form, and each of `C = ±αAB ± βC` to another, so
 /// that they share two programs. One would do, but a test of β keeps a GPU's reads of C from
 /// overlapping. New nodes go to `pool`.
-void share_variant(step& work, std::deque<node>& pool);
+void share_variant(step& work, node_pool& pool);
 
 } // namespace tilia::detail

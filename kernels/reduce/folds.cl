@@ -16,7 +16,9 @@
 #define HIGHEST (~LOWEST)
 #endif
 
-#if FOLD == SUM && PARTS == 2
+#ifdef MODULUS // a sum of any 64-bit terms, in 128 bits
+#define FIELDS(f) f(ulong, low) f(ulong, high)
+#elif FOLD == SUM && PARTS == 2
 #define FIELDS(f) f(number, real) f(number, imaginary)
 #elif FOLD == SUM
 #define FIELDS(f) f(number, sum)
@@ -38,11 +40,18 @@ typedef struct {
 INLINE state nothing(void) { return (state){0}; }
 INLINE state merged(state a, state b) {
   FIELDS(ADD_FIELD)
+#ifdef MODULUS
+  a.high += a.low < b.low;
+#endif
   return a;
 }
 #endif
 
-#if FOLD == SUM && PARTS == 2
+#ifdef MODULUS
+INLINE state of_entry(element x, long position) { return (state){x, 0}; }
+#define outcome(s) MODULAR(of_wide)((s).high, (s).low, MODULUS)
+
+#elif FOLD == SUM && PARTS == 2
 INLINE state of_entry(element x, long position) { return (state){x.x, x.y}; }
 INLINE element outcome(state s) { return (element)(s.real, s.imaginary); }
 

@@ -93,12 +93,14 @@ void launch(context& device, const step& work, const pass& what) {
   const bool along = reads_along_depth(device.profile(), what.way);
   const bool writes_states = what.states != nullptr && !what.second;
   const node& core = *work.core;
-  const type_facts& type = facts(core.operand_type);
+  const element_type type = core.modulus != 0 ? element_type::uint64 : core.operand_type;
   emitter functions(device, cpu ? 16 : 1);
+  if (core.modulus != 0)
+    functions.modulus(core.modulus);
   if (!writes_states)
     functions.store(work);
   if (!what.second)
-    functions.operand("operand", *core.left, core.operand_type, what.crossed.parts());
+    functions.operand("operand", *core.left, type, what.crossed.parts());
 
   kernel_call call(what.second ? "merge_parts" : "reduce");
   what.crossed.emit(functions, call);
@@ -108,9 +110,9 @@ void launch(context& device, const step& work, const pass& what) {
                        .pass(what.size.columns)
                        .pass(what.shares.group_rows)
                        .pass(what.shares.part_depth));
-  define_numbers(call, core.operand_type);
+  define_numbers(call, type);
   call.define("FOLD", static_cast<index>(core.op) - static_cast<index>(operation::sum))
-      .define("NUMBER_BYTES", type.bytes / parts_of(core.operand_type))
+      .define("NUMBER_BYTES", facts(real_type(type)).bytes)
       .define("ALONG", along ? 1 : 0)
       .define("READS_STATES", what.second ? 1 : 0)
       .define("WRITES_STATES", writes_states ? 1 : 0)

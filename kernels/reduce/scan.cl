@@ -8,13 +8,19 @@ typedef element total;
 typedef number total;
 #endif
 
+#ifdef MODULUS
+#define PLUS(a, b) MODULAR(plus)(a, b, MODULUS)
+#else
+#define PLUS(a, b) ((a) + (b))
+#endif
+
 // Gives each work-item the sum of `own` over those before it, and leaves the sum over all in `all`.
-INLINE total sum_before(local total* shared, total own, total* all) {
+INLINE total sum_before(local total* shared, total own, total* all PARAMETERS) {
   const uint t = get_local_id(0);
   shared[t] = own;
   UNROLL for (uint reach = 1; reach < THREADS; reach *= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);
-    own += t >= reach ? shared[t - reach] : 0;
+    own = PLUS(own, t >= reach ? shared[t - reach] : 0);
     barrier(CLK_LOCAL_MEM_FENCE);
     shared[t] = own;
   }
@@ -41,17 +47,17 @@ KERNEL(THREADS)(global total* totals, long size, long part_size PARAMETERS) {
   // Only whole parts have a total that another needs.
   KEEP_ROLLED for (long first = begin + t; first < end; first += THREADS * EACH)
     UNROLL for (int q = 0; q < EACH; ++q)
-      sums[q] += operand(first + q * THREADS, 0 ARGUMENTS);
+      sums[q] = PLUS(sums[q], operand(first + q * THREADS, 0 ARGUMENTS));
   UNROLL for (int q = 0; q < EACH; ++q)
-    own += sums[q];
-  sum_before(shared, own, &carried);
+    own = PLUS(own, sums[q]);
+  sum_before(shared, own, &carried ARGUMENTS);
   if (t == 0)
     totals[get_group_id(0)] = carried;
 #else
   local total tile[AT(THREADS * EACH)];
   for (uint part = t; part < get_group_id(0); part += THREADS)
-    own += totals[part];
-  sum_before(shared, own, &carried);
+    own = PLUS(own, totals[part]);
+  sum_before(shared, own, &carried ARGUMENTS);
 
   for (long first = begin; first < end; first += THREADS * EACH) {
     total run[EACH], in_tile;
@@ -62,14 +68,14 @@ KERNEL(THREADS)(global total* totals, long size, long part_size PARAMETERS) {
     barrier(CLK_LOCAL_MEM_FENCE);
     own = 0;
     UNROLL for (int q = 0; q < EACH; ++q) {
-      const total through = own + tile[AT(t * EACH + q)];
+      const total through = PLUS(own, tile[AT(t * EACH + q)]);
       run[q] = INCLUSIVE ? through : own;
       own = through;
     }
-    const total before = sum_before(shared, own, &in_tile);
+    const total before = sum_before(shared, own, &in_tile ARGUMENTS);
     UNROLL for (int q = 0; q < EACH; ++q)
-      tile[AT(t * EACH + q)] = carried + (before + run[q]);
-    carried += in_tile;
+      tile[AT(t * EACH + q)] = PLUS(carried, PLUS(before, run[q]));
+    carried = PLUS(carried, in_tile);
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL for (int q = 0; q < EACH; ++q) {
       const long i = first + t + q * THREADS;

@@ -24,6 +24,8 @@ void scan_column(context& device, const step& work) {
     if (adds_totals && parts == 1)
       continue;
     emitter functions(device);
+    if (core.modulus != 0)
+      functions.modulus(core.modulus);
     if (!adds_totals)
       functions.store(work);
     functions.operand("operand", *core.left, core.operand_type);

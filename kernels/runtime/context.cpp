@@ -5,6 +5,7 @@
 #include "runtime/opencl.hpp"
 #include "runtime/programs.hpp"
 #include "runtime/rounding.hpp"
+#include "runtime/workspace_tally.hpp"
 
 #include <tilia/error.hpp>
 #include <tilia/plan.hpp>
@@ -128,9 +129,10 @@ context::opened& context::open() {
 std::shared_ptr<buffer> context::lease(std::size_t bytes) { return open().pool.lease(bytes); }
 
 std::shared_ptr<buffer> context::workspace(index bytes) {
-  if (plan* const recorded = recording::current())
-    recorded->workspace_bytes += static_cast<std::size_t>(bytes);
-  return lease(static_cast<std::size_t>(bytes));
+  const auto size = static_cast<std::size_t>(bytes);
+  const auto counted =
+      std::make_shared<std::pair<workspace_tally, std::shared_ptr<buffer>>>(size, lease(size));
+  return {counted, counted->second.get()};
 }
 
 std::shared_ptr<buffer> context::adopt(std::shared_ptr<std::byte> host, std::size_t bytes) {

@@ -6,6 +6,10 @@
 
 #include <fmt/core.h>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 #include <algorithm>
 #include <tuple>
 
@@ -28,6 +32,22 @@ device_type type_of(const cl::Device& device) {
   return (type & CL_DEVICE_TYPE_CPU) != 0 ? device_type::cpu : device_type::accelerator;
 }
 
+/// The host is asked, because PoCL compiles for an older CPU than it runs on.
+bool host_has_vnni([[maybe_unused]] std::size_t vector_bytes) {
+#ifdef __x86_64__
+  unsigned a = 0;
+  unsigned b = 0;
+  unsigned c = 0;
+  unsigned d = 0;
+  if (vector_bytes == 64)
+    return __get_cpuid_count(7, 0, &a, &b, &c, &d) != 0 && (c & bit_AVX512VNNI) != 0;
+  return vector_bytes == 32 && __get_cpuid_count(7, 1, &a, &b, &c, &d) != 0 &&
+         (a & bit_AVXVNNI) != 0;
+#else
+  return false;
+#endif
+}
+
 detail::device_profile profile_of(const cl::Platform& platform, const cl::Device& device) {
   detail::device_profile profile;
   profile.name = query<CL_DEVICE_NAME>(device);
@@ -43,6 +63,8 @@ detail::device_profile profile_of(const cl::Platform& platform, const cl::Device
                     query<CL_DEVICE_MAX_COMPUTE_UNITS>(device),
                     query<CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE>(device) != 0};
   profile.vector_bytes = query<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(device) * sizeof(float);
+  profile.multiplies_bytes =
+      profile.type == device_type::cpu && host_has_vnni(profile.vector_bytes);
   profile.shares_host_memory = query<CL_DEVICE_HOST_UNIFIED_MEMORY>(device) == CL_TRUE;
   profile.divides_exactly =
       (query<CL_DEVICE_SINGLE_FP_CONFIG>(device) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;

@@ -20,6 +20,8 @@ struct device_profile {
   std::size_t vector_bytes = 16;
   /// NVIDIA's compute capability times ten, or 0.
   unsigned compute_capability = 0;
+  /// Whether it is a CPU whose vectors can multiply and add bytes: VNNI.
+  bool multiplies_bytes = false;
   bool shares_host_memory = false;
   /// Whether it can round float division and square roots correctly.
   bool divides_exactly = false;

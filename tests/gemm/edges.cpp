@@ -57,9 +57,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(each_method_runs_when_it_is_preferred, T, types) {
       check_mix<T>(0, 500, 381, 515);
       check_mix<T>(1, 255, 509, 321);
     });
-    if (chosen.name != "tensor" || !std::is_integral_v<T>)
-      for (const std::string& method : done.methods)
-        BOOST_TEST(method.find(chosen.name) == 0U, method);
+    for (const std::string& method : done.methods)
+      BOOST_TEST(method.find(chosen.name) == 0U, method);
   });
 }
 
@@ -79,7 +78,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(large_products_stay_within_their_workspace, T, typ
     };
     BOOST_TEST((loop_product_in<double>(rows_of(c), x) ==
                 loop_product(widened(a), loop_product_in<double>(b, x))));
-    BOOST_TEST(done.workspace_bytes <= 2 * (m + n) * k * sizeof(T));
+    const std::size_t entries = std::is_integral_v<T> ? 2 * (m + n) * k + m * n : (m + n) * k;
+    BOOST_TEST(done.workspace_bytes <= 2 * entries * sizeof(T));
   }
 }
 

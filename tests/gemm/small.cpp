@@ -1,6 +1,6 @@
 // Every variant of the portable gpu kernels, at sizes that a simulator can run. Under Oclgrind
 // these are also checked for races, and for accesses outside their buffers.
-#include "support/rows.hpp"
+#include "support/modular.hpp"
 #include "support/ways.hpp"
 
 using namespace tests;
@@ -47,6 +47,15 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(streaming_kernels_keep_to_their_buffers, Layout, l
   BOOST_TEST(sum(ones).value() == 20000);
   const tilia::vector<int> counts = inclusive_scan(subrange(ones, 0, 9000));
   BOOST_TEST(counts(8999) == 9000);
+}
+
+BOOST_AUTO_TEST_CASE(exact_kernels_keep_to_their_buffers) {
+  for (const word p : {word{251}, word{65537}}) {
+    const rows<word> a = random_below(p, 9, 19, 1);
+    const rows<word> b = random_below(p, 19, 7, 2);
+    BOOST_TEST((values_of(prod(modulo(p, a), modulo(p, b))) == product_modulo(a, b, p)));
+  }
+  BOOST_TEST(determinant(residues({{0, 0, 0}, {0, 2, 0}, {3, 0, 1}}, tilia::modulus(7))) == 0);
 }
 
 BOOST_AUTO_TEST_CASE(factorizations_keep_to_their_buffers) {

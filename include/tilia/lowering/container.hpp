@@ -44,6 +44,12 @@ protected:
       : container(allocate(type_of<T>(), rows, columns, order, hold)) {
     handle_->home = home;
   }
+  container(std::size_t rows, std::size_t columns, layout order, tilia::modulus p,
+            std::optional<device> home)
+      : container(allocate(p, rows, columns, order)) {
+    static_assert(is_residue<T>, "tilia: only residues have a modulus");
+    handle_->home = home;
+  }
   container(const container& other) : container(other.handle_->order, other) { take(other()); }
   container(container&& other) noexcept : container(other.handle_->order, other) {
     if (other.handle_->hold == tenure::fixed) // its storage is not its own to give
@@ -80,6 +86,7 @@ protected:
 
   /// The host copy, for a caller that writes every entry.
   T* overwrite() {
+    static_assert(!is_residue<T>, "tilia: give a list of integers, and then the modulus");
     return reinterpret_cast<T*>(handle_->memory->write_on_host(old_values::discard));
   }
 
@@ -97,6 +104,7 @@ private:
   void exchange(container& other) noexcept {
     std::swap(handle_->memory, other.handle_->memory);
     std::swap(handle_->whole, other.handle_->whole);
+    std::swap(handle_->modulus, other.handle_->modulus);
   }
 
   std::shared_ptr<handle> handle_;

@@ -2,6 +2,8 @@
 // A formula has the dialect of its operands.
 #pragma once
 
+#include <tilia/residue.hpp>
+
 #include <type_traits>
 
 namespace tilia {
@@ -37,6 +39,10 @@ using dialect_t = std::conditional_t<std::is_same_v<First, native_dialect>,
 /// For the names that uBLAS programs define for themselves, such as `inverse` and `max`. Argument
 /// lookup must not bring in Tilia's in their place.
 template <class E> using unless_ublas = std::enable_if_t<!dialect_t<E>::has_references, int>;
+
+/// The same, for the solvers that have a twin for residues.
+template <class E>
+using if_approximate = std::enable_if_t<!is_residue<typename E::value_type>, unless_ublas<E>>;
 
 } // namespace detail
 

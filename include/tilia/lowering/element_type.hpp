@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tilia/half.hpp>
+#include <tilia/residue.hpp>
 
 #include <complex>
 #include <cstddef>
@@ -24,7 +25,12 @@ enum class element_type : std::uint8_t {
   float32,
   float64,
   complex32,
-  complex64
+  complex64,
+  /// A residue whose modulus is not yet known. With one, it is an unsigned integer.
+  residue,
+  /// The operands of the exact engine's multiply: words of four 8-bit digits, or of two in 16 bits.
+  four_digits,
+  two_digits
 };
 
 template <class T>
@@ -40,9 +46,12 @@ constexpr bool is_element =
     std::is_same_v<T, float> || std::is_same_v<T, double> || is_short_float<T> || is_complex<T>;
 
 template <class T> constexpr element_type type_of() {
-  static_assert(is_element<T>, "tilia: an element is an integer of 8 to 64 bits, half, bfloat16, "
-                               "float, double, or a std::complex of float or double");
-  if constexpr (std::is_integral_v<T>) {
+  static_assert(is_element<T> || is_residue<T>,
+                "tilia: an element is an integer of 8 to 64 bits, half, bfloat16, "
+                "float, double, a std::complex of float or double, or a residue");
+  if constexpr (is_residue<T>) {
+    return element_type::residue;
+  } else if constexpr (std::is_integral_v<T>) {
     const int width = sizeof(T) == 8 ? 3 : static_cast<int>(sizeof(T)) / 2;
     return static_cast<element_type>(2 * width + (std::is_unsigned_v<T> ? 1 : 0));
   } else if constexpr (is_short_float<T>) {
@@ -61,20 +70,37 @@ template <class T> using real_t = typename real_part<T>::type;
 template <class Real, bool Complex>
 using complex_if = std::conditional_t<Complex, std::complex<Real>, Real>;
 
+template <class A, class B, bool = is_residue<A> || is_residue<B>> struct promotion {
+  using type = complex_if<decltype(+real_t<A>() + +real_t<B>()), is_complex<A> || is_complex<B>>;
+};
+template <class A, class B> struct promotion<A, B, true> {
+  static_assert(std::is_same_v<A, B> || std::is_integral_v<A> || std::is_integral_v<B>,
+                "tilia: residues combine only with residues and integers");
+  using type = residue;
+};
+
 /// The type in which arithmetic on A and B is done: C++'s own, taken part by part.
-template <class A, class B = A>
-using promoted_t =
-    complex_if<decltype(+real_t<A>() + +real_t<B>()), is_complex<A> || is_complex<B>>;
+template <class A, class B = A> using promoted_t = typename promotion<A, B>::type;
+
+template <class T> struct sized {
+  static_assert(!is_residue<T>, "tilia: residues have no size or order, so this is not for them; "
+                                "element_cast<std::int64_t>() gives their values");
+  using type = T;
+};
+/// T, for a function that needs its operand to have a size or an order.
+template <class T> using sized_t = typename sized<T>::type;
 
 /// The type in which a function such as `exp` is taken.
 template <class T>
-using floating_t = std::conditional_t<std::is_integral_v<T>, double, promoted_t<T>>;
+using floating_t = std::conditional_t<std::is_integral_v<T>, double, promoted_t<sized_t<T>>>;
 
 /// The type that a plain number takes beside elements T. A literal such as 0.5 must not widen a
 /// matrix of floats to double, nor a std::size_t make signed integers unsigned.
 template <class Number, class T, int Rank> constexpr auto number_beside() {
   using elements = promoted_t<T>;
-  if constexpr (!std::is_integral_v<elements> && Rank != 0)
+  if constexpr (is_residue<elements> || is_residue<Number>)
+    return promoted_t<Number>();
+  else if constexpr (!std::is_integral_v<elements> && Rank != 0)
     return complex_if<real_t<elements>, is_complex<Number>>();
   else if constexpr (std::is_unsigned_v<promoted_t<Number>> && std::is_integral_v<elements> &&
                      std::is_signed_v<elements>)

@@ -21,7 +21,7 @@ template <class E> target target_of(E& e) {
   using T = typename E::value_type;
   static_assert(!std::is_const_v<typename decltype(e.capture())::element>,
                 "tilia: this works in place, and cannot on something const");
-  static_assert(!std::is_integral_v<T> && !is_short_float<T>,
+  static_assert(std::is_floating_point_v<real_t<T>>,
                 "tilia: this works in place, on float, double or complex entries");
   return {&e.owner(), e.resolve()};
 }

@@ -28,6 +28,8 @@ struct handle {
   /// Where statements that assign to it run, if not on the thread's device.
   std::optional<device> home;
   tenure hold = tenure::free;
+  /// That of residues, or 0.
+  std::uint64_t modulus = 0;
 };
 
 /// Throws `memory_error` for a size that could not be addressed.
@@ -37,9 +39,19 @@ extent checked_size(element_type type, std::size_t rows, std::size_t columns);
 handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order,
                 tenure hold = tenure::free);
 
-/// The same, with the type, layout, home and tenure of another. Throws `shape_error` if that is
-/// fixed.
+/// The same, for residues.
+handle allocate(modulus p, std::size_t rows, std::size_t columns, layout order);
+
+/// The same, with the type, modulus, layout, home and tenure of another. Throws `shape_error` if
+/// that is fixed.
 handle allocate_as(const handle& other, std::size_t rows, std::size_t columns);
+
+/// A part of a matrix as an expression.
+inline node load_of(const handle& owner, const view& part) {
+  node made = load_of(part);
+  made.modulus = owner.modulus;
+  return made;
+}
 
 /// Whether its storage may be exchanged for another of the same size.
 inline bool is_free(const handle& matrix) {
@@ -71,7 +83,11 @@ void resize(handle& matrix, std::size_t rows, std::size_t columns, old_values ol
 struct scalar_value {
   std::shared_ptr<storage> memory;
   constant number;
+  std::uint64_t modulus = 0;
 };
+
+/// A scalar of that type as an expression.
+node node_of(const scalar_value& value, element_type type);
 
 /// Starts to compute a 1×1 expression.
 scalar_value compute_scalar(node& root);
@@ -81,6 +97,9 @@ scalar_value reduce_all(operation op, signature types, node& operand);
 
 /// Computes a 1×1 expression, and waits for it.
 constant evaluate(node& root);
+
+/// Throws `modulus_error` for the 0 of an empty matrix that was made without one.
+modulus known_modulus(std::uint64_t p);
 
 [[noreturn]] void throw_outside(std::size_t row, std::size_t column, extent size);
 void check_same_length(std::size_t target, std::size_t source);

@@ -89,6 +89,9 @@ struct node {
   node* left = nullptr;
   node* right = nullptr;
   constant number;
+  /// If not 0, the entries are residues: unsigned integers below it. An operand that has none is
+  /// an integer, and is reduced first.
+  std::uint64_t modulus = 0;
 };
 
 inline node load_of(const view& source) {
@@ -101,17 +104,31 @@ inline node position_node(extent size, index first, extent step) {
   return result;
 }
 
+/// The unsigned integer in which residues are computed, and that in which they are stored.
+inline element_type word_for(std::uint64_t modulus) {
+  return modulus <= 1U << 31 ? element_type::uint32 : element_type::uint64;
+}
+element_type storage_for(std::uint64_t modulus);
+
 inline node constant_node(element_type type, extent size, const constant& number) {
-  return {operation::constant, type, false, {nullptr, type, size}, nullptr, nullptr, number};
+  node made{operation::constant, type, false, {nullptr, type, size}, nullptr, nullptr, number};
+  if (type == element_type::residue) { // its first bytes are its value, in any width
+    made.modulus = modulus_or_zero(value_of<residue>(number));
+    made.operand_type = made.values.type = word_for(made.modulus);
+  }
+  return made;
 }
 
 /// The types that an operation takes and gives.
 struct signature {
   element_type operands;
   element_type result;
+  /// For residues, if it is not to be taken from the operands.
+  std::uint64_t modulus = 0;
 };
 
-/// Applies an operation to one operand or two, and throws `shape_error` if their sizes disagree.
+/// Applies an operation to one operand or two. Throws `shape_error` if their sizes disagree, and
+/// `modulus_error` if their moduli do.
 node combined(operation op, signature types, node& left, node* right = nullptr);
 
 /// Narrows an expression to a window, by narrowing its operands wherever that is possible.

@@ -97,7 +97,7 @@ public:
     handle old = allocate(type_of<value_t<E>>(), 0, 0, layout::row_major);
     assign(old, lowered<stored_part>(*this).root());
     take(other);
-    node source = load_of(old.whole);
+    node source = load_of(old, old.whole);
     assign(other.owner(), other.resolve(), source);
   }
   // More specialised than std::swap, which would copy one view's entries over the other's.

@@ -4,6 +4,7 @@
 #include <tilia/arithmetic.hpp>
 #include <tilia/element_reference.hpp>
 #include <tilia/expression.hpp>
+#include <tilia/residue_reference.hpp>
 
 #include <memory>
 #include <type_traits>
@@ -54,7 +55,7 @@ public:
   template <class R> E& operator/=(const R& divisor) { return (*this)() = (*this)() / divisor; }
 
   extent shape() const { return (*this)().resolve().size; }
-  void lower(node* slots) const { *slots = load_of((*this)().resolve()); }
+  void lower(node* slots) const { *slots = load_of((*this)().owner(), (*this)().resolve()); }
 
 private:
   template <class Access> decltype(auto) at(std::size_t i, std::size_t j) const {
@@ -62,6 +63,10 @@ private:
     const index position = v.offset + distance(v, checked_position(i, j, v.size));
     if constexpr (Dialect::has_references)
       return reinterpret_cast<Access*>(v.memory->exposed_bytes())[position];
+    else if constexpr (std::is_same_v<Access, residue>)
+      return residue_reference((*this)().owner(), position);
+    else if constexpr (is_residue<value_type>)
+      return read_residue((*this)().owner(), position);
     else if constexpr (std::is_const_v<Access>)
       return read_element<value_type>(*v.memory, position);
     else

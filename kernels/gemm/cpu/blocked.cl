@@ -20,7 +20,7 @@ INLINE void multiply_panels(global const number* a, global const vec* b, long de
       const vec x = a[A_INDEX(i, l)];
       UNROLL for (int v = 0; v < VECTORS; ++v)
         if (v < vectors)
-          sums[i][v] += x * b[l * VECTORS + v];
+          sums[i][v] = multiply_add(x, b[l * VECTORS + v], sums[i][v]);
     }
   }
   UNROLL for (int i = 0; i < ROWS; ++i)

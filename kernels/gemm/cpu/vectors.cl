@@ -4,6 +4,27 @@ typedef JOIN(number, WIDTH) vec;
 #define load_vec(pointer) JOIN(vload, WIDTH)(0, pointer)
 #define store_vec(value, pointer) JOIN(vstore, WIDTH)(value, 0, pointer)
 
+// x is from A and y from B. See gemm/product.cl for DIGITS.
+INLINE vec multiply_add(vec x, vec y, vec sum) {
+#if DIGITS == 4 // the host has found VNNI, which the compiler may not know of
+  const vec plain = A_SIGNED ? y : x, with_sign = A_SIGNED ? x : y;
+#if WIDTH == 16
+  __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(plain), "v"(with_sign));
+#else
+  __asm__("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum) : "x"(plain), "x"(with_sign));
+#endif
+  return sum;
+#elif DIGITS == 2 && (WIDTH == 16 && defined(__AVX512BW__) || WIDTH <= 8 && defined(__AVX2__))
+  __asm__("vpmaddwd %2, %1, %0" : "=v"(x) : "v"(x), "v"(y));
+  return sum + x;
+#elif DIGITS == 2
+#define HIGH_DIGITS(words) JOIN(as_uint, WIDTH)(JOIN(as_int, WIDTH)(words) >> 16)
+  return sum + HIGH_DIGITS(x) * HIGH_DIGITS(y) + HIGH_DIGITS(x << 16) * HIGH_DIGITS(y << 16);
+#else
+  return sum + x * y;
+#endif
+}
+
 // Taking the even and the odd lanes of each pair of vectors, log2(WIDTH) times, is a transposition.
 INLINE void transpose(vec* square) {
   UNROLL for (int round = 1; round < WIDTH; round *= 2) {

@@ -41,6 +41,12 @@ typedef number moved;
     ((local number*)(stage))[LEVEL(q, rows, along_depth) * PITCH(rows) + ROW(q, rows, along_depth)] = values[q]
 #endif
 
+#if DIGITS == 2
+#define TIMES(x, y) (mul24((int)(short)(x), (int)(short)(y)) + mul24((int)(x) >> 16, (int)(y) >> 16))
+#else
+#define TIMES(x, y) ((x) * (y))
+#endif
+
 INLINE void multiply_stage(local const vec* a, local const vec* b, number sums[OWN_M][OWN_N]) {
   UNROLL for (int l = 0; l < DEPTH; ++l) {
     number x[OWN_M], y[OWN_N];
@@ -50,7 +56,7 @@ INLINE void multiply_stage(local const vec* a, local const vec* b, number sums[O
       JOIN(vstore, WIDTH)(b[l * PITCH(TILE_N) / WIDTH + v * GROUP_N], v, y);
     UNROLL for (int i = 0; i < OWN_M; ++i)
       UNROLL for (int j = 0; j < OWN_N; ++j)
-        sums[i][j] += x[i] * y[j];
+        sums[i][j] += TIMES(x[i], y[j]);
   }
 }
 

@@ -17,33 +17,42 @@
 #endif
 
 #define IN_ROW (FRAGMENTS_N * 4)
-#define BATCH 16
+#define BATCH (DIGITS ? 32 : 16)
 
-// Stores a warp's sums, four fragments at a time. No read of a batch may wait for another, so there
-// is no branch among them: beyond the edges the last entry is read instead, and nothing is written.
-// The loop is rolled, and moves the sums up as it goes: unrolled, the epilogue would be fetched
-// from memory for each entry.
-INLINE void store_sums(number* sums, long first_row, long first_column, long m, long n SCALES_PARAMETER PARAMETERS) {
+// No read of a batch may wait for another, so there is no branch among them: beyond the edges the
+// last entry is read instead, and nothing is written.
+INLINE void store_batch(number* sums, long top, long left, int last_row, int last_column, long m
+                        SCALES_PARAMETER PARAMETERS) {
 #define ROW(q) ((q) / 2 % 2 * 8)
 #define COLUMN(q) ((q) / 4 * 8 + (q) % 2)
+  reads_t reads[BATCH / PARTS];
+  UNROLL for (int q = 0; q < BATCH; q += PARTS) {
+    const long i = top + min(ROW(q), last_row), j = left + min(COLUMN(q), last_column);
+    reads[q / PARTS] = epilogue_reads(i, j);
+    UNROLL for (int p = 0; p < PARTS; ++p)
+      sums[q + p] = UNSCALED(sums[q + p], i, j + p);
+  }
+  UNROLL for (int q = 0; q < BATCH; q += PARTS)
+    if (ROW(q) <= last_row && COLUMN(q) <= last_column)
+      store(0, top + ROW(q), left + COLUMN(q), reads[q / PARTS], sums + q);
+#undef COLUMN
+#undef ROW
+}
+
+// Stores a warp's sums, a BATCH at a time. The loop is rolled, and moves the sums up as it goes:
+// unrolled, the epilogue would be fetched from memory for each entry.
+INLINE void store_sums(number* sums, long first_row, long first_column, long m, long n SCALES_PARAMETER PARAMETERS) {
   KEEP_ROLLED for (uint done = 0; done < FRAGMENTS_M * IN_ROW; done += BATCH) {
     const long top = first_row + done / IN_ROW * FRAGMENT_STEP, left = first_column + done % IN_ROW * 2;
     const int last_row = min(m - 1 - top, (long)TILE_M), last_column = min(n - PARTS - left, (long)TILE_N);
-    reads_t reads[BATCH / PARTS];
-    UNROLL for (int q = 0; q < BATCH; q += PARTS) {
-      const long i = top + min(ROW(q), last_row), j = left + min(COLUMN(q), last_column);
-      reads[q / PARTS] = epilogue_reads(i, j);
-      UNROLL for (int p = 0; p < PARTS; ++p)
-        sums[q + p] = UNSCALED(sums[q + p], i, j + p);
-    }
-    UNROLL for (int q = 0; q < BATCH; q += PARTS)
-      if (ROW(q) <= last_row && COLUMN(q) <= last_column)
-        store(0, top + ROW(q), left + COLUMN(q), reads[q / PARTS], sums + q);
+    // Bytes multiply so fast that the tests for edges are worth a second copy of the epilogue.
+    if (DIGITS && last_row >= 8 && last_column >= 2 * BATCH - 7)
+      store_batch(sums, top, left, TILE_M, TILE_N, m SCALES_ARGUMENT ARGUMENTS);
+    else
+      store_batch(sums, top, left, last_row, last_column, m SCALES_ARGUMENT ARGUMENTS);
     UNROLL for (int q = BATCH; q < FRAGMENTS_M * IN_ROW; ++q)
       sums[q - BATCH] = sums[q];
   }
-#undef COLUMN
-#undef ROW
 }
 
 // Every multiprocessor ends its tile at about the same time, and would then wait for memory.
@@ -55,7 +64,7 @@ INLINE void prefetch_epilogue(uint2 tile, long m, long n PARAMETERS) {
 }
 
 KERNEL(384)(global const char* a, global const char* b, long m, long n, long stage_count
-#if METHOD != PLAIN_FMA
+#if METHOD != UNSCANNED
             , global const verdict* found
 #endif
             SCALES_PARAMETER PARAMETERS) {
@@ -63,7 +72,7 @@ KERNEL(384)(global const char* a, global const char* b, long m, long n, long sta
   asm volatile(".target sm_90a");
   local char memory[STAGES * STAGE_BYTES] __attribute__((aligned(1024)));
   local ulong barriers[2 * STAGES];
-#if METHOD != PLAIN_FMA
+#if METHOD != UNSCANNED
   if (found->method != METHOD)
     return;
 #endif

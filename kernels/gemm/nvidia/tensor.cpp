@@ -29,7 +29,8 @@ struct encoding {
 
 const encoding fp16x3{"FP16X3", "\"f16\"", "gemm/nvidia/split.cl", 2, 2, 8};
 const encoding bf16x6{"BF16X6", "\"bf16\"", "gemm/nvidia/split.cl", 3, 2, 4};
-const encoding float64{"PLAIN_FMA", "", "gemm/nvidia/double.cl", 1, 8, 2};
+const encoding float64{"UNSCANNED", "", "gemm/nvidia/double.cl", 1, 8, 2};
+const encoding digits{"UNSCANNED", "", "gemm/nvidia/bytes.cl", 1, 4, 8};
 
 struct packed_operands {
   std::shared_ptr<buffer> a;
@@ -41,7 +42,8 @@ void launch_multiply(const product& work, const encoding& how, const packed_oper
                      std::initializer_list<const buffer*> findings) {
   const product_shape& shape = work.shape();
   const index tile_rows = packed.a_format.panel_rows;
-  const index row_bytes = how.pieces * how.chunks * chunk * how.piece_bytes;
+  const index stage_depth = how.chunks * packed.a_format.chunk;
+  const index row_bytes = how.pieces * stage_depth * how.piece_bytes;
   kernel_call call("multiply_tensor");
   call.define("METHOD", how.method)
       .define("NARROW", how.narrow)
@@ -59,14 +61,14 @@ void launch_multiply(const product& work, const encoding& how, const packed_oper
       .pass(*packed.b)
       .pass(shape.m)
       .pass(shape.n)
-      .pass(padded_depth(work, packed.a_format) / (how.chunks * chunk));
+      .pass(padded_depth(work, packed.a_format) / stage_depth);
   for (const buffer* finding : findings)
     call.pass(*finding);
   work.add_store(call, operands::packed);
-  call.include("gemm/nvidia/verdict.cl")
-      .include("gemm/nvidia/ring.cl")
-      .include(how.file)
-      .include("gemm/nvidia/tensor.cl");
+  call.include("gemm/nvidia/verdict.cl").include("gemm/nvidia/ring.cl");
+  if (&how != &float64)
+    call.include("gemm/nvidia/wgmma.cl");
+  call.include(how.file).include("gemm/nvidia/tensor.cl");
   const index tiles = parts_in(shape.m, tile_rows) * parts_in(shape.n, tile_columns);
   work.device().launch(call, {std::min(tiles, work.compute_units()), 384});
 }
@@ -95,7 +97,9 @@ index tile_rows_for(const product& work) {
     return rows * parts_in(parts_in(shape.m, rows) * parts_in(shape.n, tile_columns),
                            work.compute_units());
   };
-  const bool large = std::min({shape.m, shape.n, shape.k}) >= 3000;
+  const bool large = shape.number == element_type::four_digits
+                         ? shape.m >= 1024 // bytes would wait for the cache
+                         : std::min({shape.m, shape.n, shape.k}) >= 3000;
   return large && 20 * time_with(256) <= 21 * time_with(128) ? 256 : 128;
 }
 
@@ -128,14 +132,24 @@ void multiply_doubles(const product& work) {
   record_method("tensor f64");
 }
 
+void multiply_digits(const product& work) {
+  const packing a_format{tile_rows_for(work), 4};
+  launch_multiply(
+      work, digits,
+      {pack(work, factor::a, a_format), pack(work, factor::b, {tile_columns, 4}), a_format}, {});
+  record_method("tensor");
+}
+
 } // namespace
 
 void multiply_on_tensor_cores(context& device, const step& work) {
   const product whole(device, work, false);
   if (whole.shape().number == element_type::float32)
     multiply_floats(whole);
-  else
+  else if (whole.shape().number == element_type::float64)
     multiply_doubles(whole);
+  else
+    multiply_digits(whole);
 }
 
 } // namespace tilia::detail

@@ -4,6 +4,7 @@
 #define PLAIN_FMA 0
 #define FP16X3 1
 #define BF16X6 2
+#define UNSCANNED 3 // a product of another type
 
 #define NOT_LEVEL 1
 #define NOT_SPLITTABLE 2

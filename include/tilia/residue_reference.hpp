@@ -1,0 +1,67 @@
+#pragma once
+
+#include <tilia/expression.hpp>
+#include <tilia/residue.hpp>
+
+#include <type_traits>
+#include <utility>
+
+namespace tilia {
+
+namespace detail {
+
+residue read_residue(const handle& matrix, index position);
+/// Throws `modulus_error` if the value has another modulus than the matrix.
+void write_residue(const handle& matrix, index position, residue value);
+
+} // namespace detail
+
+/// What `X(i, j)` gives for residues: read it, or assign to it, in the statement that names it.
+class residue_reference : public residue {
+public:
+  residue_reference(const detail::handle& matrix, detail::index position)
+      : residue(detail::read_residue(matrix, position)), matrix_(&matrix), position_(position) {}
+  residue_reference(const residue_reference&) = default;
+  ~residue_reference() = default;
+
+  /// Writes the element, from a residue or any integer.
+  residue_reference operator=(const residue& value) && {
+    detail::write_residue(*matrix_, position_, value);
+    return {*matrix_, position_};
+  }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies a value
+  residue_reference operator=(const residue_reference& other) && {
+    return std::move(*this) = residue(other);
+  }
+  template <class Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
+  residue_reference operator=(Integer value) && {
+    return std::move(*this) = residue(value, modulus());
+  }
+
+  /// Updates the element.
+  template <class U> residue_reference operator+=(const U& x) && {
+    return std::move(*this) = *this + x;
+  }
+  template <class U> residue_reference operator-=(const U& x) && {
+    return std::move(*this) = *this - x;
+  }
+  template <class U> residue_reference operator*=(const U& x) && {
+    return std::move(*this) = *this * x;
+  }
+  template <class U> residue_reference operator/=(const U& x) && {
+    return std::move(*this) = *this / x;
+  }
+
+  /// Exchanges two elements.
+  friend void swap(residue_reference&& a, residue_reference&& b) {
+    const residue first = a;
+    std::move(a) = b;
+    std::move(b) = first;
+  }
+
+private:
+  const detail::handle* matrix_;
+  detail::index position_;
+};
+
+} // namespace tilia

@@ -1,0 +1,73 @@
+#include "factor/exchange.hpp"
+
+#include "factor/on_host.hpp"
+
+#include <tilia/error.hpp>
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+namespace tilia::detail {
+
+void queue_exchanges(const view& a, const buffer& exchanges, interval steps, interval left_out,
+                     index width) {
+  in_place_kernel kernel("exchange_rows", a);
+  const index span = kernel.on_cpu() ? 2048 / facts(a.type).bytes : 32;
+  kernel.call().define("WIDTH", width).define("SPAN", span).pass(exchanges);
+  for (const index size : {steps.first, steps.size(), left_out.first, left_out.end, a.size.columns})
+    kernel.call().pass(size);
+  kernel.launch({"factor/exchange.cl"},
+                {parts_in(a.size.columns, span),
+                 kernel.on_cpu() ? 1 : streaming_threads(kernel.device().profile())});
+}
+
+void exchange_few_rows(const pivots& exchanges, const view& a, index width) {
+  if (a.memory->on_host()) {
+    exchange_on_host(exchanges, a, false);
+    return;
+  }
+  storage rows(exchanges.size() * sizeof(std::uint32_t));
+  std::transform(exchanges.begin(), exchanges.end(),
+                 reinterpret_cast<std::uint32_t*>(rows.write_on_host(old_values::discard)),
+                 [](std::size_t row) { return static_cast<std::uint32_t>(row); });
+  queue_exchanges(a, rows.bring_to(current_device().context()),
+                  {0, static_cast<index>(exchanges.size())}, {0, 0}, width);
+}
+
+void exchange_rows(const pivots& exchanges, const target& b, bool backwards) {
+  const extent size = b.entries.size;
+  const auto rows = static_cast<std::size_t>(size.rows);
+  if (exchanges.size() != rows ||
+      std::any_of(exchanges.begin(), exchanges.end(), [&](std::size_t row) { return row >= rows; }))
+    throw shape_error(fmt::format("solve: these {} pivots are not those of a matrix with {} rows",
+                                  exchanges.size(), rows));
+  working_target work(b, static_cast<double>(count_of(size)));
+  if (work.on_host()) {
+    exchange_on_host(exchanges, work.entries(), backwards);
+    return;
+  }
+  storage order(rows * sizeof(index));
+  auto* const numbers = reinterpret_cast<index*>(order.write_on_host(old_values::discard));
+  std::iota(numbers, numbers + rows, 0);
+  exchange_on_host(exchanges, dense_view(&order, element_type::int64, {size.rows, 1}, false),
+                   backwards);
+
+  const view& entries = work.entries();
+  const handle old = allocate_like(entries, size);
+  copy_entries(old.whole, entries);
+  in_place_kernel kernel("gather_rows", entries);
+  constexpr index run = 4096;
+  kernel.functions().operand("source", load_of(old.whole), entries.type);
+  kernel.call()
+      .define("RUN", run)
+      .pass(order.bring_to(kernel.device()))
+      .pass(size.rows)
+      .pass(size.columns);
+  const extent lines = runs_along_rows(entries) ? size : extent{size.columns, size.rows};
+  kernel.launch({"factor/gather.cl"},
+                {lines.rows * parts_in(lines.columns, run), kernel.on_cpu() ? 1 : 64});
+  work.deliver();
+}
+
+} // namespace tilia::detail

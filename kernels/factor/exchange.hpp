@@ -1,0 +1,18 @@
+// Exchanges of rows. lowering/factor.hpp declares `exchange_rows`, for any number of them.
+#pragma once
+
+#include "factor/halving.hpp"
+#include "runtime/context.hpp"
+
+#include <tilia/lowering/factor.hpp>
+
+namespace tilia::detail {
+
+/// Queues the exchanges `steps`, of at most `width`, in all the columns but those `left_out`.
+void queue_exchanges(const view& a, const buffer& exchanges, interval steps, interval left_out,
+                     index width);
+
+/// Does the exchanges of the first few rows, at most `width`, wherever the matrix is.
+void exchange_few_rows(const pivots& exchanges, const view& a, index width);
+
+} // namespace tilia::detail

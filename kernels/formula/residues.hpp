@@ -1,0 +1,29 @@
+// Residues in a lowered expression: which modulus each node has, and numbers that become residues.
+#pragma once
+
+#include "formula/host.hpp"
+
+#include <tilia/lowering/node.hpp>
+
+namespace tilia::detail {
+
+/// Whether a node is a residue that awaits its modulus, as `identity_matrix<residue>` does.
+inline bool lacks_modulus(const node& n) { return n.values.type == element_type::residue; }
+
+/// Makes a node, and all below it that lack a modulus, compute modulo p.
+void bind_modulus(node& n, std::uint64_t p);
+
+/// Gives a new node the modulus of its signature or its operands, if it is a residue.
+void settle_modulus(node& made, signature types);
+
+/// The types of a node's operands, for another node that computes as it does.
+inline signature arithmetic_of(const node& n) {
+  return {n.operand_type, n.operand_type, n.modulus};
+}
+
+/// Writes the residues of real or integer entries, row by row. Throws `modulus_error` for a
+/// fraction.
+void reduce_on_host(host_view<const std::byte> from, std::uint64_t p, std::byte* to,
+                    element_type type);
+
+} // namespace tilia::detail

@@ -1,0 +1,16 @@
+// The exact engine: products of integers and of residues, made of products of 8-bit digits.
+#pragma once
+
+#include "formula/step.hpp"
+#include "runtime/context.hpp"
+
+namespace tilia::detail {
+
+/// Whether a step's core is a product of residues, or one of integers that the engine does faster
+/// than the device's own multiplications.
+bool suits_exact_engine(context& device, const step& work);
+
+/// Queues a step whose core is a product of integers or residues.
+void multiply_exactly(context& device, step work);
+
+} // namespace tilia::detail
