@@ -17,6 +17,12 @@ if(PROJECT_IS_TOP_LEVEL)
   enable_testing()
 endif()
 
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+find_library(SCALAPACK_LIBRARY NAMES scalapack-openmpi scalapack-mpich scalapack)
+include(CMakeDependentOption)
+cmake_dependent_option(TILIA_MPI "Build tilia::mpi" ON "MPI_CXX_FOUND;SCALAPACK_LIBRARY" OFF)
+
 add_subdirectory(kernels)
 if(TILIA_EXAMPLES)
   add_subdirectory(examples)

@@ -16,10 +16,12 @@ endforeach()
 configure_file(runtime/kernel_files.cpp.in kernel_files.cpp @ONLY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/kernels/(blas|mpi)/[^/]*$")
+set(tilia_abi ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 add_library(tilia ${sources} ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 add_library(tilia::tilia ALIAS tilia)
 set_target_properties(tilia PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+                      SOVERSION ${tilia_abi})
 target_compile_features(tilia PUBLIC cxx_std_17)
 # On the host a·b must be b·a exactly, for complex numbers too.
 target_compile_options(tilia PRIVATE -ffp-contract=off)
@@ -42,5 +44,10 @@ set_target_properties(tilia_viennacl PROPERTIES EXPORT_NAME viennacl)
 target_include_directories(tilia_viennacl INTERFACE
                            $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/tilia-viennacl>)
 target_link_libraries(tilia_viennacl INTERFACE tilia OpenCL::OpenCL)
+
+add_subdirectory(blas)
+if(TILIA_MPI)
+  add_subdirectory(mpi)
+endif()
 
 include(package/install.cmake)

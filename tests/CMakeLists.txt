@@ -1,8 +1,9 @@
 find_package(Boost 1.71 REQUIRED)
+option(TILIA_REQUIRE_ALL "Fail, and not skip tests, where a program that they need is missing" OFF)
 
 # One program holds every suite, and CTest runs each suite on its own.
 file(GLOB suite_files CONFIGURE_DEPENDS */*.cpp)
-list(FILTER suite_files EXCLUDE REGEX "/(programs|misuse|support)/[^/]*$")
+list(FILTER suite_files EXCLUDE REGEX "/(blas|mpi|programs|misuse|support)/[^/]*$")
 add_executable(tilia_tests support/main.cpp support/hard_matrices.cpp ${suite_files})
 target_include_directories(tilia_tests PRIVATE .)
 target_compile_definitions(tilia_tests PRIVATE BOOST_TEST_NO_LIB)
@@ -13,9 +14,15 @@ foreach(file IN LISTS suite_files)
   string(REGEX REPLACE ".*\\((.*)\\)" "\\1" suite "${opening}")
   add_test(NAME ${suite} COMMAND tilia_tests --run_test=${suite})
 endforeach()
-set_tests_properties(devices PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")
+set_tests_properties(devices sharing PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")
 
+add_subdirectory(blas)
 add_subdirectory(conversion)
+if(TILIA_MPI)
+  add_subdirectory(mpi)
+elseif(TILIA_REQUIRE_ALL)
+  message(FATAL_ERROR "MPI or ScaLAPACK was not found")
+endif()
 
 foreach(program many_shapes exit_with_work_queued)
   add_executable(${program} programs/${program}.cpp)
@@ -49,7 +56,6 @@ foreach(line IN LISTS misuses)
 endforeach()
 
 # Oclgrind simulates a GPU. It is a second platform, and it finds races and stray accesses.
-option(TILIA_REQUIRE_OCLGRIND "Fail, and not skip its tests, where Oclgrind is missing" OFF)
 find_program(OCLGRIND oclgrind)
 find_library(OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 if(OCLGRIND AND OCLGRIND_ICD)
@@ -67,6 +73,6 @@ if(OCLGRIND AND OCLGRIND_ICD)
   # It reports what it finds, but does not change the exit status.
   set_tests_properties(oclgrind oclgrind_small_device PROPERTIES ENVIRONMENT "TILIA_DEVICE="
                        FAIL_REGULAR_EXPRESSION "Invalid |data race|divergence|Oclgrind - OpenCL|FATAL")
-elseif(TILIA_REQUIRE_OCLGRIND)
+elseif(TILIA_REQUIRE_ALL)
   message(FATAL_ERROR "Oclgrind or its ICD library was not found")
 endif()

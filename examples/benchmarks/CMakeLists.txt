@@ -7,10 +7,15 @@ target_link_libraries(benchmark_timing PUBLIC tilia::tilia benchmark::benchmark 
 target_compile_definitions(benchmark_timing PUBLIC CL_HPP_TARGET_OPENCL_VERSION=120
                            CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_TARGET_OPENCL_VERSION=120)
 
-foreach(topic products formulas solvers exact)
+foreach(topic products formulas solvers exact scaling)
   add_executable(benchmark_${topic} ${topic}.cpp)
   target_link_libraries(benchmark_${topic} PRIVATE benchmark_timing)
 endforeach()
+
+if(TILIA_MPI)
+  add_executable(benchmark_mpi mpi.cpp)
+  target_link_libraries(benchmark_mpi PRIVATE tilia::mpi fmt::fmt)
+endif()
 
 function(add_peer topic name)
   target_sources(benchmark_${topic} PRIVATE peers/${name}.cpp)
@@ -44,6 +49,8 @@ endif()
 if(CUDAToolkit_FOUND)
   add_peer(products cublas CUDA::cublas CUDA::cudart)
   add_peer(exact cublas CUDA::cublas CUDA::cudart)
+  add_peer(scaling cublas CUDA::cublas CUDA::cudart)
+  add_peer(scaling cublasxt)
   add_peer(solvers cusolver CUDA::cusolver CUDA::cudart)
 endif()
 if(fflas_FOUND AND givaro_FOUND AND openblas_FOUND)

@@ -30,6 +30,12 @@ public:
   using error::error;
 };
 
+/// A progress callback asked for the statement to end.
+class cancelled_error : public error {
+public:
+  using error::error;
+};
+
 /// A matrix that is singular, or not positive definite where it must be.
 class singular_error : public error {
 public:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tilia/device.hpp>
+
 #include <cstddef>
 #include <iosfwd>
 #include <string>
@@ -13,6 +15,8 @@ struct plan {
   std::vector<std::string> kernels;
   /// How each matrix product was computed, such as "cpu" or "tensor fp16x3".
   std::vector<std::string> methods;
+  /// For work that ran in tiles from the host's memory, the device of each tile.
+  std::vector<device> tiles;
   /// Intermediate matrices.
   std::size_t temporaries = 0;
   /// The most device memory that kernels used at once for packed operands and partial results.

@@ -22,6 +22,7 @@
 #include <tilia/reductions.hpp>
 #include <tilia/residue.hpp>
 #include <tilia/scalar.hpp>
+#include <tilia/scaling.hpp>
 #include <tilia/settings.hpp>
 #include <tilia/triangular.hpp>
 #include <tilia/vector.hpp>

@@ -1,6 +1,7 @@
 #include "factor/exchange.hpp"
 
 #include "factor/on_host.hpp"
+#include "runtime/memory_limit.hpp"
 
 #include <tilia/error.hpp>
 
@@ -31,7 +32,7 @@ void exchange_few_rows(const pivots& exchanges, const view& a, index width) {
   std::transform(exchanges.begin(), exchanges.end(),
                  reinterpret_cast<std::uint32_t*>(rows.write_on_host(old_values::discard)),
                  [](std::size_t row) { return static_cast<std::uint32_t>(row); });
-  queue_exchanges(a, rows.bring_to(current_device().context()),
+  queue_exchanges(a, *rows.bring_to(current_device().context()),
                   {0, static_cast<index>(exchanges.size())}, {0, 0}, width);
 }
 
@@ -42,6 +43,12 @@ void exchange_rows(const pivots& exchanges, const target& b, bool backwards) {
       std::any_of(exchanges.begin(), exchanges.end(), [&](std::size_t row) { return row >= rows; }))
     throw shape_error(fmt::format("solve: these {} pivots are not those of a matrix with {} rows",
                                   exchanges.size(), rows));
+  const bool too_large =
+      2 * bytes_of(b.entries) > largest_buffer(current_device().context().profile());
+  if (too_large && !b.entries.memory->exposed_on_device()) {
+    exchange_on_host(exchanges, b.entries, backwards);
+    return;
+  }
   working_target work(b, static_cast<double>(count_of(size)));
   if (work.on_host()) {
     exchange_on_host(exchanges, work.entries(), backwards);

@@ -5,15 +5,15 @@
 #include "formula/modular.hpp"
 #include "formula/node_pool.hpp"
 #include "formula/tree.hpp"
+#include <tilia/scaling.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace tilia::detail {
 namespace {
 
-const index leaf_columns = getenv("LEAF") ? atoi(getenv("LEAF")) : 64;
-const index block_columns = getenv("BLOCK") ? atoi(getenv("BLOCK")) : 1024;
+constexpr index leaf_columns = 64;
+constexpr index block_columns = 1024;
 
 constexpr signature modular{element_type::residue, element_type::residue};
 
@@ -39,6 +39,7 @@ gauss_jordan::gauss_jordan(node& a, node* beside, clearing extent_of_work)
     : rows_(a.values.size.rows),
       columns_(a.values.size.columns + (beside != nullptr ? beside->values.size.columns : 0)),
       clears_(extent_of_work) {
+  const scoped_progress unwatched(nullptr); // each product would report as if it were the whole
   const index steps = a.values.size.columns;
   const index factors = std::min({block_columns, steps, rows_});
   work_ = allocate(modulus(a.modulus), unsigned_size(rows_), unsigned_size(columns_ + factors),

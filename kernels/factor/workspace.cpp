@@ -2,6 +2,7 @@
 
 #include "plan/assign.hpp"
 #include "plan/overlap.hpp"
+#include "runtime/memory_limit.hpp"
 
 #include <tilia/error.hpp>
 #include <tilia/settings.hpp>
@@ -9,6 +10,18 @@
 #include <fmt/core.h>
 
 namespace tilia::detail {
+
+namespace {
+
+/// Whether a view's whole storage can come to the device with it. If not, the view is copied.
+bool is_modest(const view& v) {
+  const device_profile& device = current_device().context().profile();
+  return v.memory->exposed_on_device() ||
+         v.memory->bytes() <=
+             std::max(bytes_of(v), std::min(largest_buffer(device), capacity_of(device) / 4));
+}
+
+} // namespace
 
 operand_nodes::operand_nodes(const operand& a)
     : load_(load_of(a.entries)),
@@ -28,12 +41,29 @@ working_target::working_target(const target& written, double work, const node* s
     device_.emplace(device(*keeper));
   else if (written.owner->home)
     device_.emplace(*written.owner->home);
-  if (!on_host_ && entries_.memory->exposed()) {
+  if (on_host_)
+    return;
+  check_room(source);
+  if (entries_.memory->exposed() || !is_modest(entries_)) {
     copy_ = allocate_like(entries_, entries_.size);
     node original = load_of(entries_);
     assign(copy_, original);
     entries_ = copy_.whole;
   }
+}
+
+/// Its kernels need whole matrices, and to run short half way would lose the one that is
+/// overwritten.
+void working_target::check_room(const node* source) const {
+  const device_profile& device = current_device().context().profile();
+  const std::size_t own = bytes_of(entries_);
+  const std::size_t other =
+      source != nullptr ? bytes_of({nullptr, entries_.type, source->values.size}) : 0;
+  if (2 * (own + other) > capacity_of(device) || std::max(own, other) > largest_buffer(device))
+    throw memory_error(fmt::format("a factorization or a solve cannot be cut into tiles. For {}x{} "
+                                   "it needs {} bytes, and {} can hold {}, with {} in one piece",
+                                   entries_.size.rows, entries_.size.columns, 2 * (own + other),
+                                   device.name, capacity_of(device), largest_buffer(device)));
 }
 
 operand working_target::read(node& source) {
@@ -42,7 +72,7 @@ operand working_target::read(node& source) {
   // Whether two pieces of the user's memory overlap is not worth finding out.
   const bool usable =
       inner.op == operation::load && inner.values.type == entries_.type &&
-      !may_overlap(inner.values, entries_) &&
+      !may_overlap(inner.values, entries_) && (on_host_ || is_modest(inner.values)) &&
       !(inner.values.memory->exposed() && (!on_host_ || entries_.memory->exposed()));
   if (usable)
     return {inner.values, conjugated};

@@ -50,6 +50,8 @@ public:
   void deliver();
 
 private:
+  void check_room(const node* source) const;
+
   target written_;
   bool on_host_;
   std::optional<scoped_device> device_;

@@ -156,7 +156,7 @@ void emitter::add_to(kernel_call& call) const {
   call.define("PARAMETERS", parameter_list_).define("ARGUMENTS", argument_list_).append(functions_);
   for (const kernel_call::argument& argument : arguments_) {
     if (argument.memory != nullptr)
-      call.pass(*argument.memory);
+      call.pass(argument.memory);
     else
       call.pass(argument.number, argument.bytes);
   }
@@ -251,7 +251,7 @@ const emitter::bound_view& emitter::bind(const view& source, old_values old) {
   add_term('j', source.column_stride, source.size.columns, true);
   if (source.memory != nullptr)
     bound.pointer = parameter(fmt::format("global {}*", facts(source.type).stored),
-                              {&source.memory->bring_to(*device_, old), {}, 0});
+                              {source.memory->bring_to(*device_, old), {}, 0});
   return views_.emplace_back(std::move(bound));
 }
 

@@ -40,8 +40,11 @@ void copy_rows(const From* from, const view& source, To* to, const view& target)
   for (index i = 0; i < size.rows; ++i) {
     const From* const in = from + source.offset + i * source.row_stride;
     To* const out = to + target.offset + i * target.row_stride;
-    for (index j = 0; j < size.columns; ++j)
-      out[j * to_step] = converted<To>(in[j * from_step]);
+    if (from_step == 1 && to_step == 1 && std::is_same_v<From, To>)
+      std::memcpy(static_cast<void*>(out), in, static_cast<std::size_t>(size.columns) * sizeof(To));
+    else
+      for (index j = 0; j < size.columns; ++j)
+        out[j * to_step] = converted<To>(in[j * from_step]);
   }
 }
 

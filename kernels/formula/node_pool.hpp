@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilia/lowering/node.hpp>
+#include "formula/step.hpp"
 
 #include <deque>
 
@@ -35,6 +35,15 @@ public:
     for (node** operand : {&made.left, &made.right})
       if (*operand != nullptr)
         *operand = &copy(**operand);
+    return made;
+  }
+
+  step copy(const step& work) {
+    step made{work.destination, &copy(*work.root), nullptr, work.mask};
+    walk(*made.root, [&](node& n) {
+      made.core = is_core(n) ? &n : made.core;
+      return !is_core(n);
+    });
     return made;
   }
 

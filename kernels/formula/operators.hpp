@@ -153,7 +153,7 @@ inline constexpr std::tuple operator_table{
   TILIA_COMPLEX_TOO(sinh), TILIA_COMPLEX_TOO(cosh), TILIA_COMPLEX_TOO(tanh),
   TILIA_REAL_ONLY(asin), TILIA_REAL_ONLY(acos), TILIA_REAL_ONLY(atan),
   TILIA_REAL_ONLY(floor), TILIA_REAL_ONLY(ceil),
-  // The rest serve triangles, and the operands that take no storage.
+  // The rest serve triangles, the operands that take no storage, and norms that are taken in parts.
   operator_row{{operation::is_zero, "is_zero", 1, "{a} == 0", "", ""},
                [](auto a) { return decltype(a)(a == 0); }},
   operator_row{{operation::is_positive, "is_positive", 1, "{a} > 0", "", ""},
@@ -167,6 +167,8 @@ inline constexpr std::tuple operator_table{
                [](auto a, auto b) { return b == 0 ? a : a % b; }},
   operator_row{{operation::random_bits, "random_bits", 4, "random_bits({a}, {b})", "", ""},
                [](auto a, auto b) { return decltype(a)(random_bits(wrapping(a), wrapping(b))); }},
+  operator_row{{operation::hypot, "hypot", 16, "", "isnan({a}) || isnan({b}) ? NAN : hypot({a}, {b})", ""},
+               [](auto a, auto b) { return is_nan(a) || is_nan(b) ? a + b : std::hypot(a, b); }},
 };
 // clang-format on
 

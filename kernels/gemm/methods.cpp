@@ -1,6 +1,7 @@
 #include "gemm/methods.hpp"
 
 #include "formula/types.hpp"
+#include "runtime/memory_limit.hpp"
 #include "runtime/rounding.hpp"
 
 #include <algorithm>
@@ -59,7 +60,8 @@ bool pays(product_method method, const device_profile& device, const product_sha
 index workspace_allowance(const product_shape& shape) {
   const double operands = static_cast<double>(shape.m + shape.n) * static_cast<double>(shape.k) *
                           static_cast<double>(facts(shape.number).bytes);
-  return static_cast<index>(std::clamp(2 * operands, 0x1p20, 0x1p56));
+  const double least = std::min(0x1p20, static_cast<double>(memory_limit()) / 8);
+  return static_cast<index>(std::clamp(2 * operands, least, 0x1p56));
 }
 
 std::vector<product_method> candidate_methods(const device_profile& device,

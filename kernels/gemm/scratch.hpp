@@ -12,7 +12,7 @@ class scratch_matrix {
 public:
   scratch_matrix(context& device, element_type type, extent size, bool along_rows = true)
       : entries_(dense_view(&memory_, type, size, along_rows)), memory_(bytes_of(entries_)),
-        tally_(memory_.bytes()), buffer_(&memory_.bring_to(device, old_values::discard)) {
+        tally_(memory_.bytes()), buffer_(memory_.bring_to(device, old_values::discard)) {
     memory_.written_on(device);
   }
 
@@ -23,7 +23,7 @@ private:
   view entries_;
   storage memory_;
   workspace_tally tally_;
-  const buffer* buffer_;
+  std::shared_ptr<const buffer> buffer_;
 };
 
 } // namespace tilia::detail

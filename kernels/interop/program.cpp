@@ -61,7 +61,8 @@ public:
       used.copy = std::make_unique<storage>(entries.bytes());
       entries.read_into(used.copy->write_on_host(detail::old_values::discard), 0, entries.bytes());
     }
-    return (used.copy ? *used.copy : entries).bring_to(*device_).memory()();
+    used.brought = (used.copy ? *used.copy : entries).bring_to(*device_);
+    return used.brought->memory()();
   }
 
   void record_writes() {
@@ -72,7 +73,7 @@ public:
       if (used.copy && entries->exposed())
         used.copy->read_into(entries->exposed_bytes(), 0, entries->bytes());
       else if (used.copy)
-        entries->keeper()->write(entries->bring_to(*entries->keeper()), 0,
+        entries->keeper()->write(*entries->bring_to(*entries->keeper()), 0,
                                  used.copy->read_on_host(), entries->bytes());
     }
   }
@@ -81,6 +82,7 @@ private:
   struct use {
     bool written = false;
     std::unique_ptr<storage> copy;
+    std::shared_ptr<const detail::buffer> brought;
   };
 
   context* device_;

@@ -241,7 +241,7 @@ private:
 
 bool suits_exact_engine(context& device, const step& work) {
   const node& core = *work.core;
-  if (core.op != operation::product || !is_integer(core.values.type))
+  if (!is_product(work) || !is_integer(core.values.type))
     return false;
   if (core.modulus != 0)
     return true;
@@ -262,6 +262,18 @@ bool suits_exact_engine(context& device, const step& work) {
          (current_settings().preferred_method == how.method ||
           (problem.depth >= 256 &&
            static_cast<double>(count_of(size)) * static_cast<double>(problem.depth) >= launches));
+}
+
+workspace_rates exact_workspace(context& device, const step& work) {
+  const exact_problem problem = problem_of(*work.core);
+  const encoding chosen = choose_encoding(problem);
+  const index digit_bytes = 4 / digits_in(multiply_for(device, *work.core).word);
+  // A multiply may take twice as much again as the planes that it is given.
+  const auto rate = [&](index planes) {
+    return digit_bytes * (planes + 2 * (chosen.remainders ? 1 : planes));
+  };
+  return {rate(chosen.left_planes), rate(chosen.right_planes),
+          chosen.remainders ? chosen.products : facts(problem.result).bytes};
 }
 
 void multiply_exactly(context& device, step work) {

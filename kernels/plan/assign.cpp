@@ -1,20 +1,18 @@
 // The way of every statement: on the host if it is tiny, as a transfer if it is a plain copy, and
-// else planned and queued on a device.
+// else planned, and queued on a device or run in tiles.
 #include "plan/assign.hpp"
 
-#include "elementwise/elementwise.hpp"
 #include "formula/host.hpp"
 #include "formula/residues.hpp"
-#include "gemm/gemm.hpp"
-#include "modular/exact_product.hpp"
 #include "plan/conformed.hpp"
 #include "plan/overlap.hpp"
+#include "plan/placement.hpp"
 #include "plan/planner.hpp"
 #include "plan/scaled_sum.hpp"
 #include "plan/staging.hpp"
-#include "reduce/reduce.hpp"
-#include "reduce/scan.hpp"
-#include "runtime/context.hpp"
+#include "runtime/memory_limit.hpp"
+#include "tiles/launch.hpp"
+#include "tiles/tiles.hpp"
 
 #include <tilia/error.hpp>
 #include <tilia/lowering/handle.hpp>
@@ -31,6 +29,8 @@ struct statement {
   node* root;
   std::optional<device> home;
   std::optional<view> mask = {};
+  /// Whether it is more than a step of one of the library's own algorithms.
+  bool is_users = true;
 
   context& where() const {
     context* const keeper = destination.memory->keeper();
@@ -64,7 +64,8 @@ bool is_transfer(const statement& s) {
          same_mapping(source, s.destination) && is_dense(source);
 }
 
-void transfer(const statement& s) {
+/// False if the destination does not fit its device.
+bool transfer(const statement& s) {
   const view& from = s.root->values;
   const view& to = s.destination;
   const auto first_byte = [](const view& v) {
@@ -73,40 +74,56 @@ void transfer(const statement& s) {
   if (to.memory->exposed()) {
     from.memory->read_into(to.memory->write_on_host() + first_byte(to), first_byte(from),
                            bytes_of(to));
-    return;
+    return true;
   }
   context& device = s.where();
-  device.write(to.memory->bring_to(device, untouched_by(to)), first_byte(to),
-               from.memory->read_on_host() + first_byte(from), bytes_of(to));
-  to.memory->written_on(device);
+  try {
+    device.trim_to(capacity_of(device.profile()));
+    const std::shared_ptr<const buffer> in_use = to.memory->bring_to(device, untouched_by(to));
+    device.write(*in_use, first_byte(to), from.memory->read_on_host() + first_byte(from),
+                 bytes_of(to));
+    to.memory->written_on(device);
+    return true;
+  } catch (const memory_error&) {
+    return false;
+  }
 }
 
-void launch(context& device, const step& work) {
-  if (work.core == nullptr)
-    assign_elementwise(device, work);
-  else if (suits_exact_engine(device, work))
-    multiply_exactly(device, work);
-  else if (work.core->op == operation::product)
-    multiply(device, work);
-  else if (is_reduction(*work.core))
-    reduce_rows(device, work);
-  else
-    scan_column(device, work);
+/// Queues a step with its matrices whole on the device, unless that runs out of memory.
+bool launch_whole(context& device, const planner::planned_step& planned) {
+  try {
+    launch(device, node_pool().copy(planned.work), planned.old);
+    return true;
+  } catch (const memory_error&) {
+    return false;
+  }
 }
 
 std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
-  context& device = s.where();
-  staging users_memory(device.profile(), s.destination, *s.root);
-  const planner planned({users_memory.destination(), s.root, nullptr, s.mask}, may_replace);
+  const bool is_bound = s.destination.memory->exposed_on_device();
+  const std::function<bool(double)>* const callback = s.is_users ? progress_callback() : nullptr;
+  const auto [devices, in_tiles] =
+      place(s.destination, *s.root, s.where(),
+            {s.is_users && !s.home && !is_bound, callback != nullptr && !is_bound});
+  context& device = *devices.front().device;
+  device.trim_to(capacity_of(device.profile()));
+  const bool watched = in_tiles && callback != nullptr;
+  staging users_memory(in_tiles ? nullptr : &device.profile(), s.destination, *s.root);
+  // A cancelled statement leaves the library's own matrices as they were.
+  const planner planned({users_memory.destination(), s.root, nullptr, s.mask},
+                        {may_replace, watched && !s.destination.memory->exposed()});
   if (plan* const recorded = recording::current())
     recorded->temporaries += planned.temporary_count();
-  for (const auto& [work, old] : planned.steps()) {
-    work.destination.memory->bring_to(device, old);
-    launch(device, work);
-    work.destination.memory->written_on(device);
-  }
+  double volume = 0;
+  for (const planner::planned_step& next : planned.steps())
+    volume += box_of(next.work).volume();
+  progress meter(watched ? callback : nullptr, volume);
+  for (const planner::planned_step& next : planned.steps())
+    if (in_tiles || !launch_whole(device, next))
+      run_in_tiles(next.work, devices, meter);
   device.flush();
   users_memory.deliver();
+  meter.complete();
   return planned.replacement();
 }
 
@@ -118,11 +135,17 @@ std::shared_ptr<storage> run(const statement& s, bool may_replace) {
   replace_empty_sums(*s.root);
   if (suits_host(s))
     assign_on_host(s.destination, *s.root);
-  else if (is_transfer(s))
-    transfer(s);
-  else
+  else if (!is_transfer(s) || !transfer(s))
     return queue(s, may_replace);
   return {};
+}
+
+/// Assigns to a whole matrix of the right size and modulus.
+void assign_fitted(handle& destination, node& root) {
+  if (auto replacement = run({destination.whole, &root, destination.home}, is_free(destination))) {
+    destination.whole.memory = replacement.get();
+    destination.memory = std::move(replacement);
+  }
 }
 
 constant bytes_of_value(node& root) {
@@ -160,13 +183,12 @@ void assign(handle& destination, node& value) {
   } else if (size != destination.whole.size) {
     handle resized = allocate_as(destination, static_cast<std::size_t>(size.rows),
                                  static_cast<std::size_t>(size.columns));
-    run({resized.whole, &root, resized.home}, false);
+    assign_fitted(resized, root);
     destination = std::move(resized);
   } else if (!is_free(destination)) {
     assign(destination, destination.whole, root);
-  } else if (auto replacement = run({destination.whole, &root, destination.home}, true)) {
-    destination.whole.memory = replacement.get();
-    destination.memory = std::move(replacement);
+  } else {
+    assign_fitted(destination, root);
   }
 }
 
@@ -189,7 +211,7 @@ void assign_on_device(const view& destination, node& root, const std::optional<v
   if (count_of(destination.size) == 0)
     return;
   replace_empty_sums(root);
-  queue({destination, &root, {}, mask}, false);
+  queue({destination, &root, {}, mask, false}, false);
 }
 
 scalar_value compute_scalar(node& root) {

@@ -74,19 +74,20 @@ bool suits_packing(const node& operand) {
 
 } // namespace
 
-planner::planner(const step& statement, bool may_replace) {
+planner::planner(const step& statement, delivery how) {
   walk(*statement.root, [&](node& n) {
     replace_diagonal(n, nodes_);
     return true;
   });
   limit_leaves(*statement.root);
-  add(statement, may_replace);
+  add(statement, how);
 }
 
-void planner::add(step work, bool may_replace) {
+void planner::add(step work, delivery how) {
   const step asked = work;
   const view& destination = asked.destination;
-  if (!work.mask && is_gram(*work.root) && work.root->values.type == destination.type &&
+  if (!work.mask && !how.aside && is_gram(*work.root) &&
+      work.root->values.type == destination.type &&
       !has_hazard({destination, work.root, work.root})) {
     add_gram(destination, *work.root);
     return;
@@ -94,14 +95,14 @@ void planner::add(step work, bool may_replace) {
   work.core = isolate_core(work);
   if (work.core != nullptr)
     prepare_core(work);
-  if (!has_hazard(work)) {
+  if (!how.aside && !has_hazard(work)) {
     append(work);
     return;
   }
   const view aside = temporary(destination.type, destination.size, runs_along_rows(destination));
   append({work.destination.size == destination.size ? aside : transposed(aside), work.root,
           work.core});
-  if (may_replace)
+  if (how.may_replace)
     replacement_ = temporaries_.back();
   else
     append({destination, &nodes_.load(aside), nullptr, asked.mask});
@@ -207,7 +208,7 @@ void planner::materialize(node& n, bool along_rows) {
   }
   const element_type type = n.modulus != 0 ? storage_for(n.modulus) : n.values.type;
   const view result = temporary(type, whole.values.size, along_rows || n.windowed);
-  add({result, &whole, nullptr}, false);
+  add({result, &whole, nullptr}, {});
   view source = n.windowed ? n.values : result;
   source.memory = result.memory;
   source.type = type;

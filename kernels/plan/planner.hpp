@@ -20,9 +20,14 @@ public:
     old_values old;
   };
 
-  /// Where the destination overlaps an input, the result is formed aside. With `may_replace` it is
-  /// left there, for the caller to adopt as the destination's storage.
-  planner(const step& statement, bool may_replace);
+  struct delivery {
+    /// Whether a result that was formed aside may stay there, as the destination's new storage.
+    bool may_replace = false;
+    /// Whether it must be formed aside, as it is anyway where the destination overlaps an input.
+    bool aside = false;
+  };
+
+  planner(const step& statement, delivery how);
 
   const std::vector<planned_step>& steps() const { return steps_; }
   std::size_t temporary_count() const { return temporaries_.size(); }
@@ -31,7 +36,7 @@ public:
   const std::shared_ptr<storage>& replacement() const { return replacement_; }
 
 private:
-  void add(step work, bool may_replace);
+  void add(step work, delivery how);
   void add_gram(const view& destination, const node& product);
   void append(step work);
   int limit_leaves(node& root);

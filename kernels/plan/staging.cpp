@@ -3,6 +3,7 @@
 #include "formula/host.hpp"
 #include "formula/tree.hpp"
 #include "plan/overlap.hpp"
+#include "runtime/memory_limit.hpp"
 
 #include <tilia/error.hpp>
 
@@ -11,13 +12,11 @@
 
 namespace tilia::detail {
 
-staging::staging(const device_profile& device, const view& destination, node& root)
-    : device_(&device), destination_(destination),
-      destination_exposed_(destination.memory->exposed()) {
-  if (destination_exposed_) {
+staging::staging(const device_profile* device, const view& destination, node& root)
+    : device_(device), destination_(destination), users_destination_(destination) {
+  if (destination.memory->exposed()) {
     const std::optional<view> borrowed = borrow(destination, true);
-    if (!borrowed)
-      scatter_to_ = destination;
+    scatters_ = !borrowed;
     destination_ = borrowed ? *borrowed : compact(destination);
   }
   for_each_load(root, [&](view& source) {
@@ -45,11 +44,12 @@ staging::~staging() {
 void staging::deliver() {
   for (loan& lent : loans_)
     lent.memory.settle();
-  if (!destination_exposed_)
+  if (!users_destination_.memory->exposed())
     return;
   const std::byte* const result = destination_.memory->read_on_host();
-  if (scatter_to_)
-    copy_on_host({result, destination_}, {scatter_to_->memory->write_on_host(), *scatter_to_});
+  if (scatters_)
+    copy_on_host({result, destination_},
+                 {users_destination_.memory->write_on_host(), users_destination_});
 }
 
 std::optional<view> staging::borrow(const view& exposed, bool written) {
@@ -57,12 +57,7 @@ std::optional<view> staging::borrow(const view& exposed, bool written) {
   const index element = facts(exposed.type).bytes;
   std::byte* const first = exposed.memory->write_on_host() + span.first * element;
   const auto bytes = static_cast<std::size_t>((span.last - span.first + 1) * element);
-  const bool gapless = written ? bytes == bytes_of(exposed) : bytes <= bytes_of(exposed);
-  // OpenCL aligns a complex number to its whole size, and C++ only to half of it.
-  const bool aligned =
-      reinterpret_cast<std::uintptr_t>(first) % static_cast<std::size_t>(element) == 0;
-  if (device_->shares_host_memory ? !aligned || bytes > device_->limits.largest_allocation
-                                  : !gapless)
+  if (device_ != nullptr && !suits_device(first, bytes, exposed, written))
     return {};
 
   view result = exposed;
@@ -71,12 +66,34 @@ std::optional<view> staging::borrow(const view& exposed, bool written) {
     result.memory = &lent.memory;
     if (lent.first == first && lent.memory.bytes() == bytes && lent.type == exposed.type)
       return result;
-    if (std::less<>()(lent.first, first + bytes) &&
-        std::less<>()(first, lent.first + lent.memory.bytes()))
+    const bool meets = std::less<>()(lent.first, first + bytes) &&
+                       std::less<>()(first, lent.first + lent.memory.bytes());
+    if (meets && (device_ != nullptr ||
+                  (&lent.memory == destination_.memory && overlaps_destination(exposed))))
       return {};
   }
   result.memory = &loans_.emplace_back(first, bytes, exposed.type).memory;
   return result;
+}
+
+bool staging::suits_device(const std::byte* first, std::size_t bytes, const view& exposed,
+                           bool written) const {
+  if (!device_->shares_host_memory)
+    return written ? bytes == bytes_of(exposed) : bytes <= bytes_of(exposed);
+  // OpenCL aligns a complex number to its whole size, and C++ only to half of it.
+  return reinterpret_cast<std::uintptr_t>(first) %
+                 static_cast<std::size_t>(facts(exposed.type).bytes) ==
+             0 &&
+         bytes <= largest_buffer(*device_);
+}
+
+bool staging::overlaps_destination(const view& exposed) const {
+  const index element = facts(exposed.type).bytes;
+  const index apart = exposed.memory->exposed_bytes() - users_destination_.memory->exposed_bytes();
+  view rebased = exposed;
+  rebased.memory = users_destination_.memory;
+  rebased.offset += apart / element;
+  return apart % element != 0 || may_overlap(rebased, users_destination_);
 }
 
 view staging::compact(const view& like) {

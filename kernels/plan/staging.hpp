@@ -15,7 +15,9 @@ namespace tilia::detail {
 /// gaps, and else over a compact copy. Afterwards, views overlap only within one storage.
 class staging {
 public:
-  staging(const device_profile& device, const view& destination, node& root);
+  /// With no device the statement runs in tiles, which can be gathered from any memory. Then only
+  /// what overlaps the destination is copied.
+  staging(const device_profile* device, const view& destination, node& root);
   staging(const staging&) = delete;
   staging& operator=(const staging&) = delete;
   /// Waits until the device is done with the users' memory.
@@ -36,12 +38,15 @@ private:
   };
 
   std::optional<view> borrow(const view& exposed, bool written);
+  bool suits_device(const std::byte* first, std::size_t bytes, const view& exposed,
+                    bool written) const;
+  bool overlaps_destination(const view& exposed) const;
   view compact(const view& like);
 
   const device_profile* device_;
   view destination_;
-  std::optional<view> scatter_to_;
-  bool destination_exposed_;
+  view users_destination_;
+  bool scatters_ = false;
   std::deque<loan> loans_;
   std::deque<storage> copies_;
 };

@@ -1,6 +1,7 @@
 #include "runtime/buffer_pool.hpp"
 
 #include "runtime/host_memory.hpp"
+#include "runtime/memory_limit.hpp"
 
 #include <tilia/error.hpp>
 
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 namespace tilia::detail {
 namespace {
@@ -46,52 +48,88 @@ buffer::buffer(const cl::Context& context, std::size_t bytes, std::shared_ptr<st
 
 std::shared_ptr<buffer> buffer_pool::lease(std::size_t bytes) {
   check_size(bytes);
-  const device_limits& limits = profile_->limits;
-  const std::size_t size = std::min(size_class(bytes), limits.largest_allocation);
-  std::unique_lock lock(mutex_);
-  std::unique_ptr<buffer> leased;
+  const std::size_t size = std::min(size_class(bytes), largest_buffer(*profile_));
+  const std::unique_lock lock = lock_with_room(size);
   const auto found = std::find_if(idle_.begin(), idle_.end(),
                                   [&](const auto& idle) { return idle->bytes() == size; });
-  if (found != idle_.end()) {
-    leased = std::move(*found);
-    idle_.erase(found);
-    idle_bytes_ -= size;
-  } else {
-    if (leased_bytes_ + size > limits.memory)
-      throw memory_error(
-          fmt::format("{} has {} bytes of memory, {} are in use, and {} more are needed",
-                      profile_->name, limits.memory, leased_bytes_, size));
-    // Drivers allocate at first use, when it is too late to make room.
-    shrink_to((limits.memory - leased_bytes_ - size) / 2);
-    leased = std::make_unique<buffer>(
-        context_, size, profile_->shares_host_memory ? allocate_on_host(size) : nullptr);
-  }
-  leased_bytes_ += size;
-  lock.unlock();
-  return {leased.release(),
-          [this](buffer* used) { take_back(std::unique_ptr<buffer>(used), true); }};
+  if (found == idle_.end())
+    return create(size, profile_->shares_host_memory ? allocate_on_host(size) : nullptr);
+  std::unique_ptr<buffer> reused = std::move(*found);
+  idle_.erase(found);
+  idle_bytes_ -= size;
+  return lent(std::move(reused));
 }
 
 std::shared_ptr<buffer> buffer_pool::adopt(std::shared_ptr<std::byte> host, std::size_t bytes) {
   check_size(bytes);
-  return {new buffer(context_, bytes, std::move(host)),
-          [this](buffer* used) { take_back(std::unique_ptr<buffer>(used), false); }};
+  const std::unique_lock lock = lock_with_room(bytes);
+  std::shared_ptr<buffer> adopted = create(bytes, std::move(host));
+  adopted->retire();
+  return adopted;
+}
+
+void buffer_pool::trim_to(std::size_t bytes) {
+  std::unique_lock lock(mutex_);
+  for (bool evicted = true; evicted && leased_bytes_ > bytes; lock.lock()) {
+    lock.unlock();
+    evicted = evict_();
+  }
+  shrink_to(bytes - std::min(bytes, leased_bytes_));
+}
+
+memory_use buffer_pool::use() {
+  const std::lock_guard lock(mutex_);
+  const std::size_t now = leased_bytes_ + idle_bytes_;
+  return {now, limit_of_most_ == memory_limit() ? most_bytes_ : now};
 }
 
 void buffer_pool::check_size(std::size_t bytes) const {
-  if (bytes > profile_->limits.largest_allocation)
-    throw memory_error(
-        fmt::format("a matrix of {} bytes is more than the {} that {} can allocate at "
-                    "once; split it, or use another device",
-                    bytes, profile_->limits.largest_allocation, profile_->name));
+  if (bytes > largest_buffer(*profile_))
+    throw memory_error(fmt::format("{} bytes are needed in one piece, and {} can hold {}", bytes,
+                                   profile_->name, largest_buffer(*profile_)));
 }
 
-void buffer_pool::take_back(std::unique_ptr<buffer> returned, bool reusable) {
-  if (!reusable && releasing)
-    return;
+std::unique_lock<std::mutex> buffer_pool::lock_with_room(std::size_t bytes) {
+  const std::size_t capacity = capacity_of(*profile_);
+  std::unique_lock lock(mutex_);
+  while (leased_bytes_ + bytes > capacity) {
+    const std::size_t in_use = leased_bytes_;
+    lock.unlock();
+    if (!evict_())
+      throw memory_error(fmt::format("{} may hold {} bytes, {} are in use, and {} more are needed",
+                                     profile_->name, capacity, in_use, bytes));
+    lock.lock();
+  }
+  return lock;
+}
+
+std::shared_ptr<buffer> buffer_pool::create(std::size_t bytes, std::shared_ptr<std::byte> host) {
+  // Drivers allocate at first use, when it is too late to make room.
+  const std::size_t needed = leased_bytes_ + bytes;
+  const std::size_t capacity = std::max(capacity_of(*profile_), needed);
+  shrink_to(std::min(capacity - needed, (profile_->limits.memory - needed) / 2));
+  if (needed + idle_bytes_ + leaving_bytes_ > capacity) {
+    check(queue_.finish(), "clFinish");
+    leaving_bytes_ = 0;
+  }
+  return lent(std::make_unique<buffer>(context_, bytes, std::move(host)));
+}
+
+std::shared_ptr<buffer> buffer_pool::lent(std::unique_ptr<buffer> memory) {
+  leased_bytes_ += memory->bytes();
+  if (std::exchange(limit_of_most_, memory_limit()) != memory_limit())
+    most_bytes_ = 0;
+  most_bytes_ = std::max(most_bytes_, leased_bytes_ + idle_bytes_);
+  return {memory.release(), [this](buffer* used) { take_back(std::unique_ptr<buffer>(used)); }};
+}
+
+void buffer_pool::take_back(std::unique_ptr<buffer> returned) {
   const std::lock_guard lock(mutex_);
-  if (reusable)
-    leased_bytes_ -= returned->bytes();
+  leased_bytes_ -= returned->bytes();
+  if (!returned->reusable() && releasing) {
+    leaving_bytes_ += returned->bytes();
+    return;
+  }
   idle_bytes_ += returned->bytes();
   idle_.push_front(std::move(returned));
   shrink_to(profile_->limits.memory / 8);
@@ -100,6 +138,7 @@ void buffer_pool::take_back(std::unique_ptr<buffer> returned, bool reusable) {
 void buffer_pool::shrink_to(std::size_t idle_bytes) {
   while (releasing && (idle_bytes_ > idle_bytes || idle_.size() > most_idle_buffers)) {
     idle_bytes_ -= idle_.back()->bytes();
+    leaving_bytes_ += idle_.back()->bytes();
     idle_.pop_back();
   }
 }

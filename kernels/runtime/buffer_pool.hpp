@@ -3,7 +3,10 @@
 #include "runtime/opencl.hpp"
 #include "runtime/profile.hpp"
 
+#include <tilia/scaling.hpp>
+
 #include <cstddef>
+#include <functional>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -23,18 +26,27 @@ public:
   std::size_t bytes() const { return bytes_; }
   const std::shared_ptr<std::byte>& host() const { return host_; }
 
+  /// Whether the pool may lend it again. It may not if the host goes on using its bytes.
+  bool reusable() const { return reusable_; }
+  void retire() { reusable_ = false; }
+
 private:
   cl::Buffer memory_;
   std::size_t bytes_;
   std::shared_ptr<std::byte> host_;
+  bool reusable_ = true;
 };
 
-/// Recycles one device's buffers. A buffer may come back while work on it is still queued: the
-/// device has one in-order queue, so its next user's work runs later.
+/// Recycles one device's buffers, and keeps them within its capacity. A buffer may come back while
+/// work on it is still queued: the device has one in-order queue, so its next user's work runs
+/// later.
 class buffer_pool {
 public:
-  buffer_pool(cl::Context context, const device_profile& profile)
-      : context_(std::move(context)), profile_(&profile) {}
+  /// `evict` gives back a buffer that some matrix can do without, or returns false.
+  buffer_pool(cl::Context context, cl::CommandQueue queue, const device_profile& profile,
+              std::function<bool()> evict)
+      : context_(std::move(context)), queue_(std::move(queue)), profile_(&profile),
+        evict_(std::move(evict)) {}
 
   /// At least `bytes` of unspecified content, which return to the pool with their last owner.
   std::shared_ptr<buffer> lease(std::size_t bytes);
@@ -42,17 +54,30 @@ public:
   /// A buffer over memory that the host already has, for a device that shares it.
   std::shared_ptr<buffer> adopt(std::shared_ptr<std::byte> host, std::size_t bytes);
 
+  /// Evicts and releases until no more than `bytes` are held, or all that is left is in use.
+  void trim_to(std::size_t bytes);
+
+  memory_use use();
+
 private:
   void check_size(std::size_t bytes) const;
-  void take_back(std::unique_ptr<buffer> returned, bool reusable);
+  std::unique_lock<std::mutex> lock_with_room(std::size_t bytes);
+  std::shared_ptr<buffer> create(std::size_t bytes, std::shared_ptr<std::byte> host);
+  std::shared_ptr<buffer> lent(std::unique_ptr<buffer> memory);
+  void take_back(std::unique_ptr<buffer> returned);
   void shrink_to(std::size_t idle_bytes);
 
   cl::Context context_;
+  cl::CommandQueue queue_;
   const device_profile* profile_;
+  std::function<bool()> evict_;
   std::mutex mutex_;
   std::list<std::unique_ptr<buffer>> idle_; // the most recently used first
   std::size_t idle_bytes_ = 0;
   std::size_t leased_bytes_ = 0;
+  std::size_t leaving_bytes_ = 0; // released, but perhaps still used by queued work
+  std::size_t most_bytes_ = 0;
+  std::size_t limit_of_most_ = no_memory_limit;
 };
 
 /// From now on nothing is released, because the driver may be gone.

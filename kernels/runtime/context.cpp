@@ -2,6 +2,7 @@
 
 #include "runtime/affinity.hpp"
 #include "runtime/buffer_pool.hpp"
+#include "runtime/conveyor.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/programs.hpp"
 #include "runtime/rounding.hpp"
@@ -12,6 +13,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <utility>
 
 namespace tilia::detail {
@@ -75,25 +77,38 @@ thread_work& this_thread_work() {
   return work;
 }
 
+cl::CommandQueue queue_for(const cl::Context& context, const cl::Device& device,
+                           cl_command_queue given) {
+  if (given != nullptr)
+    return cl::CommandQueue(given, true);
+  cl_int status = CL_SUCCESS;
+  cl::CommandQueue made(context, device, 0, &status);
+  check(status, "clCreateCommandQueue");
+  return made;
+}
+
+/// Whether a transfer is large enough for pinned memory to pay.
+bool suits_conveyor(const device_profile& device, std::size_t bytes) {
+  return !device.shares_host_memory && bytes >= std::size_t{4} << 20;
+}
+
 } // namespace
 
 struct context::opened {
-  opened(const cl::Context& context, const cl::Device& device, const device_profile& profile,
-         cl_command_queue given)
-      : native(context), queue(given, true), pool(context, profile),
-        kernels(context, device, profile) {
-    cl_int status = CL_SUCCESS;
-    if (given == nullptr)
-      queue = cl::CommandQueue(context, device, 0, &status);
-    check(status, "clCreateCommandQueue");
+  opened(context& owner, const cl::Context& made, cl_command_queue given)
+      : native(made), device(owner.id(), true), queue(queue_for(made, device, given)),
+        pool(made, queue, owner.profile(), [&owner] { return owner.copies().evict_one(owner); }),
+        kernels(made, device, owner.profile()), transfers(made, device) {
     // Registered after the driver's own handlers, so it runs before them.
     static_cast<void>(std::atexit(stop_releasing));
   }
 
   cl::Context native;
+  cl::Device device;
   cl::CommandQueue queue;
   buffer_pool pool;
   programs kernels;
+  conveyor transfers;
   throttle pace;
 };
 
@@ -103,8 +118,7 @@ context::context(cl_device_id device, device_profile profile)
 context::context(cl_device_id device, device_profile profile, cl_context owner,
                  cl_command_queue queue)
     : context(device, std::move(profile)) {
-  opened_ =
-      std::make_unique<opened>(cl::Context(owner, true), cl::Device(device, true), profile_, queue);
+  opened_ = std::make_unique<opened>(*this, cl::Context(owner, true), queue);
 }
 
 cl_context context::native() { return open().native(); }
@@ -121,7 +135,7 @@ context::opened& context::open() {
     const cl::Context created(device, nullptr, nullptr, nullptr, &status);
     check(status, "clCreateContext");
     spread_workers(created, device, profile_);
-    opened_ = std::make_unique<opened>(created, device, profile_, nullptr);
+    opened_ = std::make_unique<opened>(*this, created, nullptr);
   }
   return *opened_;
 }
@@ -138,6 +152,10 @@ std::shared_ptr<buffer> context::workspace(index bytes) {
 std::shared_ptr<buffer> context::adopt(std::shared_ptr<std::byte> host, std::size_t bytes) {
   return open().pool.adopt(std::move(host), bytes);
 }
+
+void context::trim_to(std::size_t bytes) { open().pool.trim_to(bytes); }
+
+memory_use context::memory_used() { return open().pool.use(); }
 
 index context::largest_group(const kernel_call& call) {
   return static_cast<index>(open().kernels.kernel_for(call).largest_group);
@@ -177,14 +195,43 @@ void context::fill_with_zeros(const buffer& to, std::size_t bytes) {
 }
 
 void context::write(const buffer& to, std::size_t first, const std::byte* from, std::size_t bytes) {
+  if (suits_conveyor(profile_, bytes)) {
+    finish();
+    open().transfers.send(to, {first, bytes}, [from](std::byte* pinned, byte_range chunk) {
+      std::memcpy(pinned, from + chunk.first, chunk.count);
+    });
+    return;
+  }
   check(open().queue.enqueueWriteBuffer(to.memory(), CL_TRUE, first, bytes, from),
         "clEnqueueWriteBuffer");
   note_queued();
 }
 
 void context::read(const buffer& from, std::size_t first, std::byte* to, std::size_t bytes) {
+  if (suits_conveyor(profile_, bytes)) {
+    finish();
+    open().transfers.receive(from, {first, bytes}, [to](const std::byte* pinned, byte_range chunk) {
+      std::memcpy(to + chunk.first, pinned, chunk.count);
+    });
+    return;
+  }
   check(open().queue.enqueueReadBuffer(from.memory(), CL_TRUE, first, bytes, to),
         "clEnqueueReadBuffer");
+}
+
+void context::send(const buffer& to, std::size_t bytes, const chunk_handler& fill) {
+  open().transfers.send(to, {0, bytes}, fill);
+}
+
+void context::receive(const buffer& from, std::size_t bytes, const chunk_handler& drain) {
+  open().transfers.receive(from, {0, bytes}, drain);
+}
+
+std::function<void()> context::mark() {
+  cl::Event reached;
+  check(open().queue.enqueueMarkerWithWaitList(nullptr, &reached), "clEnqueueMarkerWithWaitList");
+  flush();
+  return [reached] { check(reached.wait(), "clWaitForEvents"); };
 }
 
 bool context::passes(const std::string& name, const std::function<bool()>& check) {
@@ -197,6 +244,8 @@ bool context::passes(const std::string& name, const std::function<bool()>& check
     return checked_[name] = check();
   } catch (const device_error&) {
     return checked_[name] = false;
+  } catch (const memory_error&) { // under a small limit; it may pass later
+    return false;
   }
 }
 
@@ -210,6 +259,8 @@ void context::note_queued() {
   else
     this_thread_work().add(*this);
 }
+
+void retire(buffer& memory) { memory.retire(); }
 
 const std::shared_ptr<std::byte>& host_bytes(const buffer& memory) { return memory.host(); }
 

@@ -2,6 +2,9 @@
 
 #include "runtime/kernel_call.hpp"
 #include "runtime/profile.hpp"
+#include "runtime/residents.hpp"
+
+#include <tilia/scaling.hpp>
 
 #include <cstddef>
 #include <functional>
@@ -16,6 +19,15 @@ struct _cl_device_id;
 // NOLINTEND(bugprone-reserved-identifier)
 
 namespace tilia::detail {
+
+struct byte_range {
+  std::size_t first;
+  std::size_t count;
+};
+
+/// Fills or empties a chunk of a transfer, whose bytes are counted from the transfer's first.
+/// Several threads call it at once. Each chunk begins at a multiple of every element's size.
+using chunk_handler = std::function<void(std::byte* bytes, byte_range chunk)>;
 
 /// One device with its OpenCL context, buffers, kernels and in-order queue, which all threads
 /// share. It is opened at first use and never closed.
@@ -44,6 +56,14 @@ public:
   /// A buffer over the host's own bytes, if the device shares them.
   std::shared_ptr<buffer> adopt(std::shared_ptr<std::byte> host, std::size_t bytes);
 
+  /// The storages that have a copy here, which are evicted to make room.
+  residents& copies() { return copies_; }
+  /// Gives memory back until no more than `bytes` are held, or all that is left is in use.
+  void trim_to(std::size_t bytes);
+  memory_use memory_used();
+  /// Held by work in tiles, which plans on all the device's memory.
+  std::recursive_mutex& tiling() { return tiling_; }
+
   /// The most work-items in a group of this kernel, which may be fewer than the device allows.
   index largest_group(const kernel_call& call);
 
@@ -54,6 +74,13 @@ public:
   /// These two are done with the host's memory on return.
   void write(const buffer& to, std::size_t first, const std::byte* from, std::size_t bytes);
   void read(const buffer& from, std::size_t first, std::byte* to, std::size_t bytes);
+
+  /// These two do not wait for the queue, so no queued work may use the buffer.
+  void send(const buffer& to, std::size_t bytes, const chunk_handler& fill);
+  void receive(const buffer& from, std::size_t bytes, const chunk_handler& drain);
+
+  /// Starts what is queued, and gives a function that waits for that much.
+  std::function<void()> mark();
 
   /// Whether something beyond the OpenCL standard works here. `check` is run once for each name,
   /// and a `device_error` from it counts as no.
@@ -72,9 +99,14 @@ private:
   device_profile profile_;
   std::mutex opening_;
   std::unique_ptr<opened> opened_;
+  residents copies_;
+  std::recursive_mutex tiling_;
   std::mutex checking_;
   std::map<std::string, bool> checked_;
 };
+
+/// Keeps a buffer from being lent again.
+void retire(buffer& memory);
 
 /// The bytes that a buffer shares with the host, if it does.
 const std::shared_ptr<std::byte>& host_bytes(const buffer& memory);

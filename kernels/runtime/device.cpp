@@ -1,5 +1,6 @@
 // Which device a thread uses.
 #include "runtime/context.hpp"
+#include "runtime/environment.hpp"
 
 #include <tilia/device.hpp>
 #include <tilia/error.hpp>
@@ -10,26 +11,17 @@
 #include <array>
 #include <atomic>
 #include <charconv>
-#include <cstdlib>
 #include <optional>
 
 namespace tilia {
 namespace {
 
+using detail::normalized;
+
 constexpr std::array<std::string_view, 3> type_names{"gpu", "accelerator", "cpu"};
 
 std::atomic<detail::context*> default_context{nullptr};
 thread_local detail::context* switched_context = nullptr;
-
-/// In lower case, and without the blanks that an environment file may leave around a value.
-std::string normalized(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  std::string result(text.substr(0, text.find_last_not_of(blanks) + 1));
-  for (char& c : result)
-    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return result;
-}
 
 std::optional<device> matching(const std::string& wanted) {
   const std::vector<device> all = devices();
@@ -78,10 +70,9 @@ device current_device() {
   if (switched_context != nullptr)
     return device(*switched_context);
   if (default_context == nullptr) {
-    const char* const chosen = std::getenv("TILIA_DEVICE");
     detail::context* unset = nullptr;
     default_context.compare_exchange_strong(
-        unset, &described("TILIA_DEVICE", chosen != nullptr ? chosen : "").context());
+        unset, &described("TILIA_DEVICE", detail::variable("TILIA_DEVICE")).context());
   }
   return device(*default_context);
 }

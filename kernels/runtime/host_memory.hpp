@@ -5,7 +5,7 @@
 
 namespace tilia::detail {
 
-/// Uninitialised bytes, aligned so that a device which shares the host's memory can use them in
+/// Zeros, aligned so that a device which shares the host's memory can use them in
 /// place. Throws `memory_error`.
 std::shared_ptr<std::byte> allocate_on_host(std::size_t bytes);
 

@@ -34,8 +34,8 @@ kernel_call& kernel_call::build_with(std::string_view options) {
   return append("// ").append(options).append("\n");
 }
 
-kernel_call& kernel_call::pass(const buffer& memory) {
-  arguments_.push_back({&memory, {}, 0});
+kernel_call& kernel_call::pass(std::shared_ptr<const buffer> memory) {
+  arguments_.push_back({std::move(memory), {}, 0});
   return *this;
 }
 

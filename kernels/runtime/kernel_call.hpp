@@ -3,6 +3,7 @@
 #include <tilia/lowering/node.hpp>
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -20,7 +21,7 @@ class kernel_call {
 public:
   /// A buffer, or the bytes of a number.
   struct argument {
-    const buffer* memory;
+    std::shared_ptr<const buffer> memory;
     constant number;
     std::size_t bytes;
   };
@@ -33,7 +34,11 @@ public:
   kernel_call& append(std::string_view text);
   kernel_call& build_with(std::string_view options);
 
-  kernel_call& pass(const buffer& memory);
+  /// The second form keeps a matrix's buffer from being evicted while the call lives.
+  kernel_call& pass(const buffer& memory) {
+    return pass(std::shared_ptr<const buffer>(std::shared_ptr<void>(), &memory));
+  }
+  kernel_call& pass(std::shared_ptr<const buffer> memory);
   kernel_call& pass(index value) { return pass(constant_of(value), sizeof value); }
   kernel_call& pass(const constant& number, std::size_t bytes);
 

@@ -1,11 +1,12 @@
 #include "runtime/program_cache.hpp"
 
+#include "runtime/environment.hpp"
+
 #include <tilia/settings.hpp>
 
 #include <fmt/core.h>
 #include <xxhash.h>
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <mutex>
@@ -16,10 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string variable(const char* name) {
-  const char* const value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
+using detail::variable;
 
 std::string default_directory() {
   if (std::string chosen = variable("TILIA_CACHE_DIR"); !chosen.empty())

@@ -21,6 +21,8 @@ std::string listed(const std::vector<std::string>& names) {
 } // namespace
 
 std::ostream& operator<<(std::ostream& out, const plan& recorded) {
+  if (!recorded.tiles.empty())
+    out << fmt::format("tiles: {}\n", recorded.tiles.size());
   return out << fmt::format("kernels: {}\nproducts: {}\ntemporaries: {}\nworkspace: {} bytes\n",
                             listed(recorded.kernels), listed(recorded.methods),
                             recorded.temporaries, recorded.workspace_bytes);

@@ -21,10 +21,18 @@ storage::storage(std::byte* memory, std::size_t bytes, ownership owner)
     : bytes_(bytes), owner_(owner), host_(std::shared_ptr<void>(), memory), readable_(memory),
       writable_(memory), blank_(false) {}
 
+storage::~storage() { forget_copies(); }
+
+void storage::forget_copies() {
+  for (const device_copy& copy : copies_)
+    copy.device->copies().forget(*this);
+}
+
 void storage::expose_on(context& device, std::shared_ptr<buffer> memory, old_values old) {
   if (old == old_values::keep && bytes_ != 0)
     device.write(*memory, 0, read_on_host(), bytes_);
   const std::lock_guard lock(mutex_);
+  forget_copies();
   copies_ = {{&device, std::move(memory), true}};
   host_ = nullptr;
   sharer_ = nullptr;
@@ -42,7 +50,7 @@ void storage::fetch_element(std::byte* to, std::size_t first, std::size_t count)
 
 void storage::store_element(const std::byte* from, std::size_t first, std::size_t count) {
   if (keeper_ != nullptr)
-    keeper_->write(bring_to(*keeper_), first, from, count);
+    keeper_->write(*bring_to(*keeper_), first, from, count);
   else
     std::memcpy(take_over(old_values::keep) + first, from, count);
 }
@@ -63,9 +71,10 @@ std::byte* storage::take_over(old_values old) {
   return host_.get();
 }
 
-const buffer& storage::bring_to(context& device, old_values old) {
+std::shared_ptr<const buffer> storage::bring_to(context& device, old_values old) {
   const std::lock_guard lock(mutex_);
   device_copy& copy = copy_on(device);
+  device.copies().touch(*this);
   writable_ = nullptr;
   if (old == old_values::keep && !copy.current) {
     if (blank_) {
@@ -78,7 +87,27 @@ const buffer& storage::bring_to(context& device, old_values old) {
     blank_ = false;
   }
   sharer_busy_ = sharer_busy_ || sharer_ == &device;
-  return *copy.memory;
+  return copy.memory;
+}
+
+bool storage::leave(const context& device) {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock || keeper_ == &device)
+    return false;
+  const auto leaving = std::find_if(copies_.begin(), copies_.end(), [&](const device_copy& copy) {
+    return copy.device == &device;
+  });
+  if (leaving->memory.use_count() > 1)
+    return false;
+  if (leaving->current && keeper_ == nullptr)
+    update_host(old_values::keep);
+  if (sharer_ == &device) {
+    wait_for_sharer();
+    retire(*leaving->memory);
+    sharer_ = nullptr;
+  }
+  copies_.erase(leaving);
+  return true;
 }
 
 void storage::written_on(const context& device) {
@@ -109,13 +138,14 @@ void storage::settle() {
 void storage::update_host(old_values old) {
   if (readable_ != nullptr)
     return;
-  if (!host_)
+  const bool fresh = !host_;
+  if (fresh)
     host_ = allocate_on_host(bytes_);
   // The flag stays: another reader may have brought the storage, and not yet queued its work.
   if (sharer_busy_)
     sharer_->finish();
   if (old == old_values::keep && blank_) {
-    std::memset(host_.get(), 0, bytes_);
+    std::memset(host_.get(), 0, fresh ? 0 : bytes_);
   } else if (old == old_values::keep) {
     const device_copy& source = current_copy();
     source.device->read(*source.memory, 0, host_.get(), bytes_);

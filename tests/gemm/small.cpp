@@ -1,5 +1,6 @@
 // Every variant of the portable gpu kernels, at sizes that a simulator can run. Under Oclgrind
 // these are also checked for races, and for accesses outside their buffers.
+#include "support/limit.hpp"
 #include "support/modular.hpp"
 #include "support/ways.hpp"
 
@@ -56,6 +57,11 @@ BOOST_AUTO_TEST_CASE(exact_kernels_keep_to_their_buffers) {
     BOOST_TEST((values_of(prod(modulo(p, a), modulo(p, b))) == product_modulo(a, b, p)));
   }
   BOOST_TEST(determinant(residues({{0, 0, 0}, {0, 2, 0}, {3, 0, 1}}, tilia::modulus(7))) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(tiles_keep_to_their_buffers) {
+  const scoped_limit limit(40 * kibibyte);
+  check_update<float, tilia::row_major, tilia::row_major>(61, 47, 119);
 }
 
 BOOST_AUTO_TEST_CASE(factorizations_keep_to_their_buffers) {

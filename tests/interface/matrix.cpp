@@ -76,14 +76,4 @@ BOOST_AUTO_TEST_CASE(a_size_beyond_all_memory_is_refused_at_once) {
   BOOST_CHECK_THROW(matrix<float>(std::numeric_limits<std::size_t>::max(), 0), tilia::memory_error);
 }
 
-BOOST_AUTO_TEST_CASE(a_matrix_beyond_the_device_is_refused_and_nothing_is_lost) {
-  const std::size_t n = tilia::current_device().limits().largest_allocation / 4096 + 1;
-  const matrix<float> tall(n, 1);
-  const matrix<float> wide(1, 1024);
-  matrix<float> c{{1}};
-  BOOST_CHECK_EXCEPTION(c = prod(tall, wide), tilia::memory_error, says("bytes"));
-  c += c;
-  BOOST_TEST(holds(c, {{2}}));
-}
-
 BOOST_AUTO_TEST_SUITE_END()

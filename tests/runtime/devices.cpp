@@ -1,4 +1,5 @@
 // CTest runs these with two PoCL devices, and again with Oclgrind as a second platform.
+#include "support/limit.hpp"
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
@@ -63,7 +64,7 @@ BOOST_AUTO_TEST_CASE(nor_when_another_thread_read_just_before_the_launch) {
   auto a = matrix_of(filled(400, 400, 1.F));
   a = -a;
   // The steps of a statement, with the other thread's read between them.
-  const tilia::detail::buffer& brought = a.resolve().memory->bring_to(device);
+  const auto brought = a.resolve().memory->bring_to(device);
   BOOST_TEST(std::as_const(a)(0, 0) == -1);
   tilia::detail::storage seen(sizeof(float));
   tilia::detail::kernel_call call("slow_read");
@@ -112,10 +113,10 @@ BOOST_AUTO_TEST_CASE(a_matrix_made_for_a_device_is_assigned_there,
   q = matrix<float>{{5, 6}, {7, 8}} * 1;
   BOOST_TEST(holds(matrix<float>(prod(p, q)), {{19, 22}, {43, 50}}));
 
-  // Only the device that ran a statement can be named in its error.
-  const matrix<float> huge(std::size_t{1} << 20, std::size_t{1} << 20);
+  const scoped_limit limit(64 * kibibyte);
   const tilia::scoped_device scope(all.front());
-  BOOST_CHECK_EXCEPTION(q = -huge, tilia::memory_error, says(all.back().name()));
+  const tilia::plan done = tilia::plan_of([&] { q = -matrix<float>(150, 150); });
+  BOOST_TEST((done.tiles.at(0) == all.back()));
   BOOST_TEST((q.home() == all.back()));
 }
 

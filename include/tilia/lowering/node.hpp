@@ -59,6 +59,7 @@ enum class operation : std::uint8_t {
   shift_right,
   remainder,
   random_bits,
+  hypot,
 };
 
 /// One value of any element type.

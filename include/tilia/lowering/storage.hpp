@@ -27,6 +27,9 @@ class storage {
 public:
   explicit storage(std::size_t bytes, ownership owner = ownership::library);
   storage(std::byte* memory, std::size_t bytes, ownership owner);
+  storage(const storage&) = delete;
+  storage& operator=(const storage&) = delete;
+  ~storage();
 
   std::size_t bytes() const { return bytes_; }
   bool exposed() const { return owner_ == ownership::exposed; }
@@ -72,8 +75,12 @@ public:
                     static_cast<std::size_t>(position) * sizeof(T), sizeof(T));
   }
 
-  /// The copy on a device, for work that is about to be queued there.
-  const buffer& bring_to(context& device, old_values old = old_values::keep);
+  /// The copy on a device, for work that is about to be queued there. It is in use, and stays
+  /// there, for as long as the result is kept.
+  std::shared_ptr<const buffer> bring_to(context& device, old_values old = old_values::keep);
+
+  /// Gives up the copy on a device, and loses nothing. False if that is in use.
+  bool leave(const context& device);
 
   /// Records that queued work has made the copy on `device` the only current one.
   void written_on(const context& device);
@@ -97,6 +104,7 @@ private:
   std::byte* take_over(old_values old);
   void update_host(old_values old);
   void wait_for_sharer();
+  void forget_copies();
   device_copy& copy_on(context& device);
   const device_copy& current_copy() const;
 

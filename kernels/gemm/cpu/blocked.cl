@@ -14,7 +14,13 @@ INLINE void multiply_panels(global const number* a, global const vec* b, long de
       if (v < vectors)
         PREFETCH(tile + i * VECTORS + v);
     }
-  _Pragma("unroll 2") for (long l = 0; l < depth; ++l) {
+  // Unrolled, sums of integers would be regrouped, and need more registers than there are.
+#if FLOATING
+  _Pragma("unroll 2")
+#else
+  KEEP_ROLLED
+#endif
+  for (long l = 0; l < depth; ++l) {
     PREFETCH(a + A_PANEL + l * ROWS); // the next panel
     UNROLL for (int i = 0; i < ROWS; ++i) {
       const vec x = a[A_INDEX(i, l)];

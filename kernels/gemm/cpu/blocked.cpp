@@ -25,11 +25,17 @@ struct register_tile {
   index columns() const { return width * vectors; }
 };
 
-register_tile tile_for(index vector_bytes, index number_bytes) {
+register_tile tile_for(index vector_bytes, element_type number) {
+  const index number_bytes = facts(number).bytes;
   const index bytes = std::clamp<index>(vector_bytes, 16, 64);
   // The sums take 24 of 32 registers, or 12 of 16.
   const index vectors = bytes == 64 || narrow_registers_are_many ? 4 : 2;
-  return {bytes / number_bytes, 6, vectors, 384, (bytes == 64 ? 1536 : 512) / number_bytes};
+  // With no fused multiply and add, each product takes one more.
+  const index rows = vectors == 2 && number == element_type::two_digits ? 5 : 6;
+  if (getenv("ROWS"))
+    return {bytes / number_bytes, atoi(getenv("ROWS")), vectors, atoi(getenv("DEPTH")),
+            atoi(getenv("STRIP"))};
+  return {bytes / number_bytes, rows, vectors, 384, (bytes == 64 ? 1536 : 512) / number_bytes};
 }
 
 /// How a product is cut into tasks, and what each worker needs for one.
@@ -91,12 +97,13 @@ division divide(const product& work, const register_tile& tile) {
 void multiply_blocked(context& device, const step& work, std::size_t vector_bytes) {
   const product whole(device, work, true);
   const product_shape& shape = whole.shape();
-  const register_tile tile = tile_for(static_cast<index>(vector_bytes), whole.number_bytes());
+  const register_tile tile = tile_for(static_cast<index>(vector_bytes), shape.number);
   const division tasks = divide(whole, tile);
   const auto scratch = device.workspace(tasks.workers * tasks.scratch * whole.number_bytes());
   whole.split_depth(tasks.depth_parts, [&](const product& part) {
     kernel_call call("multiply_blocked");
     call.define("WIDTH", tile.width)
+        .define("VECTOR_BITS", 8 * tile.width * whole.number_bytes())
         .define("ROWS", tile.rows)
         .define("VECTORS", tile.vectors)
         .define("DEPTH", tile.depth)

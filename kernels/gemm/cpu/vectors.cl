@@ -14,9 +14,9 @@ INLINE vec multiply_add(vec x, vec y, vec sum) {
   __asm__("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum) : "x"(plain), "x"(with_sign));
 #endif
   return sum;
-#elif DIGITS == 2 && (WIDTH == 16 && defined(__AVX512BW__) || WIDTH <= 8 && defined(__AVX2__))
-  __asm__("vpmaddwd %2, %1, %0" : "=v"(x) : "v"(x), "v"(y));
-  return sum + x;
+#elif DIGITS == 2 && (WIDTH == 16 && defined(__AVX512BW__) || WIDTH == 8 && defined(__AVX2__) || WIDTH == 4 && defined(__SSE2__))
+  typedef short digits __attribute__((vector_size(sizeof(vec))));
+  return sum + __builtin_astype(JOIN(__builtin_ia32_pmaddwd, VECTOR_BITS)(__builtin_astype(x, digits), __builtin_astype(y, digits)), vec);
 #elif DIGITS == 2
 #define HIGH_DIGITS(words) JOIN(as_uint, WIDTH)(JOIN(as_int, WIDTH)(words) >> 16)
   return sum + HIGH_DIGITS(x) * HIGH_DIGITS(y) + HIGH_DIGITS(x << 16) * HIGH_DIGITS(y << 16);

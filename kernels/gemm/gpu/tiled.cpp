@@ -116,7 +116,13 @@ void launch_tiles(const product& work, const tiling& tiles, const sources& from,
     const kernel_call call = call_for(work, tiles, from, {first, first + count, part_depth});
     if (work.device().largest_group(call) < tiles.threads())
       throw group_too_large();
-    work.device().launch(call, {groups, tiles.threads()});
+    try {
+      work.device().launch(call, {groups, tiles.threads()});
+    } catch (const memory_error& failure) {
+      if (first == 0)
+        throw;
+      throw device_error(failure.what()); // some tiles are stored, so it must not be tried again
+    }
   }
 }
 

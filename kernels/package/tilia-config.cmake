@@ -1,4 +1,0 @@
-include(CMakeFindDependencyMacro)
-find_dependency(OpenCL)
-find_dependency(Threads)
-include(${CMAKE_CURRENT_LIST_DIR}/tilia-targets.cmake)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "runtime/buffer_pool.hpp"
+#include "runtime/context.hpp"
+
+#include <mutex>
+
+namespace tilia::detail {
+
+/// Moves many bytes between the host and one device, beside the device's queue. Several threads
+/// each carry a chunk at a time through pinned memory, which alone moves at the speed of the bus.
+class conveyor {
+public:
+  conveyor(cl::Context context, cl::Device device)
+      : context_(std::move(context)), device_(std::move(device)) {}
+
+  void send(const buffer& to, byte_range part, const chunk_handler& fill);
+  void receive(const buffer& from, byte_range part, const chunk_handler& drain);
+
+private:
+  void open();
+  void pin();
+  void write(const buffer& to, byte_range part, const std::byte* from) const;
+  void read(const buffer& from, byte_range part, std::byte* to) const;
+
+  cl::Context context_;
+  cl::Device device_;
+  std::mutex mutex_;
+  cl::CommandQueue queue_;
+  cl::Buffer pinned_;
+  std::byte* chunks_ = nullptr;
+};
+
+} // namespace tilia::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+namespace tilia::detail {
+
+/// An environment variable, which is empty if it is not set.
+inline std::string variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+/// In lower case, and without the blanks that an environment file may leave around a value.
+inline std::string normalized(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+  std::string result(text.substr(0, text.find_last_not_of(blanks) + 1));
+  for (char& c : result)
+    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return result;
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <list>
+#include <mutex>
+#include <unordered_map>
+
+namespace tilia::detail {
+
+class context;
+class storage;
+
+/// The storages that have a copy on one device, from the least recently used.
+class residents {
+public:
+  void touch(storage& used);
+  void forget(storage& gone);
+
+  /// Sends the first that can go to the host. False if all are in use.
+  bool evict_one(const context& device);
+
+private:
+  std::mutex mutex_;
+  std::list<storage*> order_;
+  std::unordered_map<storage*, std::list<storage*>::iterator> places_;
+};
+
+} // namespace tilia::detail

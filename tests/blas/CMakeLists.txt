@@ -1,0 +1,17 @@
+add_library(next_blas SHARED next_blas.cpp)
+add_executable(blas_routing routing.cpp)
+target_compile_definitions(blas_routing PRIVATE BOOST_TEST_NO_LIB)
+target_link_libraries(blas_routing PRIVATE tilia::blas next_blas Boost::headers)
+add_test(NAME blas_routing COMMAND blas_routing)
+set_tests_properties(blas_routing PROPERTIES ENVIRONMENT TILIA_BLAS_THRESHOLD=1e6 TIMEOUT 300)
+
+find_program(NETLIB_BLAS_TEST xblat3d PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas)
+if(NETLIB_BLAS_TEST)
+  cmake_path(GET NETLIB_BLAS_TEST PARENT_PATH programs)
+  foreach(type s d c z)
+    add_test(NAME netlib_${type}gemm
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/netlib $<TARGET_FILE:tilia_blas> ${programs} ${type})
+  endforeach()
+elseif(TILIA_REQUIRE_ALL)
+  message(FATAL_ERROR "Netlib's BLAS test programs were not found")
+endif()

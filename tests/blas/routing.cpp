@@ -1,0 +1,50 @@
+// Which BLAS a call reaches. The next one in link order is next_blas.cpp, which only leaves a mark.
+#define BOOST_TEST_MODULE blas
+#include <boost/test/included/unit_test.hpp>
+
+#include <tilia/blas.hpp>
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <vector>
+
+extern "C" void cblas_dgemm(int layout, int transa, int transb, int m, int n, int k, double alpha,
+                            const double* a, int lda, const double* b, int ldb, double beta,
+                            double* c, int ldc);
+extern "C" double mark_of_next_blas();
+
+namespace {
+
+/// The first entry of α·A·A + β·C, where A is full of `entry` and C of `old`.
+double first_entry(int n, double alpha, double entry, double beta, double old) {
+  const std::vector<double> a(static_cast<std::size_t>(n * n), entry);
+  std::vector<double> c(a.size(), old);
+  cblas_dgemm(101, 111, 111, n, n, n, alpha, a.data(), n, a.data(), n, beta, c.data(), n);
+  return c[0];
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_CASE(small_calls_go_on_to_the_next_blas) {
+  BOOST_TEST(tilia::blas::threshold() == 1e6); // from the environment
+  BOOST_TEST(first_entry(99, 1, 1, 0, 0) == mark_of_next_blas());
+  BOOST_TEST(first_entry(100, 1, 1, 0, 0) == 100);
+}
+
+BOOST_AUTO_TEST_CASE(a_term_with_a_zero_factor_is_not_read) {
+  BOOST_TEST(first_entry(100, 2, 1, 0, NAN) == 200);
+  BOOST_TEST(first_entry(100, 0, NAN, 3, 2) == 6);
+  BOOST_TEST(first_entry(100, 0, NAN, 0, NAN) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(a_forked_child_does_not_wait_for_the_device) {
+  BOOST_TEST(first_entry(100, 1, 1, 0, 0) == 100);
+  const pid_t child = fork();
+  if (child == 0)
+    _exit(first_entry(100, 1, 1, 0, 0) == mark_of_next_blas() ? 0 : 1);
+  int status = -1;
+  waitpid(child, &status, 0);
+  BOOST_TEST(status == 0);
+}

@@ -1,0 +1,12 @@
+add_executable(mpi_tests matrix.cpp)
+target_include_directories(mpi_tests PRIVATE ..)
+target_compile_definitions(mpi_tests PRIVATE BOOST_TEST_NO_LIB)
+target_link_libraries(mpi_tests PRIVATE tilia::mpi Boost::headers)
+
+# Open MPI must be told that it may run as root, and with more ranks than cores.
+set(permissions OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_btl=^tcp)
+foreach(ranks 1 2 4)
+  add_test(NAME mpi_${ranks} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:mpi_tests>)
+  set_tests_properties(mpi_${ranks} PROPERTIES ENVIRONMENT "${permissions}" RESOURCE_LOCK mpi TIMEOUT 600)
+endforeach()

@@ -1,0 +1,84 @@
+#include "support/limit.hpp"
+#include "support/rows.hpp"
+#include "support/ways.hpp"
+
+#include "tiles/schedule.hpp"
+
+#include <algorithm>
+
+using namespace tests;
+using tilia::matrix;
+
+namespace {
+
+class scoped_sharing {
+public:
+  explicit scoped_sharing(const std::vector<tilia::device>& among) { tilia::share_products(among); }
+  scoped_sharing(const scoped_sharing&) = delete;
+  scoped_sharing& operator=(const scoped_sharing&) = delete;
+  ~scoped_sharing() { tilia::share_products({}); }
+};
+
+/// Plays a schedule of unit tiles, in which each member asks again as it finishes one.
+double time_taken(const std::vector<double>& measured, const std::vector<double>& real,
+                  std::int64_t tiles) {
+  tilia::detail::crew devices;
+  for (const double speed : measured)
+    devices.push_back({nullptr, speed});
+  tilia::detail::schedule plan(devices, {tiles, 1}, {1, 1});
+  std::vector<double> free_at(real.size());
+  double end = 0;
+  for (std::size_t left = real.size(); left > 0;) {
+    const auto next = std::min_element(free_at.begin(), free_at.end());
+    const auto member = static_cast<std::size_t>(next - free_at.begin());
+    plan.release(member, *next > 0 ? 1 : 0);
+    end = std::max(end, *next);
+    const bool claimed = plan.claim(member).has_value();
+    *next = claimed ? *next + 1 / real[member] : INFINITY;
+    left -= claimed ? 0 : 1;
+  }
+  return end;
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(sharing)
+
+BOOST_AUTO_TEST_CASE(a_slow_device_never_costs_a_tenth) {
+  for (const std::int64_t tiles : {8, 9, 30, 400})
+    for (double slow = 1; slow > 1e-3; slow *= 0.93)
+      BOOST_TEST(time_taken({1, slow}, {1, slow * 0.8}, tiles) <= 1.1 * static_cast<double>(tiles));
+  BOOST_TEST(time_taken({1, 1, 1, 1}, {1, 1, 1, 1}, 16) <= 5);
+  BOOST_TEST(time_taken({3, 1}, {3, 1}, 400) <= 101);
+}
+
+BOOST_AUTO_TEST_CASE(devices_share_the_tiles_of_a_product, *precondition(with_two_devices)) {
+  const std::vector<tilia::device> all = tilia::devices();
+  const scoped_sharing scope(all);
+  const scoped_limit limit(256 * kibibyte);
+  const rows<float> a = pattern<float>(2001, 303);
+  const rows<float> b = pattern<float>(303, 1507, 1);
+  const rows<float> ab = loop_product(a, b);
+  auto c = matrix_of(ab);
+  const tilia::plan done =
+      tilia::plan_of([&] { c = 3 * c - 2 * prod(matrix_of(a), matrix_of(b)); });
+  BOOST_TEST(holds(c, ab));
+  for (const tilia::device& device : all) {
+    BOOST_TEST(std::count(done.tiles.begin(), done.tiles.end(), device) > 0, device.name());
+    BOOST_TEST(memory_used(device).most <= 256 * kibibyte);
+  }
+
+  const tilia::scoped_progress cancel([](double /*fraction*/) { return false; });
+  BOOST_CHECK_THROW(c = prod(matrix_of(a), matrix_of(b)) - c, tilia::cancelled_error);
+  BOOST_TEST(holds(c, ab));
+}
+
+BOOST_AUTO_TEST_CASE(a_product_that_would_not_gain_is_not_shared, *precondition(with_two_devices)) {
+  const scoped_sharing scope(tilia::devices());
+  const matrix<float> a(4000, 16, 1);
+  matrix<float> c;
+  BOOST_TEST(tilia::plan_of([&] { c = prod(a, matrix<float>(16, 400, 1)); }).tiles.empty());
+  BOOST_TEST(holds(c, filled(4000, 400, 16.F)));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
