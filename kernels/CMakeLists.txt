@@ -1,6 +1,7 @@
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt 8 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_path(OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -34,7 +35,7 @@ target_include_directories(tilia_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}
 target_include_directories(tilia_internals SYSTEM INTERFACE ${OPENCL_HPP_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(tilia_internals INTERFACE XXH_INLINE_ALL CL_HPP_TARGET_OPENCL_VERSION=120
                            CL_HPP_MINIMUM_OPENCL_VERSION=120)
-target_link_libraries(tilia_internals INTERFACE fmt::fmt-header-only Eigen3::Eigen)
+target_link_libraries(tilia_internals INTERFACE fmt::fmt-header-only Eigen3::Eigen nlohmann_json::nlohmann_json)
 target_link_libraries(tilia PRIVATE $<BUILD_INTERFACE:tilia_internals> OpenCL::OpenCL Threads::Threads)
 
 # The <viennacl/...> headers, which must come before those of a system ViennaCL.

@@ -16,14 +16,14 @@ namespace {
 
 bool on_gpu() { return tilia::current_device().type() == tilia::device_type::gpu; }
 
-std::vector<float> random_entries(std::size_t count, std::uint64_t seed) {
-  std::vector<float> entries;
-  copy(tilia::random_vector<float>(count, seed, tilia::uniform{-1, 1}), entries);
-  return entries;
+auto square(const ordinary_memory<float>& entries, std::size_t n) {
+  return wrap(tilia::strided_matrix{entries.get(), n, n, static_cast<std::ptrdiff_t>(n), 1});
 }
 
-auto square(std::vector<float>& entries, std::size_t n) {
-  return wrap(tilia::strided_matrix{entries.data(), n, n, static_cast<std::ptrdiff_t>(n), 1});
+ordinary_memory<float> random_entries(std::size_t n, std::uint64_t seed) {
+  ordinary_memory<float> entries = uninitialised<float>(n * n);
+  square(entries, n) = tilia::random_matrix<float>(n, n, seed, tilia::uniform{-1, 1});
+  return entries;
 }
 
 template <class A, class B, class C> void check_product(const A& a, const B& b, const C& c) {
@@ -53,9 +53,9 @@ void time_limited(std::size_t n, std::size_t limit) {
       fmt::format("float {} in the user's memory, limit {} MiB", n, limit >> 20);
   if (!wanted(title))
     return;
-  std::vector<float> a = random_entries(n * n, 1);
-  std::vector<float> b = random_entries(n * n, 2);
-  std::vector<float> c(n * n);
+  const ordinary_memory<float> a = random_entries(n, 1);
+  const ordinary_memory<float> b = random_entries(n, 2);
+  const ordinary_memory<float> c = uninitialised<float>(n * n);
   const auto multiply = [&] { square(c, n) = prod(square(a, n), square(b, n)); };
   limited(limit, multiply);
   check_product(square(a, n), square(b, n), square(c, n));
@@ -64,10 +64,10 @@ void time_limited(std::size_t n, std::size_t limit) {
     contenders.push_back({"with no limit", multiply});
   for (const peer& rival : peers())
     if (on_gpu() && wanted_peer(rival.name))
-      contenders.push_back({rival.name == "cuBLAS" ? "cuBLAS with all on the GPU" : rival.name,
-                            std::get<preparer<float>>(rival.prepare)(
-                                {n, n, n, a.data(), b.data(), true, true, false})
-                                .run});
+      contenders.push_back(
+          {rival.name == "cuBLAS" ? "cuBLAS with all on the GPU" : rival.name,
+           std::get<preparer<float>>(rival.prepare)({n, n, n, a.get(), b.get(), true, true, false})
+               .run});
   report_rate(title, contenders, n);
 }
 

@@ -38,13 +38,15 @@ double seconds_of(const contender& timed) {
 
 void register_contender(const contender& timed) {
   const bool shares_cores = tilia::current_device().type() == tilia::device_type::cpu;
-  timed.run();
-  const double estimate = seconds_of(timed);
-  const auto body = [&timed, shares_cores](benchmark::State& state) {
+  double estimate = seconds_of(timed);
+  if (estimate < 0.5 || timed.name == "Tilia") // whose first run may build kernels
+    estimate = seconds_of(timed);
+  const auto body = [&timed, shares_cores, estimate](benchmark::State& state) {
     // The threads of OpenBLAS and OpenMP spin for a while after their turn.
     if (shares_cores)
       std::this_thread::sleep_for(std::chrono::milliseconds(120));
-    timed.run();
+    if (estimate < 0.5) // nothing in a cache matters to a longer one
+      timed.run();
     while (state.KeepRunning())
       timed.run();
   };

@@ -5,6 +5,7 @@
 #include <tilia/cholesky.hpp>
 #include <tilia/copy.hpp>
 #include <tilia/device.hpp>
+#include <tilia/diagnostics.hpp>
 #include <tilia/elimination.hpp>
 #include <tilia/error.hpp>
 #include <tilia/functions.hpp>

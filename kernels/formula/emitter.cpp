@@ -154,6 +154,7 @@ void emitter::add_to(kernel_call& call) const {
   if (complex_doubles_)
     call.define("REAL", "double").include("formula/complex.cl");
   call.define("PARAMETERS", parameter_list_).define("ARGUMENTS", argument_list_).append(functions_);
+  call.count_bytes(bytes_);
   for (const kernel_call::argument& argument : arguments_) {
     if (argument.memory != nullptr)
       call.pass(argument.memory);
@@ -239,6 +240,8 @@ const emitter::bound_view& emitter::bind(const view& source, old_values old) {
                                   [&](const bound_view& v) { return same_view(v.source, source); });
   if (known != views_.end())
     return *known;
+  if (source.memory != nullptr)
+    bytes_ += std::min(bytes_of(source), source.memory->bytes());
   note_use(source.type);
   bound_view bound{source, parameter(source.offset), {}};
   const auto add_term = [&](char coordinate, index stride, index count, bool may_be_unit) {

@@ -84,6 +84,7 @@ private:
   std::vector<bound_view> views_;
   std::vector<std::pair<const node*, std::string>> constants_;
   std::vector<std::pair<std::uint64_t, std::string>> moduli_;
+  std::size_t bytes_ = 0;
   int variables_ = 0;
   bool complex_floats_ = false;
   bool complex_doubles_ = false;

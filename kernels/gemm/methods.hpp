@@ -1,10 +1,12 @@
 #pragma once
 
+#include "formula/types.hpp"
 #include "runtime/profile.hpp"
 
 #include <tilia/lowering/view.hpp>
 #include <tilia/settings.hpp>
 
+#include <algorithm>
 #include <vector>
 
 namespace tilia::detail {
@@ -15,6 +17,11 @@ struct product_shape {
   index m;
   index n;
   index k;
+
+  double operations() const {
+    return 2 * static_cast<double>(m * n) *
+           static_cast<double>(k * std::max<index>(1, digits_in(number)));
+  }
 };
 
 /// The most workspace that a product may use: twice its operands, or a mebibyte if they are small.

@@ -23,7 +23,9 @@ void launch_packing(const product& work, factor which, const packing& format, ke
       .pass(work.shape().k)
       .pass(rounded_up(work.rows_of(which), format.panel_rows))
       .pass(padded_depth(work, format));
-  work.add_operand(call, which);
+  work.add_operand(call.count_bytes(static_cast<std::size_t>(packed_count(work, which, format) *
+                                                             work.number_bytes())),
+                   which);
   work.device().launch(
       call.include("gemm/block.cl").include(file),
       {packed_count(work, which, format) / (format.block * format.block), threads});

@@ -64,6 +64,7 @@ encoded_operand::encoded_operand(context& device, const node& operand, const pla
       .define("RIGHT", format.right ? 1 : 0)
       .define("ALONG_DEPTH", along_depth ? 1 : 0)
       .append(moduli)
+      .count_bytes(bytes_of(planes_.entries()))
       .pass(planes_.memory())
       .pass(size.columns);
   pass_bits(call, format.offset);
@@ -82,6 +83,7 @@ void decode(context& device, const step& work, const scratch_matrix& planes) {
   const auto count = static_cast<std::size_t>(planes.entries().size.rows / size.rows);
   const std::uint64_t p = work.core->modulus;
   kernel_call call("decode");
+  call.count_bytes(bytes_of(planes.entries()));
   pass_bits(call.pass(planes.memory()), times_modulo(product_without(count, count, p), p - 1, p));
   std::string list;
   for (std::size_t t = 0; t < count; ++t) {

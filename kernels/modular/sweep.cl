@@ -24,9 +24,9 @@
 #else
 #define SWEEP(VISIT, PLAIN_UNTIL)                                                     \
   SWEEP_ORIGIN                                                                        \
-  const uint shift = 31 - clz((uint)tile_length);                                     \
+  const uint steps = 31 - clz((uint)tile_length);                                     \
   KEEP_ROLLED for (uint e = get_local_id(0); e < THREADS * EACH; e += THREADS) {      \
-    const long line = top + (e >> shift), position = left + (e & ((1u << shift) - 1)); \
+    const long line = top + (e >> steps), position = left + (e & ((1u << steps) - 1)); \
     if (line < lines && position < length)                                            \
       VISIT(line, position, false);                                                   \
   }

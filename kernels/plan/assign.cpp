@@ -105,8 +105,9 @@ std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
   const auto [devices, in_tiles] =
       place(s.destination, *s.root, s.where(),
             {s.is_users && !s.home && !is_bound, callback != nullptr && !is_bound});
+  for (const crew_member& member : devices) // the limit may have been lowered
+    member.device->trim_to(capacity_of(member.device->profile()));
   context& device = *devices.front().device;
-  device.trim_to(capacity_of(device.profile()));
   const bool watched = in_tiles && callback != nullptr;
   staging users_memory(in_tiles ? nullptr : &device.profile(), s.destination, *s.root);
   // A cancelled statement leaves the library's own matrices as they were.

@@ -6,6 +6,7 @@
 #include "runtime/opencl.hpp"
 #include "runtime/programs.hpp"
 #include "runtime/rounding.hpp"
+#include "runtime/timing.hpp"
 #include "runtime/workspace_tally.hpp"
 
 #include <tilia/error.hpp>
@@ -82,7 +83,7 @@ cl::CommandQueue queue_for(const cl::Context& context, const cl::Device& device,
   if (given != nullptr)
     return cl::CommandQueue(given, true);
   cl_int status = CL_SUCCESS;
-  cl::CommandQueue made(context, device, 0, &status);
+  cl::CommandQueue made(context, device, CL_QUEUE_PROFILING_ENABLE, &status);
   check(status, "clCreateCommandQueue");
   return made;
 }
@@ -164,6 +165,8 @@ index context::largest_group(const kernel_call& call) {
 void context::launch(const kernel_call& call, launch_size size) {
   opened& device = open();
   built_kernel& built = device.kernels.kernel_for(call);
+  cl::Event event;
+  cl::Event* const wanted = is_timing() ? &event : nullptr;
   {
     const std::lock_guard lock(built.mutex);
     cl_uint position = 0;
@@ -174,9 +177,13 @@ void context::launch(const kernel_call& call, launch_size size) {
             "clSetKernelArg");
     const cl_int status = device.queue.enqueueNDRangeKernel(
         built.kernel, cl::NullRange, static_cast<std::size_t>(size.groups * size.group_size),
-        static_cast<std::size_t>(size.group_size));
+        static_cast<std::size_t>(size.group_size), nullptr, wanted);
     if (status != CL_SUCCESS)
       check(status, "clEnqueueNDRangeKernel of " + call.name());
+  }
+  if (wanted != nullptr) {
+    const kernel_time timed{call.name(), tilia::device(*this), 0, size.operations, call.bytes()};
+    note_launch({timed, event});
   }
   if (plan* const recorded = recording::current())
     recorded->kernels.push_back(call.name());
@@ -190,7 +197,7 @@ void context::fill_with_zeros(const buffer& to, std::size_t bytes) {
   constexpr index bytes_each = 64;
   kernel_call call("zeros");
   call.define("THREADS", threads).define("VECTORS", bytes_each / 16).include("runtime/zeros.cl");
-  launch(call.pass(to).pass(static_cast<index>(bytes)),
+  launch(call.pass(to).pass(static_cast<index>(bytes)).count_bytes(bytes),
          {parts_in(static_cast<index>(bytes), threads * bytes_each), threads});
 }
 
@@ -251,7 +258,10 @@ bool context::passes(const std::string& name, const std::function<bool()>& check
 
 void context::flush() { check(open().queue.flush(), "clFlush"); }
 
-void context::finish() { check(open().queue.finish(), "clFinish"); }
+void context::finish() {
+  check(open().queue.finish(), "clFinish");
+  update_trace();
+}
 
 void context::note_queued() {
   if (thread_ended)

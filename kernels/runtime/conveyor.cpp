@@ -8,14 +8,11 @@
 namespace tilia::detail {
 namespace {
 
-const std::size_t largest_chunk = std::size_t(getenv("CHUNK") ? atoi(getenv("CHUNK")) : 8) << 20;
+constexpr std::size_t largest_chunk = std::size_t{8} << 20;
 constexpr std::size_t smallest_chunk = std::size_t{1} << 20;
 
-/// One core copies about a sixth of what the bus carries.
-std::size_t most_lanes() {
-  return std::clamp(std::thread::hardware_concurrency(), 2U,
-                    getenv("LANES") ? unsigned(atoi(getenv("LANES"))) : 12U);
-}
+/// One core copies about a tenth of what the bus carries.
+std::size_t most_lanes() { return std::clamp(std::thread::hardware_concurrency(), 2U, 16U); }
 
 /// Calls `carry(lane, chunk)` for each chunk of so many bytes. A lane is a thread.
 template <class Carry> void in_chunks(std::size_t bytes, Carry carry) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -22,5 +23,24 @@ inline std::string normalized(std::string_view text) {
     c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   return result;
 }
+
+/// A setting that all threads share.
+class shared_text {
+public:
+  explicit shared_text(std::string text) : text_(std::move(text)) {}
+
+  std::string get() {
+    const std::lock_guard lock(mutex_);
+    return text_;
+  }
+  void set(const std::string& text) {
+    const std::lock_guard lock(mutex_);
+    text_ = text;
+  }
+
+private:
+  std::mutex mutex_;
+  std::string text_;
+};
 
 } // namespace tilia::detail

@@ -42,6 +42,13 @@ public:
   kernel_call& pass(index value) { return pass(constant_of(value), sizeof value); }
   kernel_call& pass(const constant& number, std::size_t bytes);
 
+  /// Adds to the memory that a profile says it moves.
+  kernel_call& count_bytes(std::size_t bytes) {
+    bytes_ += static_cast<double>(bytes);
+    return *this;
+  }
+
+  double bytes() const { return bytes_; }
   const std::string& name() const { return name_; }
   const std::string& options() const { return options_; }
   const std::vector<argument>& arguments() const { return arguments_; }
@@ -61,12 +68,15 @@ private:
   std::string outline_;
   std::vector<inclusion> inclusions_;
   std::vector<argument> arguments_;
+  double bytes_ = 0;
 };
 
 /// Every launch is one-dimensional.
 struct launch_size {
   index groups;
   index group_size;
+  /// For the rate in a profile.
+  double operations = 0;
 };
 
 } // namespace tilia::detail

@@ -9,7 +9,6 @@
 
 #include <filesystem>
 #include <fstream>
-#include <mutex>
 #include <random>
 
 namespace tilia {
@@ -29,27 +28,17 @@ std::string default_directory() {
   return {};
 }
 
-struct location {
-  std::mutex mutex;
-  std::string directory = default_directory();
-};
-
-location& cache_location() {
-  static auto* const only = new location; // statements may run in static destructors
+detail::shared_text& location() {
+  static auto* const only =
+      new detail::shared_text(default_directory()); // statements may run in static destructors
   return *only;
 }
 
 } // namespace
 
-std::string cache_directory() {
-  const std::lock_guard lock(cache_location().mutex);
-  return cache_location().directory;
-}
+std::string cache_directory() { return location().get(); }
 
-void set_cache_directory(const std::string& path) {
-  const std::lock_guard lock(cache_location().mutex);
-  cache_location().directory = path;
-}
+void set_cache_directory(const std::string& path) { location().set(path); }
 
 namespace detail {
 namespace {

@@ -1,5 +1,6 @@
 #include "runtime/programs.hpp"
 
+#include "runtime/dump.hpp"
 #include "runtime/program_cache.hpp"
 
 #include <tilia/error.hpp>
@@ -64,16 +65,24 @@ built_kernel& programs::kernel_for(const kernel_call& call) {
 cl::Program programs::load_or_build(const kernel_call& call) const {
   const std::string source = call.source();
   const std::string key = cache_key(profile_->identity, options_for(*profile_, call), source);
+  const std::string dump_name = is_dumping() ? call.name() + '-' + key.substr(0, 8) : "";
   cl_int status = CL_SUCCESS;
-  if (const std::optional<program_binary> binary = load_program(key)) {
+  if (!dump_name.empty()) { // the cache keeps no log
+    dump_source(dump_name, source);
+  } else if (const std::optional<program_binary> binary = load_program(key)) {
     const plain_digits digits;
     cl::Program program(context_, {device_}, {*binary}, nullptr, &status);
     if (status == CL_SUCCESS &&
         program.build(device_, options_for(*profile_, call).c_str()) == CL_SUCCESS)
       return program;
   }
-  cl::Program program = build_program(context_, device_, source, options_for(*profile_, call),
-                                      "the kernel " + call.name());
+  const bool verbose =
+      !dump_name.empty() && profile_->compute_capability != 0; // registers and spills
+  cl::Program program = build_program(
+      context_, device_, source, options_for(*profile_, call) + (verbose ? " -cl-nv-verbose" : ""),
+      "the kernel " + call.name());
+  if (!dump_name.empty())
+    dump_build(dump_name, program, device_);
   const std::vector<program_binary> binaries = program.getInfo<CL_PROGRAM_BINARIES>(&status);
   if (status == CL_SUCCESS)
     save_program(key, binaries.front());

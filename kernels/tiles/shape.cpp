@@ -73,7 +73,7 @@ private:
 std::array<double, 3> weights_for(const device_profile& device, const step& work) {
   // The traffic of a product falls as its tiles grow, whatever their depth, so that is cut first.
   if (is_product(work))
-    return {1, 1, device.type == device_type::cpu ? 2. : 4.};
+    return {1, 1, device.type == device_type::cpu ? 2. : 10.};
   // Anything else is read once, and fastest in long runs.
   const bool along_rows =
       work.core != nullptr ? runs_along_rows(*work.core->left) : runs_along_rows(work.destination);

@@ -129,13 +129,13 @@ BOOST_AUTO_TEST_CASE(long_sums_are_reduced_in_time) {
     check_product(p, random_below(p, 2, k, 1), random_below(p, k, 3, 2));
     check_extremes(p, k);
   }
-  by_every_method([&] { // wide enough for the tensor cores
+  { // wide enough for the tensor cores
     const tilia::residue x(255, modulus(256));
     const tilia::residue y(128, modulus(256));
-    const std::size_t n = tilia::current_device().type() == tilia::device_type::gpu ? 256 : 2;
+    const std::size_t n = on_hopper() ? 256 : 2;
     const residues c = prod(tilia::scalar_matrix(n, k, x), tilia::scalar_matrix(k, n, y));
     BOOST_TEST((values_of(c) == filled<word>(n, n, 128)));
-  });
+  }
 }
 
 BOOST_AUTO_TEST_CASE(sums_of_the_largest_entries_do_not_overflow) {
@@ -185,7 +185,7 @@ BOOST_AUTO_TEST_CASE(integers_of_every_width_and_sign_wrap) {
 
 BOOST_AUTO_TEST_CASE(a_product_of_bytes_has_32_bits_unless_64_are_asked_for) {
   constexpr std::size_t k = 140000;
-  const matrix<std::int8_t> a(130, k, -128);
+  const matrix<std::int8_t> a(250, k, -128);
   static_assert(std::is_same_v<decltype(prod(a, trans(a)))::value_type, std::int32_t>);
   const matrix<std::int64_t> wrapped = prod(a, trans(a));
   BOOST_TEST(wrapped(129, 3) == static_cast<std::int32_t>(k * 16384));

@@ -18,17 +18,17 @@ template <class T> prepared_product<T> prepare(const product_job<T>& job) {
   check_cuda(cublasXtDeviceSelect(made, 1, devices.data()));
   // Large tiles, for the least traffic.
   check_cuda(cublasXtSetBlockDim(made, 8192));
-  const auto c = std::make_shared<std::vector<T>>(job.m * job.n);
+  const auto c = uninitialised<T>(job.m * job.n);
   const auto run = [=] {
     const auto gemm =
         std::get<std::is_same_v<T, double>>(std::tuple(&cublasXtSgemm, &cublasXtDgemm));
     const T alpha = 1;
-    const T beta = job.accumulate ? 1 : 0;
+    const T beta = 0;
     check_cuda(gemm(handle.get(), job.b_by_rows ? CUBLAS_OP_N : CUBLAS_OP_T,
                     job.a_by_rows ? CUBLAS_OP_N : CUBLAS_OP_T, job.n, job.m, job.k, &alpha, job.b,
-                    job.b_pitch(), job.a, job.a_pitch(), &beta, c->data(), job.n));
+                    job.b_pitch(), job.a, job.a_pitch(), &beta, c.get(), job.n));
   };
-  return {run, [c](T* out) { std::copy(c->begin(), c->end(), out); }};
+  return {run, [c, job](T* out) { std::copy_n(c.get(), job.m * job.n, out); }};
 }
 
 const bool registered = register_peer("cuBLASXt", [](const auto& job) { return prepare(job); });

@@ -3,11 +3,18 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <string>
 #include <tuple>
 #include <vector>
 
 namespace benchmarks {
+
+/// Pageable memory from the C++ heap. A std::vector would take seconds to clear gigabytes of it.
+template <class T> using ordinary_memory = std::shared_ptr<T[]>; // NOLINT(modernize-avoid-c-arrays)
+template <class T> ordinary_memory<T> uninitialised(std::size_t count) {
+  return ordinary_memory<T>(new T[count]);
+}
 
 /// C = AB, or C += AB, with C row-major and at first zero.
 template <class T> struct product_job {

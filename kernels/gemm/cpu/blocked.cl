@@ -5,8 +5,8 @@
 #define TILE (ROWS * COLUMNS)
 
 // Adds the product of two panels to a tile of sums, of which only the first `vectors` columns count.
-INLINE void multiply_panels(global const number* a, global const vec* b, long depth, global vec* tile,
-                            bool first, int vectors) {
+INLINE WITH_VNNI void multiply_columns(global const number* a, global const vec* b, long depth,
+                                       global vec* tile, bool first, int vectors) {
   vec sums[ROWS][VECTORS];
   UNROLL for (int i = 0; i < ROWS; ++i)
     UNROLL for (int v = 0; v < VECTORS; ++v) {
@@ -15,7 +15,7 @@ INLINE void multiply_panels(global const number* a, global const vec* b, long de
         PREFETCH(tile + i * VECTORS + v);
     }
   // Unrolled, sums of integers would be regrouped, and need more registers than there are.
-#if FLOATING
+#if FLOATING || DIGITS == 4
   _Pragma("unroll 2")
 #else
   KEEP_ROLLED
@@ -33,6 +33,19 @@ INLINE void multiply_panels(global const number* a, global const vec* b, long de
     UNROLL for (int v = 0; v < VECTORS; ++v)
       if (v < vectors)
         tile[i * VECTORS + v] = first ? sums[i][v] : tile[i * VECTORS + v] + sums[i][v];
+}
+
+#if DIGITS == 4
+static __attribute__((noinline)) WITH_VNNI
+#else
+INLINE
+#endif
+void multiply_panels(global const number* a, global const vec* b, long depth, global vec* tile, bool first,
+                     long columns) {
+  if (columns > COLUMNS / 2)
+    multiply_columns(a, b, depth, tile, first, VECTORS);
+  else
+    multiply_columns(a, b, depth, tile, first, VECTORS / 2);
 }
 
 INLINE void store_tile(global const number* tile, long top, long rows, long left, long columns,
@@ -84,10 +97,7 @@ KERNEL(1)(global number* scratch, long scratch_size, long m, long n, long k, lon
             for (int r = 0; r < ROWS && first + depth == end; ++r)
               UNROLL for (int v = 0; v < VECTORS; ++v)
                 result_ahead(top + i + r, (left + strip + j + v * WIDTH) >> (PARTS - 1) ARGUMENTS);
-            if (width - j > COLUMNS / 2)
-              multiply_panels(a + i * A_PITCH, panel, depth, (global vec*)tile, first == begin, VECTORS);
-            else
-              multiply_panels(a + i * A_PITCH, panel, depth, (global vec*)tile, first == begin, VECTORS / 2);
+            multiply_panels(a + i * A_PITCH, panel, depth, (global vec*)tile, first == begin, width - j);
             if (first + depth == end)
               store_tile(tile, top + i, min((long)ROWS, rows - i), left + strip + j,
                          min((long)COLUMNS, width - j), part * m ARGUMENTS);

@@ -32,9 +32,6 @@ register_tile tile_for(index vector_bytes, element_type number) {
   const index vectors = bytes == 64 || narrow_registers_are_many ? 4 : 2;
   // With no fused multiply and add, each product takes one more.
   const index rows = vectors == 2 && number == element_type::two_digits ? 5 : 6;
-  if (getenv("ROWS"))
-    return {bytes / number_bytes, atoi(getenv("ROWS")), vectors, atoi(getenv("DEPTH")),
-            atoi(getenv("STRIP"))};
   return {bytes / number_bytes, rows, vectors, 384, (bytes == 64 ? 1536 : 512) / number_bytes};
 }
 
@@ -118,7 +115,7 @@ void multiply_blocked(context& device, const step& work, std::size_t vector_byte
     call.include("gemm/cpu/vectors.cl")
         .include("gemm/cpu/panels.cl")
         .include("gemm/cpu/blocked.cl");
-    device.launch(call, {tasks.workers, 1});
+    device.launch(call, {tasks.workers, 1, shape.operations()});
   });
   record_method("cpu");
 }

@@ -4,16 +4,22 @@ typedef JOIN(number, WIDTH) vec;
 #define load_vec(pointer) JOIN(vload, WIDTH)(0, pointer)
 #define store_vec(value, pointer) JOIN(vstore, WIDTH)(value, 0, pointer)
 
-// x is from A and y from B. See gemm/product.cl for DIGITS.
-INLINE vec multiply_add(vec x, vec y, vec sum) {
-#if DIGITS == 4 // the host has found VNNI, which the compiler may not know of
-  const vec plain = A_SIGNED ? y : x, with_sign = A_SIGNED ? x : y;
-#if WIDTH == 16
-  __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(plain), "v"(with_sign));
+// The host has found VNNI, which the driver does not compile for. Only a function that stays apart
+// can ask for more than its caller has. Inline assembly would crash PoCL 5 and 6.
+#if DIGITS == 4 && WIDTH == 16
+#define WITH_VNNI __attribute__((target("avx512vnni")))
+#elif DIGITS == 4
+#define WITH_VNNI __attribute__((target("avxvnni")))
 #else
-  __asm__("%{vex%} vpdpbusd %2, %1, %0" : "+x"(sum) : "x"(plain), "x"(with_sign));
+#define WITH_VNNI
 #endif
-  return sum;
+
+// x is from A and y from B. See gemm/product.cl for DIGITS.
+INLINE WITH_VNNI vec multiply_add(vec x, vec y, vec sum) {
+#if DIGITS == 4
+  typedef int words __attribute__((vector_size(sizeof(vec))));
+  return __builtin_astype(JOIN(__builtin_ia32_vpdpbusd, VECTOR_BITS)(__builtin_astype(sum, words),
+      __builtin_astype(A_SIGNED ? y : x, words), __builtin_astype(A_SIGNED ? x : y, words)), vec);
 #elif DIGITS == 2 && (WIDTH == 16 && defined(__AVX512BW__) || WIDTH == 8 && defined(__AVX2__) || WIDTH == 4 && defined(__SSE2__))
   typedef short digits __attribute__((vector_size(sizeof(vec))));
   return sum + __builtin_astype(JOIN(__builtin_ia32_pmaddwd, VECTOR_BITS)(__builtin_astype(x, digits), __builtin_astype(y, digits)), vec);

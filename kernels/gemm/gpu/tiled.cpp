@@ -117,7 +117,9 @@ void launch_tiles(const product& work, const tiling& tiles, const sources& from,
     if (work.device().largest_group(call) < tiles.threads())
       throw group_too_large();
     try {
-      work.device().launch(call, {groups, tiles.threads()});
+      const double share =
+          from.kind == variant::gated ? 0 : static_cast<double>(count) / static_cast<double>(tasks);
+      work.device().launch(call, {groups, tiles.threads(), share * work.shape().operations()});
     } catch (const memory_error& failure) {
       if (first == 0)
         throw;

@@ -19,6 +19,7 @@ constexpr index ring_bytes = index{226} << 10;
 
 /// One multiply for tensor.cl.
 struct encoding {
+  std::string_view name;
   std::string_view method; // as verdict.cl names it
   std::string_view narrow;
   std::string_view file;
@@ -27,10 +28,10 @@ struct encoding {
   index chunks; // in a stage
 };
 
-const encoding fp16x3{"FP16X3", "\"f16\"", "gemm/nvidia/split.cl", 2, 2, 8};
-const encoding bf16x6{"BF16X6", "\"bf16\"", "gemm/nvidia/split.cl", 3, 2, 4};
-const encoding float64{"UNSCANNED", "", "gemm/nvidia/double.cl", 1, 8, 2};
-const encoding digits{"UNSCANNED", "", "gemm/nvidia/bytes.cl", 1, 4, 8};
+const encoding fp16x3{"fp16x3", "FP16X3", "\"f16\"", "gemm/nvidia/split.cl", 2, 2, 8};
+const encoding bf16x6{"bf16x6", "BF16X6", "\"bf16\"", "gemm/nvidia/split.cl", 3, 2, 4};
+const encoding float64{"f64", "UNSCANNED", "", "gemm/nvidia/double.cl", 1, 8, 2};
+const encoding digits{"int8", "UNSCANNED", "", "gemm/nvidia/bytes.cl", 1, 4, 8};
 
 struct packed_operands {
   std::shared_ptr<buffer> a;
@@ -44,7 +45,7 @@ void launch_multiply(const product& work, const encoding& how, const packed_oper
   const index tile_rows = packed.a_format.panel_rows;
   const index stage_depth = how.chunks * packed.a_format.chunk;
   const index row_bytes = how.pieces * stage_depth * how.piece_bytes;
-  kernel_call call("multiply_tensor");
+  kernel_call call(std::string("multiply_").append(how.name));
   call.define("METHOD", how.method)
       .define("NARROW", how.narrow)
       .define("PIECES", how.pieces)
@@ -70,7 +71,7 @@ void launch_multiply(const product& work, const encoding& how, const packed_oper
     call.include("gemm/nvidia/wgmma.cl");
   call.include(how.file).include("gemm/nvidia/tensor.cl");
   const index tiles = parts_in(shape.m, tile_rows) * parts_in(shape.n, tile_columns);
-  work.device().launch(call, {std::min(tiles, work.compute_units()), 384});
+  work.device().launch(call, {std::min(tiles, work.compute_units()), 384, shape.operations()});
 }
 
 std::shared_ptr<buffer> pack_pieces(const product& work, factor which, const packing& format,

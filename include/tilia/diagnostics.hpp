@@ -1,0 +1,55 @@
+// What the kernels are, and how long they take.
+#pragma once
+
+#include <tilia/device.hpp>
+
+#include <iosfwd>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace tilia {
+
+/// One launch of a kernel, as its device timed it.
+struct kernel_time {
+  std::string name;
+  device where;
+  double seconds = 0;
+  /// Multiplications and additions, for the kernel of a product, and else 0.
+  double operations = 0;
+  /// The size of the matrices and packed operands that it reads and writes.
+  double bytes = 0;
+};
+
+namespace detail {
+struct timed_launches;
+}
+
+/// While it lives, the kernels of this thread's statements are timed.
+class profile {
+public:
+  profile();
+  profile(const profile&) = delete;
+  profile& operator=(const profile&) = delete;
+  ~profile();
+
+  /// Those queued so far, in order. This waits for them.
+  std::vector<kernel_time> kernels() const;
+
+private:
+  std::unique_ptr<detail::timed_launches> launches_;
+  detail::timed_launches* previous_;
+};
+
+/// Prints a line for each name of kernel: its launches, their time and their rate.
+std::ostream& operator<<(std::ostream& out, const profile& timed);
+
+/// Writes every thread's kernels to a file that Perfetto opens, as `TILIA_TRACE` does. An empty
+/// path ends that. Throws `error` if the file cannot be written.
+void set_trace_file(const std::string& path);
+
+/// Writes the source, build log and binary of each kernel that is first used from now on, as
+/// `TILIA_DUMP_DIR` does. An empty path ends that.
+void set_dump_directory(const std::string& path);
+
+} // namespace tilia
