@@ -3,7 +3,7 @@ option(TILIA_REQUIRE_ALL "Fail, and not skip tests, where a program that they ne
 
 # One program holds every suite, and CTest runs each suite on its own.
 file(GLOB suite_files CONFIGURE_DEPENDS */*.cpp)
-list(FILTER suite_files EXCLUDE REGEX "/(blas|mpi|programs|misuse|support)/[^/]*$")
+list(FILTER suite_files EXCLUDE REGEX "/(blas|faults|mpi|programs|misuse|support)/[^/]*$")
 add_executable(tilia_tests support/main.cpp support/hard_matrices.cpp ${suite_files})
 target_include_directories(tilia_tests PRIVATE .)
 target_compile_definitions(tilia_tests PRIVATE BOOST_TEST_NO_LIB)
@@ -13,7 +13,11 @@ foreach(file IN LISTS suite_files)
   file(STRINGS ${file} opening REGEX "^BOOST_AUTO_TEST_SUITE\\(")
   string(REGEX REPLACE ".*\\((.*)\\)" "\\1" suite "${opening}")
   add_test(NAME ${suite} COMMAND tilia_tests --run_test=${suite})
+  set_tests_properties(${suite} PROPERTIES LABELS suite)
 endforeach()
+# The longest go first.
+set_tests_properties(exact_products residuals functions edges random_trees PROPERTIES COST 100)
+set_property(TEST devices sharing tiles APPEND PROPERTY LABELS threads)
 set_tests_properties(devices sharing PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")
 
 add_subdirectory(blas)
@@ -24,13 +28,27 @@ elseif(TILIA_REQUIRE_ALL)
   message(FATAL_ERROR "MPI or ScaLAPACK was not found")
 endif()
 
-foreach(program many_shapes exit_with_work_queued)
+add_executable(fault_tests faults/faults.cpp faults/layer.cpp)
+target_include_directories(fault_tests PRIVATE .)
+target_compile_definitions(fault_tests PRIVATE BOOST_TEST_NO_LIB CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(fault_tests PRIVATE tilia::viennacl tilia_internals Boost::headers ${CMAKE_DL_LIBS})
+# The layer needs two devices of PoCL's, and no others.
+set(pocl_icd /etc/OpenCL/vendors/pocl.icd)
+if(EXISTS ${pocl_icd} OR TILIA_REQUIRE_ALL)
+  file(COPY ${pocl_icd} DESTINATION only_pocl)
+  add_test(NAME faults COMMAND fault_tests)
+  set_tests_properties(faults PROPERTIES COST 100 LABELS suite ENVIRONMENT
+    "POCL_DEVICES=pthread pthread;OCL_ICD_VENDORS=${CMAKE_CURRENT_BINARY_DIR}/only_pocl;OCL_ICD_FILENAMES=;TILIA_DEVICE=")
+endif()
+
+foreach(program many_shapes exit_with_work_queued level_memory)
   add_executable(${program} programs/${program}.cpp)
   target_link_libraries(${program} PRIVATE tilia::tilia)
 endforeach()
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/programs)
 add_test(NAME cache COMMAND ${scripts}/cache $<TARGET_FILE:many_shapes>)
 add_test(NAME exit COMMAND ${scripts}/exit $<TARGET_FILE:exit_with_work_queued>)
+add_test(NAME level_memory COMMAND level_memory)
 add_test(NAME install COMMAND ${scripts}/install ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
 
 function(add_refusal name environment message)
@@ -40,9 +58,15 @@ endfunction()
 add_refusal(unknown_device "TILIA_DEVICE=abacus" "TILIA_DEVICE: no device matches \"abacus\"")
 add_refusal(no_platform "OCL_ICD_VENDORS=${scripts};OCL_ICD_FILENAMES=" "no OpenCL platform is installed")
 
+if(TILIA_TOOLS)
+  add_test(NAME info COMMAND tilia-info)
+  set_tests_properties(info PROPERTIES PASS_REGULAR_EXPRESSION "0: .*memory +[0-9]+ MiB.*int8 +(passed|not used: )")
+  add_test(NAME tune COMMAND ${scripts}/tune $<TARGET_FILE:tilia-tune>)
+endif()
+
 # The sources that only scripts compile are listed here too, for the warnings and for clang-tidy.
 add_library(compiled_by_scripts OBJECT misuse/misuse.cpp programs/consumer/main.cpp
-            programs/consumer/viennacl.cpp)
+            programs/consumer/viennacl.cpp programs/consumer/blas.cpp)
 target_link_libraries(compiled_by_scripts PRIVATE tilia::viennacl)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS misuse/misuse.cpp)

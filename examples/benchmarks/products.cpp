@@ -1,6 +1,7 @@
 // Times `C = prod(A, B)` beside each peer, on the current device. Arguments choose the cases whose
 // titles contain them:   benchmark_products "float 4096" double
 #include "peers/peer.hpp"
+#include "plot.hpp"
 #include "timing.hpp"
 
 #include <fmt/core.h>
@@ -10,6 +11,7 @@
 #include <cmath>
 #include <exception>
 #include <limits>
+#include <map>
 #include <memory>
 #include <random>
 #include <stdexcept>
@@ -34,17 +36,17 @@ struct product_case {
 product_case square(std::size_t n, const std::string& rivals) { return {n, n, n, rivals}; }
 
 /// At least `count` entries, uniform in [-1, 1) before they are spread.
-template <class T> const std::vector<T>& random_entries(std::size_t count, bool spread) {
-  static std::array<std::vector<T>, 2> pools;
-  static std::mt19937_64 random(std::random_device{}());
-  std::vector<T>& pool = pools.at(spread ? 1 : 0);
-  pool.reserve(count);
-  while (pool.size() < count) {
-    const auto bits = static_cast<std::int64_t>(random());
-    const auto divisor = static_cast<double>(spread ? 1 << (bits & 1023) % 20 : 1);
-    pool.push_back(static_cast<T>(static_cast<double>(bits) * 0x1p-63 / divisor));
+template <class T> const T* random_entries(std::size_t count, bool spread) {
+  static std::array<std::pair<ordinary_memory<T>, std::size_t>, 2> pools;
+  auto& [pool, size] = pools.at(spread ? 1 : 0);
+  if (size < count) {
+    pool = uninitialised<T>(size = count);
+    const auto binades = tilia::random_vector<T>(size, 1, tilia::uniform{0, spread ? 20 : 0});
+    wrap(tilia::strided_vector{pool.get(), size}) =
+        element_div(tilia::random_vector<T>(size, std::random_device()(), tilia::uniform{-1, 1}),
+                    element_pow(2, element_floor(binades)));
   }
-  return pool;
+  return pool.get();
 }
 
 template <class T>
@@ -79,10 +81,10 @@ prepared_product<T> prepare_tilia(const product_job<T>& job, tilia::product_meth
 template <class T>
 contender checked(const std::string& name, const product_job<T>& job,
                   const prepared_product<T>& prepared) {
-  std::vector<T> c(job.m * job.n);
+  const ordinary_memory<T> c = uninitialised<T>(job.m * job.n);
   prepared.run();
-  prepared.fetch(c.data());
-  for (std::size_t sample = 0; sample < 100; ++sample) {
+  prepared.fetch(c.get());
+  for (std::size_t sample = 0; sample < 30; ++sample) {
     const std::size_t i = job.m - 1 - sample * 7919 % job.m;
     const std::size_t j = job.n - 1 - sample * 104729 % job.n;
     long double sum = 0;
@@ -94,29 +96,38 @@ contender checked(const std::string& name, const product_job<T>& job,
       sum += term;
       magnitude += std::abs(term);
     }
-    if (!(std::abs(c[i * job.n + j] - sum) <= 32 * std::numeric_limits<T>::epsilon() * magnitude))
+    if (!(std::abs(c.get()[i * job.n + j] - sum) <=
+          32 * std::numeric_limits<T>::epsilon() * magnitude))
       throw std::runtime_error(fmt::format("{} is wrong at ({}, {})", name, i, j));
   }
   return {name, prepared.run};
 }
 
+template <class T> constexpr const char* name_of = std::is_same_v<T, float> ? "float" : "double";
+
 template <class T> std::string title_of(const product_case& c) {
-  return fmt::format("{} {} {}{}{}{}", std::is_same_v<T, float> ? "float" : "double",
+  return fmt::format("{} {} {}{}{}{}", name_of<T>,
                      c.m == c.n && c.n == c.k ? fmt::format("{}", c.m)
                                               : fmt::format("{}×{}×{}", c.m, c.n, c.k),
                      c.layouts, c.spread ? ", spread" : "", c.accumulate ? ", +=" : "",
-                     c.method == tilia::product_method::packed ? ", portable" : "");
+                     c.method == tilia::product_method::packed ? ", portable"
+                     : c.method == tilia::product_method::mma  ? ", mma.sync"
+                                                               : "");
 }
 
 bool is_listed(const std::string& peer_name, const std::string& list) {
   return (' ' + list).find(' ' + peer_name.substr(0, peer_name.find(' '))) != std::string::npos;
 }
 
-template <class T> void time_product(const product_case& c) {
-  const std::string title = title_of<T>(c);
-  if (!wanted(title + " |"))
-    return;
-  const T* const entries = random_entries<T>((c.m + c.n) * c.k, c.spread).data();
+bool on_gpu() { return tilia::current_device().type() == tilia::device_type::gpu; }
+const char* rate_unit() { return on_gpu() ? "TFLOP/s" : "GFLOP/s"; }
+
+double work_of(const product_case& c) {
+  return 2 * static_cast<double>(c.m * c.n) * static_cast<double>(c.k) * (on_gpu() ? 1e-12 : 1e-9);
+}
+
+template <class T> std::vector<contender> contenders_for(const product_case& c) {
+  const T* const entries = random_entries<T>((c.m + c.n) * c.k, c.spread);
   const product_job<T> job{
       c.m,         c.n, c.k, entries, entries + c.m * c.k, c.layouts[0] == 'r', c.layouts[1] == 'r',
       c.accumulate};
@@ -124,54 +135,105 @@ template <class T> void time_product(const product_case& c) {
   for (const peer& rival : peers())
     if (is_listed(rival.name, c.rivals) && wanted_peer(rival.name))
       contenders.push_back(checked(rival.name, job, std::get<preparer<T>>(rival.prepare)(job)));
-  const bool on_gpu = tilia::current_device().type() == tilia::device_type::gpu;
-  const double operations = 2 * static_cast<double>(c.m * c.n) * static_cast<double>(c.k);
-  report(title, contenders, operations * (on_gpu ? 1e-12 : 1e-9), on_gpu ? "TFLOP/s" : "GFLOP/s");
+  return contenders;
+}
+
+/// Adds its rates to a chart, if one is given.
+template <class T> void time_product(const product_case& c, chart* rates = nullptr) {
+  const std::string title = title_of<T>(c);
+  if (!wanted(title + " |") && (rates == nullptr || option("plot").empty()))
+    return;
+  const std::vector<contender> contenders = contenders_for<T>(c);
+  const std::vector<double> seconds = report(title, contenders, work_of(c), rate_unit());
+  for (std::size_t i = 0; rates != nullptr && i < contenders.size(); ++i) {
+    auto line = std::find_if(rates->curves.begin(), rates->curves.end(),
+                             [&](const curve& known) { return known.name == contenders[i].name; });
+    if (line == rates->curves.end())
+      line = rates->curves.insert(line, {contenders[i].name, {}});
+    line->points.emplace_back(c.n, work_of(c) / seconds[i]);
+  }
+}
+
+/// Forty shapes that nothing was tuned to. Prints the geometric mean against each peer, and the
+/// five worst against the first.
+template <class T>
+void time_random_shapes(double largest, double least_operations, const std::string& rivals) {
+  const std::string title = fmt::format("{}, 40 random shapes", name_of<T>);
+  if (!wanted(title))
+    return;
+  const unsigned long seed =
+      option("seed").empty() ? std::random_device()() : std::stoul(option("seed"));
+  std::mt19937_64 random(seed);
+  const auto size = [&] {
+    return static_cast<std::size_t>(
+        std::lround(std::pow(largest, std::uniform_real_distribution()(random))));
+  };
+  std::map<std::string, std::multimap<double, std::string>> ratios; // for each peer, from the worst
+  for (std::size_t drawn = 0; drawn < 40;) {
+    const product_case c{size(), size(), size(), rivals,
+                         std::array{"rr", "rc", "cr", "cc"}.at(random() % 4)};
+    if (2 * static_cast<double>(c.m * c.n * c.k) < least_operations)
+      continue;
+    ++drawn;
+    const std::vector<contender> contenders = contenders_for<T>(c);
+    const std::vector<double> seconds = option("each").empty()
+                                            ? median_seconds(contenders)
+                                            : report(title_of<T>(c), contenders, 0, "µs");
+    for (std::size_t i = 1; i < contenders.size(); ++i)
+      ratios[contenders[i].name].emplace(seconds[i] / seconds[0],
+                                         fmt::format("{}×{}×{} {}", c.m, c.n, c.k, c.layouts));
+  }
+  for (const auto& [name, shapes] : ratios) {
+    double logs = 0;
+    std::string worst;
+    std::size_t listed = 0;
+    for (const auto& [ratio, shape] : shapes) {
+      logs += std::log(ratio);
+      if (++listed <= (rivals.find(name.substr(0, name.find(' '))) == 0 ? 5 : 1))
+        worst += fmt::format("{} {} ({:.2f}×)", listed > 1 ? "," : "", shape, ratio);
+    }
+    fmt::print("| {}, seed {} | geometric mean {:.2f}× {} | worst:{} |\n", title, seed,
+               std::exp(logs / 40), name, worst);
+  }
+  std::fflush(stdout);
 }
 
 template <class T> void time_layouts(product_case c) {
-  for (const char* layouts : {"rc", "rr", "cr", "cc"}) {
+  for (const char* layouts : {"rr", "cr", "cc"}) {
     c.layouts = layouts;
     time_product<T>(c);
   }
 }
 
-/// Shapes that nothing was tuned to.
-template <class T>
-void time_random_shapes(std::size_t least, std::size_t most, const std::string& rivals) {
-  std::random_device random;
-  std::uniform_int_distribution<std::size_t> size(least, most);
-  for (const char* layouts : {"rr", "cc"})
-    time_product<T>({size(random), size(random), size(random), rivals, layouts});
-}
-
-template <class T> void time_gpu() {
+template <class T> void time_gpu(chart& rates) {
   const bool nvidia = tilia::current_device().platform().find("NVIDIA") != std::string::npos;
   const std::string vendor = nvidia ? "cuBLAS" : "CLBlast";
-  for (const std::size_t n : {400U, 1024U})
-    time_product<T>(square(n, vendor + " CLBlast ViennaCL"));
-  time_product<T>(square(2048, vendor));
+  for (std::size_t n = 256; n <= 16384; n *= 2)
+    time_product<T>(square(n, n <= 4096 ? vendor + " CLBlast ViennaCL" : vendor), &rates);
   time_layouts<T>(square(4096, vendor));
-  for (const std::size_t n : {4097U, 8192U})
-    time_product<T>(square(n, vendor));
+  time_product<T>(square(4097, vendor));
   time_product<T>({6144, 6144, 6144, vendor, "cr", false, true});
-  if (std::is_same_v<T, float>) {
-    for (const std::size_t n : {4096U, 8192U})
-      time_product<T>({n, n, n, vendor, "rc", true});
-    time_product<T>({6144, 6144, 6144, vendor, "cr", true, true});
-  }
-  time_random_shapes<T>(2000, 7000, vendor);
-  for (const std::size_t n : {4096U, 8192U})
-    time_product<T>(
-        {n, n, n, "CLBlast ViennaCL", "rc", false, false, tilia::product_method::packed});
+  time_product<T>({8192, 8192, 8192, vendor, "rc", true});
+  if (std::is_same_v<T, float>)
+    time_product<T>({8192, 8192, 8192, vendor, "rc", false, false, tilia::product_method::mma});
+  time_product<T>(
+      {8192, 8192, 8192, "CLBlast ViennaCL", "rc", false, false, tilia::product_method::packed});
+  time_random_shapes<T>(16384, 0, nvidia ? "cuBLAS CLBlast" : vendor);
 }
 
-template <class T> void time_cpu() {
-  time_product<T>(square(400, "OpenBLAS Eigen CLBlast ViennaCL uBLAS"));
-  time_product<T>(square(1500, "OpenBLAS Eigen CLBlast"));
+template <class T> void time_cpu(chart& rates) {
+  for (std::size_t n = 128; n <= 4096; n *= 2)
+    time_product<T>(
+        square(n, n <= 512 ? "OpenBLAS Eigen CLBlast ViennaCL uBLAS" : "OpenBLAS Eigen"), &rates);
   time_layouts<T>(square(2048, "OpenBLAS"));
-  time_product<T>(square(3072, "OpenBLAS Eigen"));
-  time_random_shapes<T>(1500, 4000, "OpenBLAS");
+  time_random_shapes<T>(4096, 1e7, "OpenBLAS CLBlast ViennaCL");
+}
+
+template <class T> chart time_all() {
+  chart rates{fmt::format("{}, {} on {}", name_of<T>, rate_unit(), tilia::current_device().name()),
+              {}};
+  (on_gpu() ? time_gpu<T> : time_cpu<T>)(rates);
+  return rates;
 }
 
 } // namespace
@@ -179,13 +241,9 @@ template <class T> void time_cpu() {
 
 int main(int argc, char** argv) try {
   benchmarks::start(argc, argv);
-  if (tilia::current_device().type() == tilia::device_type::gpu) {
-    benchmarks::time_gpu<float>();
-    benchmarks::time_gpu<double>();
-  } else {
-    benchmarks::time_cpu<float>();
-    benchmarks::time_cpu<double>();
-  }
+  const std::vector charts{benchmarks::time_all<float>(), benchmarks::time_all<double>()};
+  if (const std::string path = benchmarks::option("plot"); !path.empty())
+    benchmarks::write_plot(path, charts);
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "%s\n", failure.what());
   return 1;

@@ -14,7 +14,7 @@ namespace benchmarks {
 namespace {
 
 std::vector<std::string> filters;
-std::vector<std::string> exclusions;
+std::vector<std::string> options;
 
 class median_collector : public benchmark::BenchmarkReporter {
 public:
@@ -38,6 +38,7 @@ double seconds_of(const contender& timed) {
 
 void register_contender(const contender& timed) {
   const bool shares_cores = tilia::current_device().type() == tilia::device_type::cpu;
+  const double most_turns = option("turns").empty() ? 15 : std::max(3., std::stod(option("turns")));
   double estimate = seconds_of(timed);
   if (estimate < 0.5 || timed.name == "Tilia") // whose first run may build kernels
     estimate = seconds_of(timed);
@@ -53,7 +54,8 @@ void register_contender(const contender& timed) {
   // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns it
   benchmark::RegisterBenchmark(timed.name.c_str(), body)
       ->Iterations(static_cast<int>(std::clamp((shares_cores ? 2e-2 : 1e-3) / estimate, 1., 1e4)))
-      ->Repetitions(static_cast<int>(std::clamp((shares_cores ? 2 : 0.2) / estimate, 3., 15.)))
+      ->Repetitions(
+          static_cast<int>(std::clamp((shares_cores ? 2 : 0.1) / estimate, 3., most_turns)))
       ->Unit(benchmark::kSecond);
 }
 
@@ -67,7 +69,7 @@ void start(int argc, char** argv) {
   benchmark::Initialize(&count, arguments.data());
   for (const std::string& argument :
        std::vector<std::string>(arguments.begin() + 1, arguments.begin() + count))
-    (argument.rfind("--without=", 0) == 0 ? exclusions : filters).push_back(argument);
+    (argument.rfind("--", 0) == 0 ? options : filters).push_back(argument);
   const tilia::device device = tilia::current_device();
   fmt::print(
       "{} ({}, driver {})\n\n| case | Tilia | peers, and Tilia's speed as a multiple of each |\n"
@@ -83,8 +85,15 @@ bool wanted(const std::string& title) {
 }
 
 bool wanted_peer(const std::string& name) {
-  return std::count(exclusions.begin(), exclusions.end(),
+  return std::count(options.begin(), options.end(),
                     "--without=" + name.substr(0, name.find(' '))) == 0;
+}
+
+std::string option(const std::string& name) {
+  for (const std::string& given : options)
+    if (given.rfind("--" + name + '=', 0) == 0)
+      return given.substr(name.size() + 3);
+  return {};
 }
 
 std::vector<double> median_seconds(const std::vector<contender>& contenders) {
@@ -100,9 +109,9 @@ std::vector<double> median_seconds(const std::vector<contender>& contenders) {
   return seconds;
 }
 
-void report(const std::string& title, const std::vector<contender>& contenders, double work,
-            const std::string& unit) {
-  const std::vector<double> seconds = median_seconds(contenders);
+std::vector<double> report(const std::string& title, const std::vector<contender>& contenders,
+                           double work, const std::string& unit) {
+  std::vector<double> seconds = median_seconds(contenders);
   // With no amount of work, the figure is a time in µs or ms.
   const auto figure = [&](double time) {
     return work > 0 ? work / time : time * (unit == "ms" ? 1e3 : 1e6);
@@ -116,6 +125,7 @@ void report(const std::string& title, const std::vector<contender>& contenders, 
                          rounded(figure(seconds[i])), rounded(seconds[i] / seconds[0]));
   fmt::print("| {} | {} {} | {} |\n", title, rounded(figure(seconds[0])), unit, peers);
   std::fflush(stdout);
+  return seconds;
 }
 
 } // namespace benchmarks

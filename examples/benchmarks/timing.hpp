@@ -32,11 +32,15 @@ bool wanted(const std::string& title);
 /// Whether no argument such as `--without=FLINT` leaves this peer out.
 bool wanted_peer(const std::string& name);
 
+/// The value of an argument such as `--plot=rates.svg`, or nothing.
+std::string option(const std::string& name);
+
 /// The median seconds of each contender.
 std::vector<double> median_seconds(const std::vector<contender>& contenders);
 
 /// Prints a row of a Markdown table: the first contender's rate, then each other's with the ratio.
-void report(const std::string& title, const std::vector<contender>& contenders, double work,
-            const std::string& unit);
+/// Gives the seconds of each.
+std::vector<double> report(const std::string& title, const std::vector<contender>& contenders,
+                           double work, const std::string& unit);
 
 } // namespace benchmarks

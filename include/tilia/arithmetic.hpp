@@ -35,7 +35,11 @@ auto operator*(const expression<L, LeftRank>& left, const expression<R, RightRan
 template <class L, int LeftRank, class R, int RightRank>
 auto operator/(const expression<L, LeftRank>& left, const expression<R, RightRank>& right) {
   static_assert(RightRank == 0, "tilia: / divides by a scalar; write element_div(A, B)");
-  return detail::apply<detail::operation::divide>(left(), right());
+  if constexpr (detail::is_residue<detail::promoted_t<detail::value_t<L>, detail::value_t<R>>>)
+    return detail::apply<detail::operation::divide>(
+        left(), detail::literal(right().value())); // the host inverts it
+  else
+    return detail::apply<detail::operation::divide>(left(), right());
 }
 
 /// Every entry times a number.
@@ -74,6 +78,29 @@ auto operator-(const Number& x, const scalar_expression<E>& e) {
 template <class Number, class E, class = detail::number_t<Number>>
 auto operator/(const Number& x, const scalar_expression<E>& e) {
   return detail::literal_beside<E>(x) / e;
+}
+
+namespace detail {
+
+template <class E> constexpr bool is_residue_scalar() {
+  if constexpr (rank_of<E> == 0)
+    return is_residue<value_t<E>>;
+  else
+    return false;
+}
+template <class L, class R>
+using if_residue_scalar = std::enable_if_t<is_residue_scalar<L>() || is_residue_scalar<R>(), int>;
+
+} // namespace detail
+
+/// Congruence of a scalar of residues. Other scalars compare by converting to their numbers.
+template <class L, class R, detail::if_residue_scalar<L, R> = 0>
+bool operator==(const L& left, const R& right) {
+  return (left - right).value() == 0;
+}
+template <class L, class R, detail::if_residue_scalar<L, R> = 0>
+bool operator!=(const L& left, const R& right) {
+  return !(left == right);
 }
 
 } // namespace tilia

@@ -44,6 +44,16 @@ private:
 /// Prints a line for each name of kernel: its launches, their time and their rate.
 std::ostream& operator<<(std::ostream& out, const profile& timed);
 
+/// A method that needs more than the OpenCL standard, such as "tensor f64".
+struct self_check {
+  std::string method;
+  /// Why the device does not use it. It is empty if the check passed.
+  std::string failure;
+};
+
+/// Runs the checks that have not been run on this device.
+std::vector<self_check> self_checks(device of);
+
 /// Writes every thread's kernels to a file that Perfetto opens, as `TILIA_TRACE` does. An empty
 /// path ends that. Throws `error` if the file cannot be written.
 void set_trace_file(const std::string& path);

@@ -12,8 +12,6 @@
 
 namespace tilia {
 
-template <class T> class element_reference;
-
 namespace detail {
 
 /// The value of a plain number or of an element reference; nothing else is a number.

@@ -29,6 +29,15 @@ void prod(const vector_expression<L>& /*left*/, const vector_expression<R>& /*ri
   static_assert(L::rank != 1, "tilia: for two vectors, write inner_prod(x, y) or outer_prod(x, y)");
 }
 
+/// Many equal products, in one launch. Each operand and the result is a stack of matrices, one
+/// below another: c·m × k by c·k × n gives c·m × n.
+template <class L, class R>
+auto batch_prod(const matrix_expression<L>& left, const matrix_expression<R>& right) {
+  static_assert(!detail::is_residue<detail::promoted_t<detail::value_t<L>, detail::value_t<R>>>,
+                "tilia: batch_prod is not for residues");
+  return detail::apply<detail::operation::batch_product>(left(), right());
+}
+
 /// A product that is computed at once, into a container: `prod<matrix<float>>(A, B)`.
 template <class Result, class L, int LeftRank, class R, int RightRank>
 Result prod(const expression<L, LeftRank>& left, const expression<R, RightRank>& right) {

@@ -7,7 +7,14 @@
 
 namespace tilia {
 
+template <class T> class element_reference;
+
 namespace detail {
+
+/// The type of a plain number, or of what `A(i, j)` refers to.
+template <class T> struct plain { using type = T; };
+template <class T> struct plain<element_reference<T>> { using type = T; };
+template <class T> using plain_t = typename plain<T>::type;
 
 /// Any integer of up to 64 bits, signed or not.
 struct whole_number {
@@ -15,10 +22,11 @@ struct whole_number {
   bool negative;
 };
 
-template <class Integer> constexpr whole_number whole_number_of(Integer x) {
-  static_assert(std::is_integral_v<Integer> && sizeof x <= 8,
-                "tilia: this takes an integer of up to 64 bits");
-  const auto bits = static_cast<std::uint64_t>(x);
+template <class X> constexpr whole_number whole_number_of(const X& x) {
+  using Integer = plain_t<X>;
+  static_assert(std::is_integral_v<Integer> && sizeof(Integer) <= 8,
+                "tilia: this takes an integer of up to 64 bits; cast other numbers to one");
+  const auto bits = static_cast<std::uint64_t>(static_cast<Integer>(x));
   const bool negative = std::is_signed_v<Integer> && bits >> 63 != 0;
   return {negative ? -bits : bits, negative};
 }
@@ -68,7 +76,7 @@ public:
 
   /// Any integer, negatives included.
   template <class Integer>
-  residue(Integer x, tilia::modulus p)
+  residue(const Integer& x, tilia::modulus p)
       : residue(detail::residue_of(detail::whole_number_of(x), p.value())) {}
 
   /// The value, in [0, p).
@@ -102,16 +110,18 @@ constexpr std::uint64_t modulus_or_zero(const residue& x) { return x.modulus_; }
 
 template <class T> constexpr bool is_residue = std::is_base_of_v<residue, T>;
 
-/// For an operator between two residues, or a residue and an integer.
+template <class T> constexpr bool is_number = std::is_arithmetic_v<plain_t<T>>;
+
+/// For an operator between a residue and a residue or a number. Those that are not integers are
+/// taken too, and refused, since they would otherwise compute with its value.
 template <class A, class B>
-using if_residues = std::enable_if_t<(is_residue<A> && (is_residue<B> || std::is_integral_v<B>)) ||
-                                         (std::is_integral_v<A> && is_residue<B>),
-                                     int>;
+using if_residues = std::enable_if_t<
+    (is_residue<A> && (is_residue<B> || is_number<B>)) || (is_number<A> && is_residue<B>), int>;
 
 /// `x` with the modulus of `other`, if it is an integer.
 template <class X, class Other> residue beside(const X& x, const Other& other) {
-  if constexpr (std::is_integral_v<X>)
-    return x == 0 ? residue() : residue(x, other.modulus());
+  if constexpr (is_number<X>)
+    return whole_number_of(x).magnitude == 0 ? residue() : residue(x, other.modulus());
   else
     return x;
 }

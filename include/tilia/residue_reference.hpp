@@ -33,8 +33,8 @@ public:
   residue_reference operator=(const residue_reference& other) && {
     return std::move(*this) = residue(other);
   }
-  template <class Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
-  residue_reference operator=(Integer value) && {
+  template <class Integer, std::enable_if_t<detail::is_number<Integer>, int> = 0>
+  residue_reference operator=(const Integer& value) && {
     return std::move(*this) = residue(value, modulus());
   }
 

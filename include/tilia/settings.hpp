@@ -11,7 +11,9 @@ enum class product_method {
   cpu,       ///< blocks in cache and a register tile of vectors
   direct,    ///< portable GPU tiles, read straight from the operands
   packed,    ///< portable GPU tiles, read from packed copies
-  tensor     ///< the tensor cores of NVIDIA's Hopper
+  tensor,    ///< the tensor cores of NVIDIA's Hopper
+  mma,       ///< the tensor cores of any NVIDIA card from compute capability 8.0
+  emulated   ///< doubles as integers on the exact engine, if their scan allows
 };
 
 /// How one thread's statements run. The defaults suit all but tests and benchmarks.

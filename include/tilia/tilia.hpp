@@ -26,6 +26,7 @@
 #include <tilia/scaling.hpp>
 #include <tilia/settings.hpp>
 #include <tilia/triangular.hpp>
+#include <tilia/tuning.hpp>
 #include <tilia/vector.hpp>
 #include <tilia/views.hpp>
 #include <tilia/wrap.hpp>

@@ -1,8 +1,9 @@
 // The standard GEMM symbols, Fortran's and C's, for the four types.
+#include "blas/next.hpp"
+
 #include <tilia/blas.hpp>
 #include <tilia/tilia.hpp>
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 #include <pthread.h>
 
@@ -11,6 +12,7 @@
 #include <complex>
 #include <cstdio>
 #include <cstdlib>
+#include <limits>
 
 // The program's own, or that of its BLAS, if there is either.
 extern "C" void xerbla_(const char* routine, const int* position, std::size_t length)
@@ -117,6 +119,11 @@ template <class T> void multiply(const gemm_call<T>& g) {
     c *= g.beta;
 }
 
+template <class T> void multiply_on_host(const gemm_call<T>& g) {
+  const scoped_settings scope({product_method::automatic, std::numeric_limits<std::size_t>::max()});
+  multiply(g);
+}
+
 std::atomic<bool> in_forked_child{false};
 
 /// A driver's threads do not survive a fork, so after one the device would never answer.
@@ -135,16 +142,18 @@ template <class T> bool has_device() {
 }
 
 template <class T> void gemm(const gemm_call<T>& g) noexcept try {
-  static auto* const next = reinterpret_cast<fortran_gemm<T>*>(
-      dlsym(RTLD_NEXT, fmt::format("{}gemm_", letter_of<T>()).c_str()));
+  static auto* const other = new next_routine(fmt::format("{}gemm_", letter_of<T>()));
+  auto* const next = reinterpret_cast<fortran_gemm<T>*>(other->find());
   const double volume = static_cast<double>(g.m) * g.n * g.k;
   if (const int position = fault_in(g); position != 0)
     refuse<T>(position);
   else if (next != nullptr && (volume < threshold() || !has_device<T>()))
     next(&g.a.transposition, &g.b.transposition, &g.m, &g.n, &g.k, &g.alpha, g.a.first, &g.a.pitch,
          g.b.first, &g.b.pitch, &g.beta, g.c, &g.c_pitch, 1, 1);
-  else
+  else if (has_device<T>())
     multiply(g);
+  else
+    multiply_on_host(g);
 } catch (const std::exception& failure) {
   // GEMM has no way to fail, and the program must not go on with a C that was not computed.
   std::fprintf(stderr, "tilia: %cgemm: %s\n", letter_of<T>(), failure.what());

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <tilia/error.hpp>
+
 #include <algorithm>
 
 namespace tilia::detail {
@@ -20,14 +22,17 @@ index units_of(const context& device) {
 /// OpenCL does not promise that work-groups run side by side. On NVIDIA's cards, from Volta on, as
 /// many do as fit, and volatile accesses are seen by all of them.
 bool groups_can_wait(context& device) {
-  return device.profile().compute_capability >= 70 && device.passes("roll call", [&] {
+  const auto call_the_roll = [&] {
     storage board(static_cast<std::size_t>(units_of(device) + 1) * sizeof(std::uint32_t));
     kernel_call call("roll_call");
     device.launch(call.pass(board.bring_to(device)).include("factor/roll_call.cl"),
                   {units_of(device), 256});
     board.written_on(device);
-    return *reinterpret_cast<const std::uint32_t*>(board.read_on_host()) == units_of(device);
-  });
+    if (*reinterpret_cast<const std::uint32_t*>(board.read_on_host()) != units_of(device))
+      throw device_error("the work-groups did not run side by side");
+  };
+  return device.profile().compute_capability >= 70 &&
+         device.failure_of("roll call", call_the_roll).empty();
 }
 
 } // namespace

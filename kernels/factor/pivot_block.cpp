@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 namespace tilia::detail {
@@ -38,23 +39,23 @@ private:
 /// vector, so its place holds a column of the inverse instead.
 class basis {
 public:
-  explicit basis(std::uint64_t p) : p_(p) {}
+  basis(std::uint64_t p, std::size_t columns) : p_(p), free_(columns) {
+    std::iota(free_.begin(), free_.end(), 0);
+  }
 
   std::size_t size() const { return rows_.size(); }
 
   /// Whether the row is independent of those before it. Then it is kept.
   bool add(row candidate) {
+    const std::optional<std::size_t> leading = first_new_column(candidate);
+    if (!leading)
+      return false;
+    const std::size_t column = *leading;
     row factors;
-    for (const std::size_t column : pivots_)
-      factors.push_back(std::exchange(candidate[column], 0));
+    for (const std::size_t pivot : pivots_)
+      factors.push_back(std::exchange(candidate[pivot], 0));
     for (std::size_t b = 0; b < size(); ++b)
       subtract(candidate, factors[b], rows_[b]);
-    std::size_t column = 0;
-    while (column < candidate.size() &&
-           (candidate[column] == 0 || std::count(pivots_.begin(), pivots_.end(), column) != 0))
-      ++column;
-    if (column == candidate.size())
-      return false;
     determinant_ = times_modulo(determinant_, candidate[column], p_);
     const scaling normalised(inverse_modulo(std::exchange(candidate[column], 1), p_).value(), p_);
     for (std::uint64_t& x : candidate)
@@ -65,6 +66,7 @@ public:
     }
     rows_.push_back(std::move(candidate));
     pivots_.push_back(column);
+    free_.erase(std::find(free_.begin(), free_.end(), column));
     return true;
   }
 
@@ -82,6 +84,22 @@ public:
   }
 
 private:
+  /// The first column in which a row differs from what the basis makes of it. Most rows of a panel
+  /// that lacks a pivot are only asked this, which takes one sum for each column that has none.
+  std::optional<std::size_t> first_new_column(const row& candidate) const {
+    const uint128 bound = uint128{p_} << 64;
+    for (const std::size_t column : free_) {
+      uint128 sum = 0;
+      for (std::size_t b = 0; b < size(); ++b) {
+        sum += uint128{candidate[pivots_[b]]} * rows_[b][column];
+        sum -= sum >= bound ? bound : 0;
+      }
+      if (sum % p_ != candidate[column])
+        return column;
+    }
+    return {};
+  }
+
   void subtract(row& target, std::uint64_t factor, const row& source) const {
     if (factor != 0)
       std::transform(source.begin(), source.end(), target.begin(), target.begin(),
@@ -89,6 +107,7 @@ private:
   }
 
   std::uint64_t p_;
+  std::vector<std::size_t> free_; // the columns that have no pivot
   std::vector<row> rows_;
   std::vector<std::size_t> pivots_;
   std::uint64_t determinant_ = 1;
@@ -100,7 +119,7 @@ pivot_block find_pivots(const view& panel, std::uint64_t p) {
   const std::byte* const entries = panel.memory->read_on_host();
   const extent line{1, panel.size.columns};
   row candidate(static_cast<std::size_t>(line.columns));
-  basis found(p);
+  basis found(p, candidate.size());
   pivot_block block;
   for (index i = 0; i < panel.size.rows && found.size() < candidate.size(); ++i) {
     copy_on_host({entries, selected(panel, {line, {i, 0}})},

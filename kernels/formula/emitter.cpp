@@ -5,7 +5,7 @@
 
 #include <tilia/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #include <algorithm>
 
@@ -18,9 +18,9 @@ std::string converted(std::string text, element_type from, element_type to) {
   if (source.name == target.name)
     return text;
   if (target.kind == number_kind::complex && source.kind != number_kind::complex)
-    return fmt::format("({})(({}){}, 0)", target.name, target.number, text);
+    return fmt::format(FMT_COMPILE("({})(({}){}, 0)"), target.name, target.number, text);
   const bool saturates = target.kind == number_kind::integer && source.kind == number_kind::real;
-  return fmt::format("convert_{}{}({})", target.name, saturates ? "_sat" : "", text);
+  return fmt::format(FMT_COMPILE("convert_{}{}({})"), target.name, saturates ? "_sat" : "", text);
 }
 
 /// The class of a modulus, as modular.cl names it.
@@ -32,20 +32,30 @@ int bits_of(std::uint64_t p) {
 
 std::string reduced(std::string_view text, element_type from, std::uint64_t p,
                     std::string_view name) {
-  return fmt::format("of_{}{}_{}({}, {})", is_signed(from) ? "" : "u",
+  return fmt::format(FMT_COMPILE("of_{}{}_{}({}, {})"), is_signed(from) ? "" : "u",
                      facts(from).bytes == 8 ? "long" : "int", bits_of(p), text, name);
 }
 
 std::string store_statement(element_type from, element_type to, std::string_view pointer,
                             std::string_view element) {
   if (to == element_type::half)
-    return fmt::format("vstore_half_rte(FLOAT_FOR_16_BITS(value), {}, {})", element, pointer);
+    return fmt::format(FMT_COMPILE("vstore_half_rte(FLOAT_FOR_16_BITS(value), {}, {})"), element,
+                       pointer);
   if (to == element_type::bfloat16)
-    return fmt::format("{}[{}] = bfloat16_bits(FLOAT_FOR_16_BITS(value))", pointer, element);
-  return fmt::format("{}[{}] = {}", pointer, element, converted("value", from, to));
+    return fmt::format(FMT_COMPILE("{}[{}] = bfloat16_bits(FLOAT_FOR_16_BITS(value))"), pointer,
+                       element);
+  return fmt::format(FMT_COMPILE("{}[{}] = {}"), pointer, element, converted("value", from, to));
 }
 
 } // namespace
+
+emitter::emitter(context& device, index lanes) : device_(&device), lanes_(lanes) {
+  functions_.reserve(1024);
+  parameter_list_.reserve(256);
+  argument_list_.reserve(128);
+  arguments_.reserve(16);
+  views_.reserve(4);
+}
 
 void emitter::operand(std::string_view name, const node& root, element_type type,
                       const inputs& given) {
@@ -58,13 +68,13 @@ void emitter::operand(std::string_view name, const node& root, element_type type
 
 void emitter::target(const view& destination, element_type type, const std::optional<view>& mask) {
   const std::string condition =
-      mask ? fmt::format("if ({} > 0) ", bind(*mask, old_values::keep).element) : "";
+      mask ? fmt::format(FMT_COMPILE("if ({} > 0) "), bind(*mask, old_values::keep).element) : "";
   const bound_view& bound = bind(destination, old_values::discard);
-  functions_ +=
-      fmt::format("typedef {} result_t;\n"
-                  "INLINE void put(long i, long j, result_t value PARAMETERS) {{ {}{}; }}\n",
-                  facts(type).name, condition,
-                  store_statement(type, destination.type, bound.pointer, bound.element));
+  functions_ += fmt::format(
+      FMT_COMPILE("typedef {} result_t;\n"
+                  "INLINE void put(long i, long j, result_t value PARAMETERS) {{ {}{}; }}\n"),
+      facts(type).name, condition,
+      store_statement(type, destination.type, bound.pointer, bound.element));
 }
 
 void emitter::store(const step& work, const inputs& given) {
@@ -87,13 +97,13 @@ void emitter::ahead(std::string_view name, const node& root, const inputs& given
       prefetches += prefetch_of(n.values);
     return !is_given;
   });
-  functions_ +=
-      fmt::format("INLINE void {}_ahead(long i, long j PARAMETERS) {{ {}}}\n", name, prefetches);
+  functions_ += fmt::format(
+      FMT_COMPILE("INLINE void {}_ahead(long i, long j PARAMETERS) {{ {}}}\n"), name, prefetches);
 }
 
 std::string emitter::prefetch_of(const view& source) {
   const bound_view& bound = bind(source, old_values::keep);
-  return fmt::format("PREFETCH({} + ({})); ", bound.pointer, bound.element);
+  return fmt::format(FMT_COMPILE("PREFETCH({} + ({})); "), bound.pointer, bound.element);
 }
 
 void emitter::define(std::string_view name, const node& root, element_type type, body code) {
@@ -105,30 +115,34 @@ void emitter::define(std::string_view name, const node& root, element_type type,
     std::string loads;
     for (std::size_t read = 0; read < code.reads->size(); ++read) {
       const node& load = *(*code.reads)[read];
-      fields += fmt::format("{} r{}; ", facts(load.values.type).name, read);
+      fields += fmt::format(FMT_COMPILE("{} r{}; "), facts(load.values.type).name, read);
       loads += leaf(load) + ", ";
     }
     functions_ += fmt::format(
-        "typedef struct {{ {}char end; }} reads_t;\n"
-        "INLINE reads_t read(long i, long j PARAMETERS) {{ return (reads_t){{{}0}}; }}\n",
+        FMT_COMPILE(
+            "typedef struct {{ {}char end; }} reads_t;\n"
+            "INLINE reads_t read(long i, long j PARAMETERS) {{ return (reads_t){{{}0}}; }}\n"),
         fields, loads);
     extra = ", reads_t reads";
   }
   for (std::size_t input = 0; input < code.given.size(); ++input)
-    extra += fmt::format(", const {}{} in{}", facts(code.given[input]->values.type).name,
-                         code.in_lanes ? "*" : "", input);
+    extra +=
+        fmt::format(FMT_COMPILE(", const {}{} in{}"), facts(code.given[input]->values.type).name,
+                    code.in_lanes ? "*" : "", input);
   if (code.in_lanes)
-    functions_ += fmt::format("INLINE void {}_lanes(long i, long first{}, {}* out PARAMETERS) {{\n"
-                              "{}  EACH_LANE(out[q] = {});\n}}\n",
-                              name, extra, facts(type).name, code.statements, last);
+    functions_ += fmt::format(
+        FMT_COMPILE("INLINE void {}_lanes(long i, long first{}, {}* out PARAMETERS) {{\n"
+                    "{}  EACH_LANE(out[q] = {});\n}}\n"),
+        name, extra, facts(type).name, code.statements, last);
   else
-    functions_ += fmt::format("INLINE {} {}(long i, long j{} PARAMETERS) {{\n{}  return {};\n}}\n",
-                              facts(type).name, name, extra, code.statements, last);
+    functions_ += fmt::format(
+        FMT_COMPILE("INLINE {} {}(long i, long j{} PARAMETERS) {{\n{}  return {};\n}}\n"),
+        facts(type).name, name, extra, code.statements, last);
 }
 
 void emitter::modulus(std::uint64_t p) {
-  functions_ +=
-      fmt::format("#define MODULUS {}\n#define MODULAR(f) f##_{}\n", modulus_name(p), bits_of(p));
+  functions_ += fmt::format(FMT_COMPILE("#define MODULUS {}\n#define MODULAR(f) f##_{}\n"),
+                            modulus_name(p), bits_of(p));
 }
 
 std::string emitter::modulus_name(std::uint64_t p) {
@@ -167,10 +181,11 @@ std::string emitter::value(const node& n, body& code) {
   note_use(n.values.type);
   const auto input = std::find(code.given.begin(), code.given.end(), &n);
   if (input != code.given.end())
-    return fmt::format("in{}{}", input - code.given.begin(), code.in_lanes ? "[q]" : "");
+    return fmt::format(FMT_COMPILE("in{}{}"), input - code.given.begin(),
+                       code.in_lanes ? "[q]" : "");
   if (n.op == operation::load && code.reads != nullptr) {
     code.reads->push_back(&n);
-    return fmt::format("reads.r{}", code.reads->size() - 1);
+    return fmt::format(FMT_COMPILE("reads.r{}"), code.reads->size() - 1);
   }
   return is_leaf(n) ? leaf(n) : apply(n, code);
 }
@@ -188,7 +203,8 @@ std::string emitter::apply(const node& n, body& code) {
     if (n.modulus != 0 && child->modulus != n.modulus)
       return reduced(value(*child, code), child->values.type, n.modulus, p);
     const std::string text = converted(value(*child, code), child->values.type, n.operand_type);
-    return on_vectors ? fmt::format("LOAD_LANES({})", assign(operands, text, code)) : text;
+    return on_vectors ? fmt::format(FMT_COMPILE("LOAD_LANES({})"), assign(operands, text, code))
+                      : text;
   };
   const std::string a = operand(n.left);
   const std::string b = operand(n.right);
@@ -199,17 +215,18 @@ std::string emitter::apply(const node& n, body& code) {
   if (!on_vectors)
     return assign(facts(n.values.type), text, code) + (code.in_lanes ? "[q]" : "");
   const int name = variables_++;
-  code.statements +=
-      fmt::format("  {0} v{1}[LANES];\n  STORE_LANES({2}, v{1});\n", operands.name, name, text);
-  return fmt::format("v{}[q]", name);
+  code.statements += fmt::format(FMT_COMPILE("  {0} v{1}[LANES];\n  STORE_LANES({2}, v{1});\n"),
+                                 operands.name, name, text);
+  return fmt::format(FMT_COMPILE("v{}[q]"), name);
 }
 
 /// Declares a variable, or an array with an entry for each lane, and gives its name.
 std::string emitter::assign(const type_facts& type, std::string_view text, body& code) {
-  std::string name = fmt::format("v{}", variables_++);
-  code.statements += code.in_lanes ? fmt::format("  {0} {1}[LANES];\n  EACH_LANE({1}[q] = {2});\n",
-                                                 type.name, name, text)
-                                   : fmt::format("  const {} {} = {};\n", type.name, name, text);
+  std::string name = fmt::format(FMT_COMPILE("v{}"), variables_++);
+  code.statements +=
+      code.in_lanes ? fmt::format(FMT_COMPILE("  {0} {1}[LANES];\n  EACH_LANE({1}[q] = {2});\n"),
+                                  type.name, name, text)
+                    : fmt::format(FMT_COMPILE("  const {} {} = {};\n"), type.name, name, text);
   return name;
 }
 
@@ -226,12 +243,12 @@ std::string emitter::leaf(const node& n) {
   }
   const bound_view& bound = bind(n.values, old_values::keep);
   if (n.op == operation::position)
-    return fmt::format("({})", bound.element);
+    return fmt::format(FMT_COMPILE("({})"), bound.element);
   if (n.values.type == element_type::half)
-    return fmt::format("vload_half({}, {})", bound.element, bound.pointer);
+    return fmt::format(FMT_COMPILE("vload_half({}, {})"), bound.element, bound.pointer);
   if (n.values.type == element_type::bfloat16)
-    return fmt::format("bfloat16_value({}[{}])", bound.pointer, bound.element);
-  return fmt::format("{}[{}]", bound.pointer, bound.element);
+    return fmt::format(FMT_COMPILE("bfloat16_value({}[{}])"), bound.pointer, bound.element);
+  return fmt::format(FMT_COMPILE("{}[{}]"), bound.pointer, bound.element);
 }
 
 /// A view that appears twice is bound once, which lets the compiler load it once.
@@ -246,20 +263,20 @@ const emitter::bound_view& emitter::bind(const view& source, old_values old) {
   bound_view bound{source, parameter(source.offset), {}};
   const auto add_term = [&](char coordinate, index stride, index count, bool may_be_unit) {
     if (stride == 1 && may_be_unit)
-      bound.element += fmt::format(" + {}", coordinate);
+      bound.element += fmt::format(FMT_COMPILE(" + {}"), coordinate);
     else if (stride != 0 || count <= 1)
-      bound.element += fmt::format(" + {} * {}", coordinate, parameter(stride));
+      bound.element += fmt::format(FMT_COMPILE(" + {} * {}"), coordinate, parameter(stride));
   };
   add_term('i', source.row_stride, source.size.rows, source.column_stride != 1);
   add_term('j', source.column_stride, source.size.columns, true);
   if (source.memory != nullptr)
-    bound.pointer = parameter(fmt::format("global {}*", facts(source.type).stored),
+    bound.pointer = parameter(fmt::format(FMT_COMPILE("global {}*"), facts(source.type).stored),
                               {source.memory->bring_to(*device_, old), {}, 0});
   return views_.emplace_back(std::move(bound));
 }
 
 std::string emitter::parameter(std::string_view type, const kernel_call::argument& argument) {
-  std::string name = fmt::format("p{}", arguments_.size());
+  std::string name = fmt::format(FMT_COMPILE("p{}"), arguments_.size());
   parameter_list_.append(", ").append(type).append(" ").append(name);
   argument_list_.append(", ").append(name);
   arguments_.push_back(argument);

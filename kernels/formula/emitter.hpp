@@ -23,7 +23,7 @@ public:
   /// Nodes whose values the kernel supplies, as further arguments after (i, j).
   using inputs = std::vector<const node*>;
 
-  explicit emitter(context& device, index lanes = 1) : device_(&device), lanes_(lanes) {}
+  explicit emitter(context& device, index lanes = 1);
 
   /// Defines `name(i, j)`, the value of `root` as `type`.
   void operand(std::string_view name, const node& root, element_type type,

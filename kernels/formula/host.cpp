@@ -1,6 +1,7 @@
 // Evaluates a node at a time, each into a dense row-major array.
 #include "formula/host.hpp"
 
+#include "formula/host_product.hpp"
 #include "formula/operators.hpp"
 #include "formula/residues.hpp"
 #include "formula/tree.hpp"
@@ -49,27 +50,6 @@ template <class T, std::size_t... Row>
 operator_loop loop_for(operation op, std::index_sequence<Row...> /*rows*/) {
   static constexpr std::array<operator_loop, sizeof...(Row)> loops{loop_for<Row, T>()...};
   return loops[row_of(op)];
-}
-
-/// Columns [j, j + Width) of c = a·b. A fixed width keeps the sums in registers.
-template <index Width, class T>
-void multiply_columns(const T* a, const T* b, T* c, extent size, index depth) {
-  for (index i = 0; i < size.rows; ++i) {
-    std::array<decltype(wrapping(T())), Width> sums{};
-    for (index l = 0; l < depth; ++l)
-      for (std::size_t j = 0; j < sums.size(); ++j)
-        sums[j] += times(a[i * depth + l], (b + l * size.columns)[j]);
-    std::copy(sums.begin(), sums.end(),
-              reinterpret_cast<decltype(sums.data())>(c + i * size.columns));
-  }
-}
-
-template <index Width, class T>
-void multiply(const T* a, const T* b, T* c, extent size, index depth, index first = 0) {
-  for (; first + Width <= size.columns; first += Width)
-    multiply_columns<Width>(a, b + first, c + first, size, depth);
-  if constexpr (Width > 1)
-    multiply<Width / 2>(a, b, c, size, depth, first);
 }
 
 /// Scaled by the largest part, so that no square overflows or underflows.
@@ -132,9 +112,9 @@ template <class T> void fold(operation op, const T* in, extent size, std::byte* 
 template <class T>
 void compute_as(const node& n, const std::byte* a, const std::byte* b, std::byte* out,
                 extent size) {
-  if (n.op == operation::product)
-    multiply<64 / sizeof(T)>(reinterpret_cast<const T*>(a), reinterpret_cast<const T*>(b),
-                             reinterpret_cast<T*>(out), size, n.left->values.size.columns);
+  if (is_product(n))
+    multiply_members(reinterpret_cast<const T*>(a), reinterpret_cast<const T*>(b),
+                     reinterpret_cast<T*>(out), n);
   else if (is_core(n))
     fold(n.op, reinterpret_cast<const T*>(a), n.left->values.size, out);
   else
@@ -214,7 +194,7 @@ private:
           compute_as<typename decltype(tag)::type>(n, a, b, out, size);
       });
     }
-    if (plan* const recorded = n.op == operation::product ? recording::current() : nullptr)
+    if (plan* const recorded = is_product(n) ? recording::current() : nullptr)
       recorded->methods.emplace_back("host");
   }
 
@@ -235,8 +215,11 @@ double work_of(const node& root) {
   walk(root, [&](const node& n) {
     const extent size = is_core(n) ? natural_size(n) : n.values.size;
     double each = 1;
-    if (n.op == operation::product) // vectors do about four terms in the time of one addition
-      each += static_cast<double>(n.left->values.size.columns) / 4;
+    const type_facts& type = facts(n.values.type);
+    if (is_product(n)) // this many terms take the time of one addition
+      each += static_cast<double>(n.left->values.size.columns) /
+              static_cast<double>(std::clamp<index>(
+                  size.columns, 2, type.kind == number_kind::real ? 32 / type.bytes : 2));
     else if (!is_leaf(n) && !is_core(n))
       each = static_cast<double>(text_of(n.op).cost);
     if (n.modulus != 0) // each operation is a call, and may divide

@@ -25,6 +25,16 @@ extent product_size(extent left, extent right) {
   return {left.rows, right.columns};
 }
 
+extent batch_size(extent left, extent right) {
+  const index members = left.columns != 0 ? right.rows / left.columns : 0;
+  if (members * left.columns != right.rows ||
+      (members != 0 ? left.rows % members != 0 : left.rows * left.columns != 0))
+    throw shape_error(fmt::format("batch_prod: the left operand is {}x{} and the right is {}x{}; "
+                                  "for c products they must be c·m x k and c·k x n",
+                                  left.rows, left.columns, right.rows, right.columns));
+  return {left.rows, right.columns};
+}
+
 bool moves_down(extent step, index count) {
   return count <= 1 || (step.rows != 0 && step.columns == 0);
 }
@@ -58,7 +68,23 @@ bool select_operands(node& product, window part) {
   return true;
 }
 
+/// Narrows a batch to some whole members, and some of their columns.
+bool select_members(node& batch, const window& part) {
+  const index depth = batch.left->values.size.columns;
+  const index height =
+      std::max<index>(batch.left->values.size.rows / std::max<index>(members_of(batch), 1), 1);
+  if (part.down != extent{1, 0} || part.across != extent{0, 1} || part.first.rows % height != 0 ||
+      part.size.rows % height != 0)
+    return false;
+  select_rows(*batch.left, part);
+  select(*batch.right, {{part.size.rows / height * depth, part.size.columns},
+                        {part.first.rows / height * depth, part.first.columns}});
+  return true;
+}
+
 bool select_inside(node& core, const window& part) {
+  if (core.op == operation::batch_product)
+    return select_members(core, part);
   if (core.op == operation::product)
     return select_operands(core, part);
   if (!is_reduction(core) || part.size.columns != 1 || !moves_down(part.down, part.size.rows))
@@ -88,6 +114,8 @@ node combined(operation op, signature types, node& left, node* right) {
   extent size = left.values.size;
   if (op == operation::product)
     size = product_size(size, right->values.size);
+  else if (op == operation::batch_product)
+    size = batch_size(size, right->values.size);
   else if (op >= operation::sum && op < operation::add)
     size.columns = 1;
   else if (right != nullptr && right->values.size != size)

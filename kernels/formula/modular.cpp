@@ -95,7 +95,7 @@ residue difference_of(residue a, residue b) {
 
 residue product_of(residue a, residue b) {
   const std::uint64_t p = common_modulus("*", modulus_or_zero(a), modulus_or_zero(b));
-  return reduced_residue(times_modulo(a.value(), b.value(), p), p);
+  return p != 0 ? reduced_residue(times_modulo(a.value(), b.value(), p), p) : residue();
 }
 
 } // namespace detail

@@ -10,10 +10,7 @@ namespace tilia::detail {
 
 __extension__ using uint128 = unsigned __int128;
 
-/// p = 0 stands for 2⁶⁴.
 inline std::uint64_t times_modulo(std::uint64_t a, std::uint64_t b, std::uint64_t p) {
-  if (p == 0)
-    return a * b;
   return (a | b) >> 32 == 0 ? a * b % p : static_cast<std::uint64_t>(uint128{a} * b % p);
 }
 

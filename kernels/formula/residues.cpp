@@ -9,6 +9,8 @@
 
 #include <fmt/core.h>
 
+#include <limits>
+
 namespace tilia::detail {
 namespace {
 
@@ -33,6 +35,19 @@ template <class T> std::uint64_t reduced(T x, extent place, std::uint64_t p) {
   }
 }
 
+/// Up to this, a type holds every whole number exactly.
+std::uint64_t largest_whole(element_type type) {
+  return with_type(type, [](auto tag) -> std::uint64_t {
+    using T = real_t<typename decltype(tag)::type>;
+    if constexpr (std::is_integral_v<T>)
+      return std::numeric_limits<T>::max();
+    else if constexpr (is_short_float<T>)
+      return std::is_same_v<T, half> ? 2048 : 256;
+    else
+      return std::uint64_t{1} << std::numeric_limits<T>::digits;
+  });
+}
+
 /// Reduces an integer constant once, and not at each entry.
 void fold_constant(node& n, std::uint64_t p) {
   if (n.op != operation::constant || n.modulus != 0)
@@ -53,6 +68,15 @@ void divide_by_inverting(node& quotient) {
 }
 
 } // namespace
+
+void check_range(element_type type, const node& value) {
+  if (lacks_modulus(value) && count_of(value.values.size) != 0)
+    known_modulus(0);
+  if (value.modulus != 0 && value.modulus - 1 > largest_whole(type))
+    throw modulus_error(fmt::format("residues modulo {} do not fit entries that hold whole "
+                                    "numbers up to {}; use a wider type",
+                                    value.modulus, largest_whole(type)));
+}
 
 void bind_modulus(node& n, std::uint64_t p) {
   n.operand_type = n.values.type = word_for(p);
@@ -79,6 +103,8 @@ void settle_modulus(node& made, signature types) {
     known_modulus(0);
   if (p != 0)
     bind_modulus(made, p);
+  else if (made.op == operation::convert)
+    check_range(types.result, left);
 }
 
 void reduce_on_host(host_view<const std::byte> from, std::uint64_t p, std::byte* to,

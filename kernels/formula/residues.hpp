@@ -10,6 +10,9 @@ namespace tilia::detail {
 /// Whether a node is a residue that awaits its modulus, as `identity_matrix<residue>` does.
 inline bool lacks_modulus(const node& n) { return n.values.type == element_type::residue; }
 
+/// Throws `modulus_error` if a value is of residues that do not all fit a type.
+void check_range(element_type type, const node& value);
+
 /// Makes a node, and all below it that lack a modulus, compute modulo p.
 void bind_modulus(node& n, std::uint64_t p);
 

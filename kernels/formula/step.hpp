@@ -16,9 +16,7 @@ struct step {
   std::optional<view> mask = {};
 };
 
-inline bool is_product(const step& work) {
-  return work.core != nullptr && work.core->op == operation::product;
-}
+inline bool is_product(const step& work) { return work.core != nullptr && is_product(*work.core); }
 
 /// The mask of the diagonal and all below it.
 inline view lower_mask(extent size) { return position_node(size, 1, {1, -1}).values; }

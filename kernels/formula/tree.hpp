@@ -17,6 +17,18 @@ inline bool is_leaf(const node& n) { return n.left == nullptr; }
 /// its own kind. A kernel has at most one such node, its core.
 inline bool is_core(const node& n) { return !is_leaf(n) && n.op < operation::add; }
 
+/// Whether it is a matrix product, or a batch of them.
+inline bool is_product(const node& n) {
+  return n.op == operation::product || n.op == operation::batch_product;
+}
+
+/// How many products a node stands for.
+inline index members_of(const node& n) {
+  if (n.op != operation::batch_product)
+    return 1;
+  return n.right->values.size.rows / std::max<index>(n.left->values.size.columns, 1);
+}
+
 inline bool is_reduction(const node& n) { return n.op >= operation::sum && n.op < operation::add; }
 
 /// Visits every node, parents first, and goes below a node only if `visit` returns true.
@@ -111,8 +123,7 @@ inline bool is_dense(const view& v) {
 
 /// The size of a core's whole result, whatever window there is on it.
 inline extent natural_size(const node& core) {
-  return {core.left->values.size.rows,
-          core.op == operation::product ? core.right->values.size.columns : 1};
+  return {core.left->values.size.rows, is_product(core) ? core.right->values.size.columns : 1};
 }
 
 /// Whether the rows of every leaf follow one another, so that they can be seen as one long row.

@@ -15,13 +15,13 @@ product_method method_for(context& device, const product_shape& shape) {
   const std::vector<product_method> methods =
       candidate_methods(device.profile(), shape, current_settings().preferred_method);
   return *std::find_if(methods.begin(), methods.end(), [&](product_method method) {
-    return method != product_method::tensor || passes_self_check(device, method, shape.number);
+    return !uses_tensor_cores(method) || passes_self_check(device, method, shape.stored);
   });
 }
 
 void multiply(context& device, const step& work, product_method method) {
-  if (method == product_method::tensor)
-    multiply_on_tensor_cores(device, work);
+  if (uses_tensor_cores(method))
+    multiply_on_tensor_cores(device, work, method);
   else if (method == product_method::cpu)
     multiply_blocked(device, work, device.profile().vector_bytes);
   else

@@ -1,6 +1,7 @@
 #include "gemm/methods.hpp"
 
 #include "formula/types.hpp"
+#include "gemm/gpu/tiling.hpp"
 #include "runtime/memory_limit.hpp"
 #include "runtime/rounding.hpp"
 
@@ -24,32 +25,55 @@ bool packed_copies_fit(const device_profile& device, const product_shape& shape,
          std::max(a, b) <= static_cast<index>(device.limits.largest_allocation);
 }
 
+bool tensor_cores_can_run(product_method method, const device_profile& device,
+                          const product_shape& shape) {
+  const bool hopper = method == product_method::tensor;
+  if (hopper ? device.compute_capability != 90 : device.compute_capability < 80)
+    return false;
+  if (shape.number == element_type::float32) // as three 2-byte pieces at the most
+    return shape.k >= least_split_depth &&
+           packed_copies_fit(device, shape, shape.stored == shape.number ? 6 : 2);
+  return (shape.number == element_type::four_digits ||
+          (hopper && shape.number == element_type::float64)) &&
+         packed_copies_fit(device, shape, facts(shape.number).bytes);
+}
+
 bool can_run(product_method method, const device_profile& device, const product_shape& shape) {
-  switch (method) {
-  case product_method::cpu:
+  if (method == product_method::cpu)
     return device.type == device_type::cpu;
-  case product_method::packed:
+  if (shape.members == 0 && uses_tensor_cores(method))
+    return tensor_cores_can_run(method, device, shape);
+  if (shape.members == 0 && method == product_method::packed)
     return packed_copies_fit(device, shape, facts(shape.number).bytes);
-  case product_method::tensor:
-    if (device.compute_capability != 90)
-      return false;
-    if (shape.number == element_type::float32) // as three 2-byte pieces at the most
-      return shape.k >= least_split_depth && packed_copies_fit(device, shape, 6);
-    return (shape.number == element_type::float64 || shape.number == element_type::four_digits) &&
-           packed_copies_fit(device, shape, facts(shape.number).bytes);
-  default:
-    return method == product_method::direct;
-  }
+  return method == product_method::direct;
+}
+
+/// As `tiled_choice::microseconds`: further launches, passes over the operands, and waves of tiles.
+double tensor_microseconds(const product_shape& shape, index waves) {
+  const auto time = [&](double launches, double each_entry, double each_level) {
+    return launches + each_entry * static_cast<double>((shape.m + shape.n) * shape.k) +
+           static_cast<double>(waves) * (4 + each_level * static_cast<double>(shape.k));
+  };
+  if (shape.stored == element_type::float64)
+    return time(12, 5e-6, 0.075);
+  return shape.stored == element_type::float32 ? time(40, 4e-6, 0.0125) : time(12, 2e-6, 0.007);
 }
 
 /// Packing takes launches and a pass over memory, and its large tiles must still fill the device.
 bool pays(product_method method, const device_profile& device, const product_shape& shape) {
   const index tiles = parts_in(shape.m, panel_rows) * parts_in(shape.n, panel_rows);
   const auto units = static_cast<index>(device.limits.compute_units);
-  if (method == product_method::tensor && shape.number == element_type::four_digits)
+  if (uses_tensor_cores(method) && shape.number == element_type::four_digits)
     return tiles >= 4; // the portable kernel is fifty times slower
-  if (method == product_method::tensor)
-    return std::min(shape.m, shape.n) >= 192 && shape.k >= 256 && tiles * 4 >= units;
+  // A GeForce's tensor cores have twice the rate of its plain units, and a split takes three
+  // products.
+  if (method == product_method::mma && shape.stored == element_type::float32 &&
+      device.name.find("GeForce") != std::string::npos)
+    return false;
+  if (uses_tensor_cores(method))
+    return shape.operations() >= 2e8 &&
+           tensor_microseconds(shape, parts_in(tiles, units)) <
+               tiled_choices(device, shape, {}, 256).at(0).microseconds;
   if (method == product_method::packed)
     return std::min(shape.m, shape.n) >= 1024 && shape.k >= 256 && tiles >= units;
   return true;
@@ -70,8 +94,9 @@ std::vector<product_method> candidate_methods(const device_profile& device,
   std::vector<product_method> methods;
   if (can_run(preferred, device, shape))
     methods.push_back(preferred);
-  for (const product_method method : {product_method::cpu, product_method::tensor,
-                                      product_method::packed, product_method::direct})
+  for (const product_method method :
+       {product_method::cpu, product_method::tensor, product_method::mma, product_method::packed,
+        product_method::direct})
     if (method != preferred && can_run(method, device, shape) && pays(method, device, shape))
       methods.push_back(method);
   return methods;

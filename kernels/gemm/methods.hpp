@@ -17,12 +17,20 @@ struct product_shape {
   index m;
   index n;
   index k;
+  /// For a batch, how many such products there are. Else 0.
+  index members = 0;
+  /// The type of both operands, if that is `half` or `bfloat16`. Else `number`.
+  element_type stored = number;
 
   double operations() const {
-    return 2 * static_cast<double>(m * n) *
+    return 2 * static_cast<double>(std::max<index>(members, 1) * m * n) *
            static_cast<double>(k * std::max<index>(1, digits_in(number)));
   }
 };
+
+inline bool uses_tensor_cores(product_method method) {
+  return method == product_method::tensor || method == product_method::mma;
+}
 
 /// The most workspace that a product may use: twice its operands, or a mebibyte if they are small.
 index workspace_allowance(const product_shape& shape);

@@ -2,10 +2,12 @@
 
 #include "runtime/rounding.hpp"
 
+#include <numeric>
+
 namespace tilia::detail {
 
 index padded_depth(const product& work, const packing& format) {
-  return rounded_up(work.shape().k, format.block);
+  return rounded_up(work.shape().k, std::lcm(format.block, format.stage));
 }
 
 index packed_count(const product& work, factor which, const packing& format) {

@@ -10,9 +10,11 @@ namespace tilia::detail {
 struct packing {
   index panel_rows;
   index chunk;
-  /// The side of the square that one work-group copies. The depth is padded to a multiple of it.
+  /// The side of the square that one work-group copies.
   index block = 32;
   bool in_fragments = false;
+  /// The depth is padded to a multiple of this, and of the block.
+  index stage = 1;
 };
 
 index padded_depth(const product& work, const packing& format);

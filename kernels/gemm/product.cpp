@@ -12,9 +12,17 @@ namespace tilia::detail {
 namespace {
 
 step oriented(step work, bool along_rows) {
-  if (runs_along_rows(work.destination) != along_rows)
+  if (work.core->op == operation::product && runs_along_rows(work.destination) != along_rows)
     transpose(work);
   return work;
+}
+
+element_type stored_type(const node& core) {
+  const element_type left = core.left->values.type;
+  const bool is_short = left == element_type::half || left == element_type::bfloat16;
+  return is_short && core.right->values.type == left && core.operand_type == element_type::float32
+             ? left
+             : real_type(core.operand_type);
 }
 
 } // namespace
@@ -22,8 +30,13 @@ step oriented(step work, bool along_rows) {
 product_shape shape_of(const step& work) {
   const element_type type = work.core->operand_type;
   const extent size = work.core->values.size;
-  return {real_type(type), size.rows, size.columns * parts_of(type),
-          work.core->left->values.size.columns * parts_of(type)};
+  const index members = members_of(*work.core);
+  return {real_type(type),
+          size.rows / members,
+          size.columns * parts_of(type),
+          work.core->left->values.size.columns * parts_of(type),
+          work.core->op == operation::batch_product ? members : 0,
+          stored_type(*work.core)};
 }
 
 product::product(context& device, step work, bool destination_along_rows)
@@ -31,6 +44,8 @@ product::product(context& device, step work, bool destination_along_rows)
       a_(work_.core->left), b_(work_.core->right) {
   transpose(*work_.core->right);
 }
+
+tuning product::tuned() const { return device_->tunings().get(facts(shape_.number).name); }
 
 void product::add_operand(kernel_call& call, factor which) const {
   const element_type type = work_.core->values.type;
@@ -60,13 +75,16 @@ void product::add_store(kernel_call& call, operands read, index lanes) const {
   functions.add_to(call);
   define_numbers(call, work_.core->values.type);
   const index digits = digits_in(shape_.number);
-  call.define("DIGITS", digits)
+  call.define("BATCHED", shape_.members != 0 ? 1 : 0)
+      .define("DIGITS", digits)
       .define("A_SIGNED", digits == 4 && is_signed(a_->values.type) ? 1 : 0);
   call.define("C_ALONG_ROWS", runs_along_rows(work_.destination) ? 1 : 0)
       .include("gemm/product.cl");
 }
 
 index product::most_depth_parts() const {
+  if (shape_.members != 0)
+    return 1;
   return std::max<index>(1,
                          workspace_allowance(shape_) / 2 / (shape_.m * shape_.n * number_bytes()));
 }

@@ -28,6 +28,8 @@ public:
   index compute_units() const {
     return static_cast<index>(device_->profile().limits.compute_units);
   }
+  /// What the device was tuned to, for this type.
+  tuning tuned() const;
   index rows_of(factor which) const { return which == factor::a ? shape_.m : shape_.n; }
   bool runs_along_depth(factor which) const { return runs_along_rows(operand(which)); }
 

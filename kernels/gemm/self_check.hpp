@@ -10,6 +10,6 @@ namespace tilia::detail {
 /// Whether a method that needs more than the OpenCL standard builds, and gives exact results on
 /// this device and driver. Each process tries it before its first use. Those are the tensor cores,
 /// and a CPU's multiply of four digits.
-bool passes_self_check(context& device, product_method method, element_type number);
+bool passes_self_check(context& device, product_method method, element_type stored);
 
 } // namespace tilia::detail

@@ -1,36 +1,53 @@
 // Finds each sum from its remainders r(t) by the Chinese remainder theorem, and runs the epilogue.
 // With M the product of the moduli, the sum is that of r(t) * weight(t), less the nearest multiple
-// of M. Only its residue is wanted, so the weights and -M come already reduced. The multiple is found
-// in fixed point, from weight(t) / M with FRACTION_BITS.
+// of M. Only its residue is wanted, so the weights and -M come already reduced: modulo p, or modulo
+// 2^128. The multiple is found in fixed point, from weight(t) / M with FRACTION_BITS.
 
-#define WEIGHT_PARAMETER(t, fraction) , ulong weight_##t
+// The 32-bit words of a weight that matter. Each has a sum of its own, so that nothing carries.
+#if FLOATING
+#define WORDS 4
+typedef uint4 weight_t;
+#else
+#define WORDS (sizeof(number) / 4)
+typedef uint2 weight_t;
+#endif
+
+#define WEIGHT_PARAMETER(t, fraction) , weight_t weight_##t
 #define WEIGHT_ARGUMENT(t, fraction) , weight_##t
 
-INLINE void add_term(ulong* low, ulong* high, uint factor, ulong weight) {
-  *low += (ulong)factor * (uint)weight;
-  *high += sizeof(number) == 8 ? (ulong)factor * (uint)(weight >> 32) : 0;
-}
-
-INLINE number decoded(global const uchar* restrict first, long plane_step, ulong minus_product
-                      EACH_PLANE(WEIGHT_PARAMETER) PARAMETERS) {
-  ulong low = 0, high = 0;
-  uint multiple = 1 << (FRACTION_BITS - 1);
-#define ADD_PLANE(t, fraction)                   \
-  multiple += first[t * plane_step] * fraction##u; \
-  add_term(&low, &high, first[t * plane_step], weight_##t);
-  EACH_PLANE(ADD_PLANE)
-  add_term(&low, &high, multiple >> FRACTION_BITS, minus_product);
-#ifndef MODULUS
-  return low + (high << 32);
-#else
-  if (sizeof(number) == 4)
-    return MODULAR(of_ulong)(low, MODULUS);
-  high += low >> 32;
-  return remainder_63(high >> 32, high << 32 | (uint)low, MODULUS);
+INLINE void add_term(ulong* sums, uint factor, weight_t weight) {
+  sums[0] += (ulong)factor * weight.x;
+  sums[1] += WORDS > 1 ? (ulong)factor * weight.y : 0;
+#if FLOATING
+  sums[2] += (ulong)factor * weight.z;
+  sums[3] += factor * weight.w;
 #endif
 }
 
-KERNEL(THREADS)(global const uchar* restrict planes, ulong minus_product EACH_PLANE(WEIGHT_PARAMETER),
+INLINE number decoded(global const uchar* restrict first, long plane_step, weight_t minus_product
+                      EACH_PLANE(WEIGHT_PARAMETER) PARAMETERS) {
+  ulong sums[4] = {0, 0, 0, 0};
+  uint multiple = 1 << (FRACTION_BITS - 1);
+#define ADD_PLANE(t, fraction)                     \
+  multiple += first[t * plane_step] * fraction##u; \
+  add_term(sums, first[t * plane_step], weight_##t);
+  EACH_PLANE(ADD_PLANE)
+  add_term(sums, multiple >> FRACTION_BITS, minus_product);
+  const ulong low = sums[0] + (sums[1] << 32);
+  const ulong high = ((sums[1] + (sums[0] >> 32)) >> 32) + sums[2] + (sums[3] << 32);
+#if FLOATING
+  // By its magnitude, whose two words are exact as doubles whenever their sum is.
+  const bool negative = (long)high < 0;
+  const double magnitude = (double)(negative ? ~high + (low == 0) : high) * 0x1p64 + (double)(negative ? -low : low);
+  return negative ? -magnitude : magnitude;
+#elif defined(MODULUS)
+  return WORDS == 1 ? MODULAR(of_ulong)(low, MODULUS) : remainder_63(high, low, MODULUS);
+#else
+  return low;
+#endif
+}
+
+KERNEL(THREADS)(global const uchar* restrict planes, weight_t minus_product EACH_PLANE(WEIGHT_PARAMETER),
                 SWEEP_PARAMETERS PARAMETERS) {
 #define ALL(i) length
 #define DECODE(i, j, plain) \

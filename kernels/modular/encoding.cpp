@@ -42,13 +42,21 @@ encoding as_remainders(const exact_problem& problem) {
                              largest_entry(problem, problem.left) *
                              largest_entry(problem, problem.right);
   index count = 0;
-  // Just under a half, which leaves room for the rounding in decode.cl.
-  for (double reach = 0.49; reach < largest_sum; ++count)
-    reach *= static_cast<double>(small_moduli.at(static_cast<std::size_t>(count)));
-  return {true, count, count, count, interval_for(256)};
+  while (reach_of_remainders(count) < largest_sum)
+    ++count;
+  return remainders_encoding(count);
 }
 
 } // namespace
+
+encoding remainders_encoding(index count) { return {true, count, count, count, interval_for(256)}; }
+
+double reach_of_remainders(index count) {
+  double reach = 0.49; // just under a half, which leaves room for the rounding in decode.cl
+  for (std::size_t t = 0; t < static_cast<std::size_t>(count); ++t)
+    reach *= static_cast<double>(small_moduli.at(t));
+  return reach;
+}
 
 encoding choose_encoding(const exact_problem& problem) {
   const encoding remainders = as_remainders(problem);

@@ -38,6 +38,12 @@ struct encoding {
   index interval;
 };
 
+/// By so many remainders.
+encoding remainders_encoding(index count);
+
+/// The largest magnitude of a sum that they can tell.
+double reach_of_remainders(index count);
+
 /// Whichever needs fewer products.
 encoding choose_encoding(const exact_problem& problem);
 

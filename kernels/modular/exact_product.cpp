@@ -22,6 +22,8 @@ namespace {
 /// The narrowest integer that holds an operand's values, as far as they matter to the result.
 element_type range_of(const node& operand, element_type result) {
   const element_type own = operand.values.type;
+  if (!is_integer(own))
+    return result;
   const bool fills_result = facts(own).bytes >= facts(result).bytes;
   if (operand.op == operation::convert && operand.modulus == 0 &&
       is_integer(operand.left->values.type)) {
@@ -34,7 +36,7 @@ element_type range_of(const node& operand, element_type result) {
 }
 
 exact_problem problem_of(const node& core) {
-  const element_type result = core.values.type;
+  const element_type result = core.operand_type;
   return {core.modulus, result, range_of(*core.left, result), range_of(*core.right, result),
           core.left->values.size.columns};
 }
@@ -51,7 +53,7 @@ digit_multiply multiply_for(context& device, const node& core) {
   const element_type four = element_type::four_digits;
   const product_method best =
       method_for(device, {four, size.rows, size.columns, parts_in(depth, 4)});
-  if (best == product_method::tensor ||
+  if (uses_tensor_cores(best) ||
       (best == product_method::cpu && device.profile().multiplies_bytes &&
        passes_self_check(device, best, four)))
     return {best, four};
@@ -77,16 +79,14 @@ std::uint64_t centres_of(index limbs) { return 0x8080808080808080 >> (64 - 8 * l
 
 class exact_product {
 public:
-  exact_product(context& device, const step& work)
+  exact_product(context& device, const step& work, const encoding& chosen)
       : device_(&device), work_(work), size_(work.destination.size),
-        problem_(problem_of(*work.core)), encoding_(choose_encoding(problem_)),
+        problem_(problem_of(*work.core)), encoding_(chosen),
         multiply_(multiply_for(device, *work.core)),
         left_operand_(operand(*work.core->left, false)),
         right_operand_(operand(*work.core->right, true)),
         left_(device, *left_operand_, format(false)),
         right_(device, *right_operand_, format(true)) {}
-
-  const encoding& chosen() const { return encoding_; }
 
   void by_remainders() {
     const scratch_matrix planes(*device_, element_type::uint8,
@@ -241,7 +241,7 @@ private:
 
 bool suits_exact_engine(context& device, const step& work) {
   const node& core = *work.core;
-  if (!is_product(work) || !is_integer(core.values.type))
+  if (core.op != operation::product || !is_integer(core.values.type))
     return false;
   if (core.modulus != 0)
     return true;
@@ -258,7 +258,7 @@ bool suits_exact_engine(context& device, const step& work) {
            products < digits_in(how.word) * (facts(problem.result).bytes == 8 ? 4 : 1);
   // The launches for each product take as long as this many plain multiplications.
   const double launches = 3e8 * static_cast<double>(products);
-  return how.method == product_method::tensor &&
+  return uses_tensor_cores(how.method) &&
          (current_settings().preferred_method == how.method ||
           (problem.depth >= 256 &&
            static_cast<double>(count_of(size)) * static_cast<double>(problem.depth) >= launches));
@@ -276,19 +276,21 @@ workspace_rates exact_workspace(context& device, const step& work) {
           chosen.remainders ? chosen.products : facts(problem.result).bytes};
 }
 
-void multiply_exactly(context& device, step work) {
+void multiply_exactly(context& device, step work, const std::optional<encoding>& given) {
   if (!runs_along_rows(work.destination))
     transpose(work);
+  const encoding chosen = given ? *given : choose_encoding(problem_of(*work.core));
   plan* const recorded = recording::current();
   const std::size_t earlier = recorded != nullptr ? recorded->methods.size() : 0;
-  exact_product product(device, work);
-  if (product.chosen().remainders)
+  exact_product product(device, work, chosen);
+  if (chosen.remainders)
     product.by_remainders();
   else
     product.by_limbs();
   if (recorded != nullptr) {
     recorded->methods.resize(earlier + 1);
-    recorded->methods.back() += fmt::format(" int8x{}", product.chosen().products);
+    std::string& name = recorded->methods.back();
+    name = fmt::format("{} int8x{}", name.substr(0, name.find(' ')), chosen.products);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formula/step.hpp"
+#include "modular/encoding.hpp"
 #include "runtime/context.hpp"
 
 namespace tilia::detail {
@@ -19,7 +20,8 @@ struct workspace_rates {
 
 workspace_rates exact_workspace(context& device, const step& work);
 
-/// Queues a step whose core is a product of integers or residues.
-void multiply_exactly(context& device, step work);
+/// Queues a step whose core is a product of integers or residues. With an encoding by remainders,
+/// the core may also take 64-bit integers and give their whole sums, below 2¹²⁷, as doubles.
+void multiply_exactly(context& device, step work, const std::optional<encoding>& given = {});
 
 } // namespace tilia::detail

@@ -35,12 +35,13 @@ void launch_sweep(context& device, kernel_call& call, const emitter& functions, 
                 {parts_in(size.rows, entries / width) * parts_in(size.columns, width), threads});
 }
 
-/// The product of the first `count` small moduli but one, modulo p.
-std::uint64_t product_without(std::size_t left_out, std::size_t count, std::uint64_t p) {
-  std::uint64_t product = 1;
-  for (std::size_t t = 0; t < count; ++t)
-    product = times_modulo(product, t == left_out ? 1 : small_moduli.at(t), p);
-  return product;
+/// `factor` times the first `count` small moduli but one, modulo p, or else modulo 2¹²⁸.
+uint128 product_without(std::size_t left_out, std::size_t count, uint128 factor, std::uint64_t p) {
+  for (std::size_t t = 0; t < count; ++t) {
+    factor *= t == left_out ? 1 : small_moduli.at(t);
+    factor = p != 0 ? factor % p : factor;
+  }
+  return factor;
 }
 
 } // namespace
@@ -84,12 +85,15 @@ void decode(context& device, const step& work, const scratch_matrix& planes) {
   const std::uint64_t p = work.core->modulus;
   kernel_call call("decode");
   call.count_bytes(bytes_of(planes.entries()));
-  pass_bits(call.pass(planes.memory()), times_modulo(product_without(count, count, p), p - 1, p));
+  const std::size_t weight_bytes = is_integer(work.core->values.type) ? 8 : 16;
+  call.pass(planes.memory())
+      .pass(constant_of(product_without(count, count, uint128{p} - 1, p)), weight_bytes);
   std::string list;
   for (std::size_t t = 0; t < count; ++t) {
     const std::uint64_t m = small_moduli.at(t);
-    const std::uint64_t inverse = inverse_modulo(product_without(t, count, m), m).value();
-    pass_bits(call, times_modulo(product_without(t, count, p), inverse, p));
+    const std::uint64_t inverse =
+        inverse_modulo(static_cast<std::uint64_t>(product_without(t, count, 1, m)), m).value();
+    call.pass(constant_of(product_without(t, count, inverse, p)), weight_bytes);
     list += fmt::format("f({}, {}) ", t, ((inverse << fraction_bits) + m / 2) / m);
   }
   emitter functions(device);

@@ -77,6 +77,7 @@ bool transfer(const statement& s) {
     return true;
   }
   context& device = s.where();
+  const std::shared_lock lock(device.allocating());
   try {
     device.trim_to(capacity_of(device.profile()));
     const std::shared_ptr<const buffer> in_use = to.memory->bring_to(device, untouched_by(to));
@@ -91,6 +92,7 @@ bool transfer(const statement& s) {
 
 /// Queues a step with its matrices whole on the device, unless that runs out of memory.
 bool launch_whole(context& device, const planner::planned_step& planned) {
+  const std::shared_lock lock(device.allocating());
   try {
     launch(device, node_pool().copy(planned.work), planned.old);
     return true;

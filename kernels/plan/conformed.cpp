@@ -4,39 +4,7 @@
 #include "formula/residues.hpp"
 #include "formula/tree.hpp"
 
-#include <tilia/error.hpp>
-
-#include <fmt/core.h>
-
-#include <limits>
-
 namespace tilia::detail {
-namespace {
-
-/// Up to this, a type holds every whole number exactly.
-std::uint64_t largest_whole(element_type type) {
-  return with_type(type, [](auto tag) -> std::uint64_t {
-    using T = real_t<typename decltype(tag)::type>;
-    if constexpr (std::is_integral_v<T>)
-      return std::numeric_limits<T>::max();
-    else if constexpr (is_short_float<T>)
-      return std::is_same_v<T, half> ? 2048 : 256;
-    else
-      return std::uint64_t{1} << std::numeric_limits<T>::digits;
-  });
-}
-
-void check_range(element_type type, const node& value) {
-  if (lacks_modulus(value) && count_of(value.values.size) != 0)
-    known_modulus(0);
-  if (value.modulus != 0 && value.modulus - 1 > largest_whole(type))
-    throw modulus_error(fmt::format("=: residues modulo {} do not fit entries that hold whole "
-                                    "numbers up to {}; use a wider type",
-                                    value.modulus, largest_whole(type)));
-}
-
-} // namespace
-
 conformed::conformed(const handle& destination, node& value) : root_(&value) {
   if (!holds_residues(destination)) {
     check_range(destination.whole.type, value);

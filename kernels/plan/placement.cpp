@@ -17,14 +17,17 @@ struct demand {
 
 demand demand_of(const view& destination, const node& root) {
   demand needed;
-  std::vector<const storage*> counted;
+  std::vector<view> counted;
   const auto add = [&](const view& v) {
     // Only the entries of the user's memory are brought, and all of any other storage.
     const std::size_t bytes =
         std::min(v.memory->bytes(), v.memory->exposed() ? bytes_of(v) : no_memory_limit);
-    if (v.memory->exposed_on_device() || std::count(counted.begin(), counted.end(), v.memory) != 0)
+    const auto brings_it = [&](const view& other) {
+      return v.memory->exposed() ? same_view(v, other) : v.memory == other.memory;
+    };
+    if (v.memory->exposed_on_device() || std::any_of(counted.begin(), counted.end(), brings_it))
       return;
-    counted.push_back(v.memory);
+    counted.push_back(v);
     needed = {needed.total + static_cast<double>(bytes), std::max(needed.largest, bytes)};
   };
   add(destination);

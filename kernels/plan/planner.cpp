@@ -11,7 +11,7 @@
 namespace tilia::detail {
 namespace {
 
-// OpenCL promises 1024 bytes of arguments. A leaf takes up to 32, and an exact product up to 320.
+// OpenCL promises 1024 bytes of arguments. A leaf takes up to 32, and an exact product up to 420.
 constexpr int most_leaves = 20;
 
 /// Whether a step reads an element of its destination other than the one that it is writing.
@@ -179,7 +179,7 @@ void planner::prepare_core(step& work) {
   if (core.op == operation::product && size.rows == 1 && size.columns != 1)
     transpose(work);
   const bool by_vector = core.op == operation::product && core.values.size.columns == 1;
-  prepare_operand(*core.left, core.op == operation::product && !by_vector);
+  prepare_operand(*core.left, is_product(core) && !by_vector);
   if (core.right != nullptr)
     prepare_operand(*core.right, core.values.size.rows != 1);
   if (by_vector) { // the sum along each row of the matrix times the vector, repeated down

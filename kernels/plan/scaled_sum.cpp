@@ -83,7 +83,7 @@ bool collect(const node& n, const step& work, bool negated, coefficients& found)
 } // namespace
 
 void drop_zero_terms(node& root, const view& destination) {
-  if (any_node(root, [](const node& n) { return n.op == operation::product; }))
+  if (any_node(root, [](const node& n) { return is_product(n); }))
     drop_from_sum(root, destination);
 }
 

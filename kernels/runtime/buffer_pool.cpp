@@ -109,7 +109,7 @@ std::shared_ptr<buffer> buffer_pool::create(std::size_t bytes, std::shared_ptr<s
   const std::size_t capacity = std::max(capacity_of(*profile_), needed);
   shrink_to(std::min(capacity - needed, (profile_->limits.memory - needed) / 2));
   if (needed + idle_bytes_ + leaving_bytes_ > capacity) {
-    check(queue_.finish(), "clFinish");
+    check_wait(queue_.finish(), "clFinish");
     leaving_bytes_ = 0;
   }
   return lent(std::make_unique<buffer>(context_, bytes, std::move(host)));

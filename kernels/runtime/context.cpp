@@ -29,11 +29,11 @@ public:
     if (++launches_ % 256 != 0)
       return;
     cl::Event mark;
-    check(queue.enqueueMarkerWithWaitList(nullptr, &mark), "clEnqueueMarkerWithWaitList");
+    check_wait(queue.enqueueMarkerWithWaitList(nullptr, &mark), "clEnqueueMarkerWithWaitList");
     std::swap(mark, last_mark_);
     lock.unlock();
     if (mark() != nullptr)
-      check(mark.wait(), "clWaitForEvents");
+      check_wait(mark.wait(), "clWaitForEvents");
   }
 
 private:
@@ -53,10 +53,8 @@ public:
   thread_work& operator=(const thread_work&) = delete;
   ~thread_work() {
     thread_ended = true;
-    try {
-      finish();
-    } catch (const error&) { // whoever reads the results will meet it again
-    }
+    for (context* device : devices_)
+      device->finish_later();
   }
 
   void add(context& device) {
@@ -222,8 +220,9 @@ void context::read(const buffer& from, std::size_t first, std::byte* to, std::si
     });
     return;
   }
-  check(open().queue.enqueueReadBuffer(from.memory(), CL_TRUE, first, bytes, to),
-        "clEnqueueReadBuffer");
+  check_wait(open().queue.enqueueReadBuffer(from.memory(), CL_TRUE, first, bytes, to),
+             "clEnqueueReadBuffer");
+  raise_kept_failure();
 }
 
 void context::send(const buffer& to, std::size_t bytes, const chunk_handler& fill) {
@@ -241,26 +240,44 @@ std::function<void()> context::mark() {
   return [reached] { check(reached.wait(), "clWaitForEvents"); };
 }
 
-bool context::passes(const std::string& name, const std::function<bool()>& check) {
+std::string context::failure_of(const std::string& name, const std::function<void()>& check) {
   const std::lock_guard lock(checking_);
   if (const auto known = checked_.find(name); known != checked_.end())
     return known->second;
+  finish(); // a failure of earlier work is not the check's
   plan not_the_users;
   const recording aside(not_the_users);
   try {
-    return checked_[name] = check();
-  } catch (const device_error&) {
-    return checked_[name] = false;
-  } catch (const memory_error&) { // under a small limit; it may pass later
-    return false;
+    check();
+    return checked_[name];
+  } catch (const device_error& failure) {
+    return checked_[name] = failure.what();
+  } catch (const memory_error& failure) { // under a small limit; it may pass later
+    return failure.what();
   }
 }
 
-void context::flush() { check(open().queue.flush(), "clFlush"); }
+void context::flush() { check_wait(open().queue.flush(), "clFlush"); }
 
 void context::finish() {
-  check(open().queue.finish(), "clFinish");
+  check_wait(open().queue.finish(), "clFinish");
+  raise_kept_failure();
   update_trace();
+}
+
+void context::finish_later() noexcept {
+  try {
+    finish();
+  } catch (...) {
+    const std::lock_guard lock(opening_);
+    kept_failure_ = std::current_exception();
+  }
+}
+
+void context::raise_kept_failure() {
+  const std::lock_guard lock(opening_);
+  if (kept_failure_)
+    std::rethrow_exception(std::exchange(kept_failure_, nullptr));
 }
 
 void context::note_queued() {

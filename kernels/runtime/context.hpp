@@ -3,14 +3,17 @@
 #include "runtime/kernel_call.hpp"
 #include "runtime/profile.hpp"
 #include "runtime/residents.hpp"
+#include "runtime/saved_tuning.hpp"
 
 #include <tilia/scaling.hpp>
 
 #include <cstddef>
+#include <exception>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <shared_mutex>
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are OpenCL's
 struct _cl_command_queue;
@@ -44,6 +47,8 @@ public:
   _cl_device_id* id() const { return device_; }
   const device_profile& profile() const { return profile_; }
 
+  saved_tuning& tunings() { return tunings_; }
+
   _cl_context* native();
   _cl_command_queue* queue();
   /// Makes `finish()` on this thread wait for the queue.
@@ -63,6 +68,9 @@ public:
   memory_use memory_used();
   /// Held by work in tiles, which plans on all the device's memory.
   std::recursive_mutex& tiling() { return tiling_; }
+  /// Shared while a whole step is being queued, and so holds memory that it is about to give up.
+  /// Work in tiles takes it alone when it allocates, so that it does not run short because of that.
+  std::shared_mutex& allocating() { return allocating_; }
 
   /// The most work-items in a group of this kernel, which may be fewer than the device allows.
   index largest_group(const kernel_call& call);
@@ -82,27 +90,33 @@ public:
   /// Starts what is queued, and gives a function that waits for that much.
   std::function<void()> mark();
 
-  /// Whether something beyond the OpenCL standard works here. `check` is run once for each name,
-  /// and a `device_error` from it counts as no.
-  bool passes(const std::string& name, const std::function<bool()>& check);
+  /// Why something beyond the OpenCL standard does not work here, or nothing if it does. `check` is
+  /// run once for each name, and throws `device_error` with the reason.
+  std::string failure_of(const std::string& name, const std::function<void()>& check);
 
   /// Starts what is queued.
   void flush();
   /// Waits for what is queued.
   void finish();
+  /// The same, for a destructor. A failure is kept for the next wait.
+  void finish_later() noexcept;
 
 private:
+  void raise_kept_failure();
   struct opened;
   opened& open();
 
   _cl_device_id* device_;
   device_profile profile_;
+  saved_tuning tunings_{profile_};
   std::mutex opening_;
+  std::exception_ptr kept_failure_;
   std::unique_ptr<opened> opened_;
   residents copies_;
   std::recursive_mutex tiling_;
+  std::shared_mutex allocating_;
   std::mutex checking_;
-  std::map<std::string, bool> checked_;
+  std::map<std::string, std::string> checked_;
 };
 
 /// Keeps a buffer from being lent again.

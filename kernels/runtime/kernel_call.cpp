@@ -1,5 +1,8 @@
 #include "runtime/kernel_call.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <utility>
 
 namespace tilia::detail {
@@ -7,15 +10,24 @@ namespace tilia::detail {
 kernel_call::kernel_call(std::string name) : name_(std::move(name)) {
   outline_.reserve(2048);
   arguments_.reserve(24);
+  inclusions_.reserve(8);
   define("KERNEL_NAME", name_).include("runtime/prelude.cl");
 }
 
 kernel_call& kernel_call::define(std::string_view macro, std::string_view text) {
-  return append("#define ").append(macro).append(" ").append(text).append("\n");
+  constexpr std::string_view directive = "#define ";
+  // In one piece, since a small statement spends most of its time here.
+  const std::size_t first = outline_.size();
+  outline_.append(directive.size() + macro.size() + text.size() + 2, ' ');
+  char* const after_macro = std::copy(
+      macro.begin(), macro.end(), std::copy(directive.begin(), directive.end(), &outline_[first]));
+  *std::copy(text.begin(), text.end(), after_macro + 1) = '\n';
+  return *this;
 }
 
 kernel_call& kernel_call::define(std::string_view macro, index value) {
-  return define(macro, std::to_string(value));
+  const fmt::format_int digits(value);
+  return define(macro, {digits.data(), digits.size()});
 }
 
 kernel_call& kernel_call::include(std::string_view path) {

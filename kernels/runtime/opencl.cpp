@@ -80,4 +80,11 @@ void check(cl_int status, std::string_view call) {
   throw device_error(message);
 }
 
+void check_wait(cl_int status, std::string_view call) {
+  if (status != CL_SUCCESS)
+    throw device_error(fmt::format(
+        "{} failed with {} ({}); the results of statements that were still queued are lost", call,
+        name_of(status), status));
+}
+
 } // namespace tilia::detail

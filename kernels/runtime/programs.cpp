@@ -7,6 +7,7 @@
 #include <tilia/plan.hpp>
 
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include <locale>
 
@@ -44,6 +45,10 @@ private:
 };
 
 } // namespace
+
+std::size_t outline_hash::operator()(const std::string& outline) const {
+  return XXH3_64bits(outline.data(), outline.size());
+}
 
 built_kernel& programs::kernel_for(const kernel_call& call) {
   std::unique_lock table_lock(mutex_);

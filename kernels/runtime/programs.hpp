@@ -22,6 +22,10 @@ cl::Program build_program(const cl::Context& context, const cl::Device& device,
                           const std::string& source, const std::string& options,
                           const std::string& what);
 
+struct outline_hash {
+  std::size_t operator()(const std::string& outline) const;
+};
+
 /// One device's kernels, each built at its first use or read from the cache on disk.
 class programs {
 public:
@@ -38,7 +42,7 @@ private:
   cl::Device device_;
   const device_profile* profile_;
   std::mutex mutex_;
-  std::unordered_map<std::string, built_kernel> kernels_;
+  std::unordered_map<std::string, built_kernel, outline_hash> kernels_;
 };
 
 } // namespace tilia::detail

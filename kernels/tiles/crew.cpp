@@ -86,6 +86,7 @@ double seconds_for(context& device, const node& like, index n) {
 
 /// Times larger and larger products, until one takes long enough. It is 0 if none can run.
 double measure_speed(context& device, const node& like) {
+  device.finish(); // a failure of earlier work is not the measurement's
   plan not_the_users;
   const recording aside(not_the_users);
   double speed = 0;

@@ -2,20 +2,30 @@
 
 #include "elementwise/elementwise.hpp"
 #include "gemm/gemm.hpp"
+#include "modular/emulation.hpp"
 #include "modular/exact_product.hpp"
 #include "reduce/reduce.hpp"
 #include "reduce/scan.hpp"
 
 namespace tilia::detail {
 
+namespace {
+
+void launch_product(context& device, const step& work) {
+  if (suits_exact_engine(device, work))
+    multiply_exactly(device, work);
+  else if (!multiply_by_emulation(device, work))
+    multiply(device, work);
+}
+
+} // namespace
+
 void launch(context& device, const step& work, old_values old) {
   const std::shared_ptr<const buffer> in_use = work.destination.memory->bring_to(device, old);
   if (work.core == nullptr)
     assign_elementwise(device, work);
-  else if (suits_exact_engine(device, work))
-    multiply_exactly(device, work);
-  else if (work.core->op == operation::product)
-    multiply(device, work);
+  else if (is_product(work))
+    launch_product(device, work);
   else if (is_reduction(*work.core))
     reduce_rows(device, work);
   else

@@ -68,6 +68,7 @@ step_on_host::step_on_host(const step& given)
 
 pipeline::pipeline(context& device, const step_on_host& whole, const box& largest)
     : device_(&device), whole_(&whole) {
+  const std::lock_guard lock(device.allocating());
   const auto furnish = [&](slot& empty, element_type type, extent size) {
     for (index turn = 0; turn < buffers_each(device.profile()); ++turn)
       empty.buffers.emplace_back(device, type, size);
@@ -136,6 +137,7 @@ pipeline::started pipeline::start(const job& part) {
     *total = nodes.apply(joining(total->op), {type, type, total->modulus},
                          nodes.load(so_far, total->modulus), *work.core);
   }
+  const std::lock_guard lock(device_->allocating());
   launch(*device_, is_last ? work : step{so_far, total, work.core}, old_values::keep);
   return {part, device_->mark(), is_last ? &results_.present() : nullptr};
 }

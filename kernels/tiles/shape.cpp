@@ -20,6 +20,12 @@ bool is_scan(const step& work) {
   return work.core != nullptr && !is_product(work) && !is_reduction(*work.core);
 }
 
+/// The rows of each product of a batch, or 0 if the step is none.
+index member_rows_of(const step& work) {
+  const bool is_batch = work.core != nullptr && work.core->op == operation::batch_product;
+  return is_batch ? work.destination.size.rows / members_of(*work.core) : 0;
+}
+
 double bytes_in(extent size, index each) {
   return static_cast<double>(count_of(size)) * static_cast<double>(each);
 }
@@ -97,7 +103,8 @@ box box_of(const step& work) {
 }
 
 extent input::size_in(const box& part) const {
-  const extent size{spans == role::right ? part.depth : part.size.rows,
+  const index members = member_rows != 0 ? part.size.rows / member_rows : 1;
+  const extent size{spans == role::right ? members * part.depth : part.size.rows,
                     spans == role::left ? part.depth : part.size.columns};
   return {entries.row_stride == 0 ? 1 : size.rows, entries.column_stride == 0 ? 1 : size.columns};
 }
@@ -107,13 +114,13 @@ std::vector<input> inputs_of(const step& work) {
   for_each_input(work, [&](const view& entries, role spans) {
     if (std::none_of(inputs.begin(), inputs.end(),
                      [&](const input& known) { return known.is(entries, spans); }))
-      inputs.push_back({entries, spans});
+      inputs.push_back({entries, spans, member_rows_of(work)});
   });
   return inputs;
 }
 
 bool can_be_cut(const step& work, const box& tile) {
-  return tile.volume() > least_volume && !is_scan(work) &&
+  return tile.volume() > least_volume && !is_scan(work) && tile.size.rows > member_rows_of(work) &&
          (work.core == nullptr || work.core->op != operation::index_of_largest);
 }
 
@@ -148,7 +155,10 @@ box largest_tile(context& device, const step& work, std::size_t budget, least_pa
       urges.at(side) = static_cast<double>(sides.at(side) - 1) * weights.at(side);
     const auto cut =
         static_cast<std::size_t>(std::max_element(urges.begin(), urges.end()) - urges.begin());
-    sides.at(cut) = shortened(sides.at(cut), lengths.at(cut));
+    if (const index member = member_rows_of(work); member != 0) // only between its members
+      sides[0] = shortened(sides[0] / member, lengths[0] / member) * member;
+    else
+      sides.at(cut) = shortened(sides.at(cut), lengths.at(cut));
   }
 }
 

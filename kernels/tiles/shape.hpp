@@ -25,6 +25,8 @@ enum class role { left, right, epilogue };
 struct input {
   view entries;
   role spans;
+  /// For the right operand of a batch, the rows of each product. Else 0.
+  index member_rows;
 
   bool is(const view& other, role other_role) const {
     return spans == other_role && same_view(entries, other);

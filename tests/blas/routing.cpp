@@ -4,6 +4,7 @@
 
 #include <tilia/blas.hpp>
 
+#include <dlfcn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,9 +14,13 @@
 extern "C" void cblas_dgemm(int layout, int transa, int transb, int m, int n, int k, double alpha,
                             const double* a, int lda, const double* b, int ldb, double beta,
                             double* c, int ldc);
-extern "C" double mark_of_next_blas();
-
 namespace {
+
+/// Where the program is not linked with that BLAS, this loads it as a plug-in would.
+double mark_of_next_blas() {
+  static void* const library = dlopen(NEXT_BLAS, RTLD_NOW | RTLD_LOCAL);
+  return reinterpret_cast<double (*)()>(dlsym(library, "mark_of_next_blas"))();
+}
 
 /// The first entry of α·A·A + β·C, where A is full of `entry` and C of `old`.
 double first_entry(int n, double alpha, double entry, double beta, double old) {
@@ -28,8 +33,9 @@ double first_entry(int n, double alpha, double entry, double beta, double old) {
 } // namespace
 
 BOOST_AUTO_TEST_CASE(small_calls_go_on_to_the_next_blas) {
+  const double mark = mark_of_next_blas();
   BOOST_TEST(tilia::blas::threshold() == 1e6); // from the environment
-  BOOST_TEST(first_entry(99, 1, 1, 0, 0) == mark_of_next_blas());
+  BOOST_TEST(first_entry(99, 1, 1, 0, 0) == mark);
   BOOST_TEST(first_entry(100, 1, 1, 0, 0) == 100);
 }
 

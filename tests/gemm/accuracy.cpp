@@ -2,6 +2,8 @@
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
+#include "modular/emulation.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -101,12 +103,18 @@ template <class T> void check(const problem<T>& p, within limit, const std::stri
                          : limit == within::the_bound ? bound
                                                       : std::min(bound, 2 * error.of_loop());
   BOOST_TEST_INFO_SCOPE("k = " << p.b.size());
-  in_each(every_method(), [&](const way& chosen) {
+  std::vector<way> ways = every_method();
+  if (std::is_same_v<T, double>)
+    ways.push_back({"emulated", {tilia::product_method::emulated, 0}});
+  in_each(ways, [&](const way& chosen) {
     matrix<T> c;
     const tilia::plan done = tilia::plan_of([&] { c = prod(matrix_of(p.a), matrix_of(p.b)); });
     BOOST_TEST(error.of(rows_of(c)) <= allowed);
     if (chosen.name == "tensor" && !float_method.empty())
       BOOST_TEST(done.methods.front() == (std::is_same_v<T, float> ? float_method : "tensor f64"));
+    if (chosen.name == "mma" && std::is_same_v<T, float> && !float_method.empty())
+      BOOST_TEST(done.methods.front() ==
+                 (float_method == "direct" ? float_method : "mma" + float_method.substr(6)));
   });
 }
 
@@ -245,6 +253,70 @@ BOOST_AUTO_TEST_CASE(a_product_repeats_bit_for_bit) {
     for (int again = 0; again < 2; ++again)
       BOOST_TEST(holds(matrix<float>(prod(matrix_of(p.a), matrix_of(p.b))), first));
   });
+}
+
+BOOST_AUTO_TEST_CASE(doubles_are_emulated_only_where_that_is_as_accurate) {
+  const tilia::scoped_settings scope({tilia::product_method::emulated, 0});
+  const auto is_emulated = [](const problem<double>& p) {
+    check(p, within::the_bound, "");
+    const tilia::plan done =
+        tilia::plan_of([&] { matrix<double>(prod(matrix_of(p.a), matrix_of(p.b))); });
+    return done.methods.front().find("int8") != std::string::npos;
+  };
+  for (const std::size_t k : {256U, 1000U, 4096U}) {
+    // The worst that passes: the small quarters of the two operands avoid each other, the rest but
+    // one entry is as small as is allowed, and every entry loses almost 1 when it is cut.
+    const tilia::detail::emulation how = tilia::detail::emulation_for(static_cast<std::int64_t>(k));
+    const auto worst = [&](std::size_t quarter, int reach) -> family {
+      return [=](std::size_t /*row*/, std::size_t l) {
+        const double almost_one = std::ldexp(0.999, 1 - how.bits);
+        if (l == k / 4 * (1 - quarter))
+          return 1.999;
+        return (l / (k / 4) == quarter ? 0 : std::ldexp(1, -reach)) + almost_one;
+      };
+    };
+    BOOST_TEST(is_emulated({worst(0, how.reach), worst(1, how.reach), k}));
+    BOOST_TEST(!is_emulated({worst(0, how.reach), worst(1, how.reach + 1), k}));
+    const family largest = [](std::size_t i, std::size_t) {
+      return i % 2 == 0 ? 2 - 0x1p-52 : 0x1p-52 - 2;
+    };
+    BOOST_TEST(is_emulated({largest, largest, k}));
+  }
+  const family wide_rows = [](std::size_t i, std::size_t) {
+    return i == 3 ? 0 : std::ldexp(gaussian(), static_cast<int>(i) * 8 - 530);
+  };
+  BOOST_TEST(is_emulated({wide_rows, wide_rows}));
+  BOOST_TEST(is_emulated({scaled(890), scaled(-890)}));
+  BOOST_TEST(!is_emulated({scaled(1000), scaled(-1000)}));
+  BOOST_TEST(!is_emulated({graded(1), graded(-1)}));
+  for (const double odd : {INFINITY, NAN})
+    BOOST_TEST(!is_emulated(
+        {normal, [=](std::size_t j, std::size_t l) { return j + l == 7 ? odd : uniform(); }}));
+}
+
+using short_floats = std::tuple<tilia::half, tilia::bfloat16>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(sixteen_bit_products_are_summed_in_float, T, short_floats) {
+  const auto rounded = [](const family& of) -> family {
+    return [of](std::size_t i, std::size_t l) { return static_cast<float>(T(of(i, l))); };
+  };
+  const family with_specials = [](std::size_t i, std::size_t l) {
+    return i == l ? (i == 2 ? INFINITY : 0x1p-20) : gaussian();
+  };
+  for (const family& entries : {signed_uniform, positive, with_specials}) {
+    const problem<float> p(rounded(entries), rounded(entries), 1000);
+    const error_measure<float> error(p);
+    const matrix<T> a = matrix_of(p.a);
+    const matrix<T> b = matrix_of(p.b);
+    in_each(every_method(), [&](const way& chosen) {
+      matrix<float> c;
+      const tilia::plan done = tilia::plan_of([&] { c = prod(a, b); });
+      BOOST_TEST(error.of(rows_of(c)) <= 2 * error.of_loop());
+      if (chosen.name == "tensor" || chosen.name == "mma")
+        BOOST_TEST(done.methods.front() ==
+                   chosen.name + (std::is_same_v<T, tilia::half> ? " fp16" : " bf16"));
+    });
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,6 +1,9 @@
 #include "gemm/methods.hpp"
+#include "modular/emulation.hpp"
 
 #include <boost/test/unit_test.hpp>
+
+#include <cmath>
 
 using namespace tilia::detail;
 using tilia::product_method;
@@ -34,8 +37,10 @@ BOOST_AUTO_TEST_CASE(large_products_use_the_best_that_the_device_has) {
       (first_for(gpu(90), {element_type::float64, 2048, 2048, 2048}) == product_method::tensor));
   BOOST_TEST(
       (first_for(gpu(90), {element_type::int32, 4096, 4096, 4096}) == product_method::packed));
-  for (const unsigned other : {0U, 80U, 100U})
+  for (const unsigned other : {0U, 75U})
     BOOST_TEST((first_for(gpu(other), {real, 4096, 4096, 4096}) == product_method::packed));
+  for (const unsigned other : {80U, 89U, 100U})
+    BOOST_TEST((first_for(gpu(other), {real, 4096, 4096, 4096}) == product_method::mma));
   BOOST_TEST((first_for(device_profile(), {real, 4096, 4096, 4096}) == product_method::cpu));
 }
 
@@ -53,6 +58,21 @@ BOOST_AUTO_TEST_CASE(a_preference_yields_to_the_promises) {
               product_method::direct));
   BOOST_TEST(
       (first_for(gpu(90), {real, 256, 256, 256}, product_method::cpu) == product_method::direct));
+}
+
+BOOST_AUTO_TEST_CASE(only_large_products_of_doubles_are_worth_emulating) {
+  constexpr element_type type = element_type::float64;
+  BOOST_TEST(emulation_pays(gpu(90), {type, 8192, 8192, 8192}));
+  BOOST_TEST(!emulation_pays(gpu(90), {type, 2048, 2048, 2048}));
+  BOOST_TEST(!emulation_pays(gpu(90), {type, 16384, 16384, 512}));
+  BOOST_TEST(!emulation_pays(gpu(0), {type, 8192, 8192, 8192}));
+  BOOST_TEST(emulation_for(8192).moduli == 16);
+  for (std::int64_t k = 256; k <= 1 << 24; k += 1 + k / 300) {
+    const emulation how = emulation_for(k);
+    BOOST_TEST((how.moduli <= 18 && std::ldexp(k, 2 * how.bits) <= 0x1p127 &&
+                std::ldexp(1, 2 * how.reach + 4 - how.bits) <= std::ldexp(k, -53)),
+               k);
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

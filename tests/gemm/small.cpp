@@ -31,6 +31,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(portable_products_keep_to_their_buffers, T, types)
     check_update<T, tilia::column_major, tilia::column_major>(37, 65, 35);
     check_update<T, tilia::row_major, tilia::column_major>(131, 67, 17);
     check_update<T, tilia::column_major, tilia::row_major>(3, 5, 261);
+    check_update<T, tilia::row_major, tilia::row_major>(5, 131, 21);
+    check_update<T, tilia::column_major, tilia::column_major>(131, 5, 21);
   });
 }
 

@@ -37,5 +37,11 @@ void misuse(tilia::matrix<float>& a, const tilia::matrix<float>& fixed) {
   inplace_solve(tilia::matrix<double>(1, 1), a, tilia::lower_tag());
 #elif CASE == 16 // sparse types are not covered
   tilia::ublas::compressed_matrix<float> sparse;
+#elif CASE == 17 // residues combine only with residues and integers
+  tilia::matrix<tilia::residue> x = 0.5 * tilia::matrix<tilia::residue>();
+#elif CASE == 18 // residues have no size or order
+  norm_frobenius(tilia::matrix<tilia::residue>());
+#elif CASE == 19 // cast other numbers to one
+  tilia::residue() * 2.0;
 #endif
 }

@@ -169,7 +169,7 @@ BOOST_AUTO_TEST_CASE(the_encoding_takes_the_fewer_products) {
 BOOST_AUTO_TEST_CASE(integers_of_every_width_and_sign_wrap) {
   std::vector<way> ways{on_device};
   if (on_hopper())
-    ways.push_back({"tensor", {tilia::product_method::tensor, 0}});
+    ways.push_back({"mma", {tilia::product_method::mma, 0}});
   in_each(ways, [](const way& /*chosen*/) {
     check_integers<int, std::int8_t, std::int8_t>(70, 301);
     check_integers<int, std::int8_t, std::uint8_t>(70, 301);

@@ -66,6 +66,16 @@ BOOST_AUTO_TEST_CASE(signs_follow_the_modulus) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(an_entry_of_integers_is_reduced_too) {
+  const modulus p(7);
+  residues x({{3, 0}}, p);
+  matrix<int> a{{-1}};
+  x(0, 0) *= a(0, 0);
+  x(0, 1) = a(0, 0);
+  BOOST_TEST((tests::values_of(x) == rows<word>{{4, 6}}));
+  BOOST_TEST((x(0, 1) == a(0, 0) && residue(a(0, 0), p) == 6 && (a(0, 0) * x(0, 0)).value() == 3));
+}
+
 BOOST_AUTO_TEST_CASE(the_calls_of_linbox_are_statements) {
   for (const word p : one_of_each_width)
     on_host_and_device([p] {
@@ -123,6 +133,7 @@ BOOST_AUTO_TEST_CASE(vectors_multiply_and_sum) {
       BOOST_TEST(values_of(prod(x, row(x, 1))) == transposed(sums)[0]);
       const tilia::scalar<residue> dot = inner_prod(row(x, 0), row(x, 1));
       BOOST_TEST(dot.value().value() == sums[0][0]);
+      BOOST_TEST((dot == sums[0][0] && dot / dot == 1 && dot != dot + 1));
       BOOST_TEST(prod(x, trans(x))(2, 1).value() == sums[2][0]);
       const std::vector<word> running = values_of(dot * inclusive_scan(row(x, 2)));
       wide total = 0;
@@ -194,6 +205,8 @@ BOOST_AUTO_TEST_CASE(what_has_no_meaning_is_refused_and_changes_nothing) {
                         says("(1, 0) is 2.5"));
   BOOST_CHECK_THROW(copy(rows<float>{{NAN}}, x), modulus_error);
   BOOST_CHECK_THROW(copy(rows<float>{{INFINITY}}, x), modulus_error);
+  BOOST_CHECK_THROW(matrix<int>(tilia::element_cast<int>(residues(1, 1, modulus(4294967311)))),
+                    modulus_error);
   rows<std::uint8_t> narrow;
   BOOST_CHECK_EXCEPTION(copy(x, narrow), modulus_error, says("up to 255"));
   BOOST_TEST((tests::values_of(x) == rows<word>{{1, 2}, {3, 4}}));

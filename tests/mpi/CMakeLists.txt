@@ -3,6 +3,9 @@ target_include_directories(mpi_tests PRIVATE ..)
 target_compile_definitions(mpi_tests PRIVATE BOOST_TEST_NO_LIB)
 target_link_libraries(mpi_tests PRIVATE tilia::mpi Boost::headers)
 
+add_library(mpi_consumer OBJECT ../programs/consumer/mpi.cpp) # for the warnings and for clang-tidy
+target_link_libraries(mpi_consumer PRIVATE tilia::mpi)
+
 # Open MPI must be told that it may run as root, and with more ranks than cores.
 set(permissions OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_btl=^tcp)

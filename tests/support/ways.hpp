@@ -48,7 +48,8 @@ inline std::vector<way> every_method() {
   if (tilia::current_device().type() == tilia::device_type::cpu)
     ways.push_back({"cpu", {product_method::cpu, 0}});
   if (on_hopper())
-    ways.push_back({"tensor", {product_method::tensor, 0}});
+    ways.insert(ways.end(),
+                {{"tensor", {product_method::tensor, 0}}, {"mma", {product_method::mma, 0}}});
   return ways;
 }
 

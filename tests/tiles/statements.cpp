@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <future>
 #include <memory>
 #include <numeric>
-#include <thread>
 
 using namespace tests;
 using tilia::column_major;
@@ -181,6 +181,15 @@ BOOST_AUTO_TEST_CASE(a_mapped_file_is_an_operand_and_a_destination) {
   BOOST_TEST(holds(matrix<float>(half(readable.get())), loop_product(p, p)));
 }
 
+BOOST_AUTO_TEST_CASE(a_small_view_does_not_hide_a_large_one_of_the_same_memory) {
+  std::vector<float> ones(std::size_t{600} * 600, 1);
+  const auto all = wrap(tilia::strided_matrix{ones.data(), 600, 600, 600, 1});
+  const scoped_limit scope(256 * kibibyte);
+  const tilia::scoped_progress cancel([](double /*fraction*/) { return false; });
+  matrix<float> c;
+  BOOST_CHECK_THROW(c = prod(subrange(all, 0, 2, 0, 600), all), tilia::cancelled_error);
+}
+
 BOOST_AUTO_TEST_CASE(large_transfers_arrive_whole) {
   std::vector<int> sent(9000001);
   std::iota(sent.begin(), sent.end(), 0);
@@ -216,22 +225,20 @@ BOOST_AUTO_TEST_CASE(the_least_recently_used_matrices_leave_first) {
 }
 
 BOOST_AUTO_TEST_CASE(threads_share_a_limit) {
+  // One needs tiles, and each of the others fits only if it has most of the device.
   const scoped_limit scope(mebibyte);
-  const matrix<float> ones(150, 150, 1);
-  std::vector<matrix<float>> sums(4, matrix<float>(150, 150));
-  std::vector<std::thread> threads;
-  threads.reserve(sums.size());
-  for (matrix<float>& own : sums)
-    threads.emplace_back([&] {
-      for (std::size_t k = 100; k <= 1000; k += 100) {
-        const matrix<float> wide(150, k, 1);
-        own += prod(wide, matrix<float>(k, 150, 1)) + ones;
-      }
-    });
-  for (std::thread& thread : threads)
-    thread.join();
-  for (const matrix<float>& own : sums)
-    BOOST_TEST(holds(own, filled(150, 150, 5510.F)));
+  std::vector<std::future<bool>> threads;
+  for (const std::size_t n : {500U, 250U, 200U})
+    threads.push_back(std::async(std::launch::async, [n] {
+      const matrix<float> ones(n, n, 1);
+      matrix<float> sum(n, n);
+      const std::size_t turns = 2000000 / n / n;
+      for (std::size_t turn = 0; turn < turns; ++turn)
+        sum += prod(ones, ones);
+      return rows_of(sum) == filled(n, n, static_cast<float>(turns * n));
+    }));
+  for (std::future<bool>& thread : threads)
+    BOOST_TEST(thread.get());
 }
 
 BOOST_AUTO_TEST_CASE(what_cannot_be_tiled_is_refused_and_nothing_is_lost) {

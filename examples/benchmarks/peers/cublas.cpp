@@ -1,7 +1,10 @@
 #include "cuda_memory.hpp"
 #include "peer.hpp"
+#include "typed_peer.hpp"
 
 #include <cublas_v2.h>
+
+#include <array>
 
 namespace benchmarks {
 namespace {
@@ -35,6 +38,32 @@ template <class T> prepared_product<T> prepare(const product_job<T>& job) {
   return {run, fetch};
 }
 
+/// The 16-bit types are summed in float, as Tilia's are.
+std::function<void()> prepare_typed(const typed_job& job) {
+  const std::size_t bytes = job.count * job.n * job.n * job.entry_bytes;
+  const auto a = on_gpu(static_cast<const char*>(job.entries), bytes);
+  const auto b = on_gpu(static_cast<const char*>(job.entries), bytes);
+  const auto c = on_gpu<char>(nullptr, bytes);
+  return [=] {
+    const cudaDataType type =
+        std::array{CUDA_R_16F, CUDA_R_16BF, CUDA_R_32F, CUDA_C_32F, CUDA_C_64F}.at(
+            static_cast<std::size_t>(job.type));
+    const bool wide = type == CUDA_C_64F;
+    const cuFloatComplex one{1, 0};
+    const cuDoubleComplex wide_one{1, 0};
+    const cuDoubleComplex zero{0, 0};
+    const auto n = static_cast<int>(job.n);
+    const auto step = static_cast<long long>(job.n) * n;
+    check_cuda(cublasGemmStridedBatchedEx(
+        library(), CUBLAS_OP_N, CUBLAS_OP_N, n, n, n,
+        wide ? static_cast<const void*>(&wide_one) : &one, b.get(), type, n, step, a.get(), type, n,
+        step, &zero, c.get(), type, n, step, static_cast<int>(job.count),
+        wide ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+    check_cuda(cudaDeviceSynchronize());
+  };
+}
+
+const bool registered_typed = static_cast<bool>(cublas_typed() = prepare_typed);
 const bool registered = register_peer("cuBLAS", [](const auto& job) { return prepare(job); });
 
 } // namespace

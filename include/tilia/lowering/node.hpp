@@ -16,6 +16,7 @@ enum class operation : std::uint8_t {
   position, ///< the element number that a load through the same view would read
   // Each entry depends on many entries of the operands.
   product,
+  batch_product, ///< of the matrices that are stacked in each operand
   inclusive_scan,
   exclusive_scan,
   // Reductions, which turn each row into one entry.

@@ -42,7 +42,7 @@ INLINE
 #endif
 void multiply_panels(global const number* a, global const vec* b, long depth, global vec* tile, bool first,
                      long columns) {
-  if (columns > COLUMNS / 2)
+  if (columns > VECTORS / 2 * WIDTH)
     multiply_columns(a, b, depth, tile, first, VECTORS);
   else
     multiply_columns(a, b, depth, tile, first, VECTORS / 2);
@@ -66,8 +66,9 @@ INLINE void store_tile(global const number* tile, long top, long rows, long left
   }
 }
 
+// `parts` counts the members of a batch, or else the parts of the depth.
 KERNEL(1)(global number* scratch, long scratch_size, long m, long n, long k, long block_rows,
-          long block_columns, long depth_parts PARAMETERS) {
+          long block_columns, long parts PARAMETERS) {
   const long blocks_n = parts_in(n, block_columns), blocks = parts_in(m, block_rows) * blocks_n;
   // The sums stay in scratch until they are finished, because the epilogue may read C.
   const bool keeps_sums = k > DEPTH;
@@ -75,11 +76,12 @@ KERNEL(1)(global number* scratch, long scratch_size, long m, long n, long k, lon
   global number* const b = sums + (keeps_sums ? block_rows * block_columns : TILE);
   global number* const a = b + min(k, (long)DEPTH) * min(block_columns, (long)STRIP);
 
-  for (long task = get_group_id(0); task < blocks * depth_parts; task += get_num_groups(0)) {
-    const long part = task / blocks, top = task % blocks / blocks_n * block_rows;
+  for (long task = get_group_id(0); task < blocks * parts; task += get_num_groups(0)) {
+    const long part = BATCHED ? 0 : task / blocks, member = BATCHED ? task / blocks : 0;
+    const long first_row = task % blocks / blocks_n * block_rows, top = member * m + first_row;
     const long left = task % blocks_n * block_columns;
-    const long rows = min(block_rows, m - top), columns = min(block_columns, n - left);
-    const long begin = k * part / depth_parts, end = k * (part + 1) / depth_parts;
+    const long rows = min(block_rows, m - first_row), columns = min(block_columns, n - left);
+    const long begin = k * part / parts, end = BATCHED ? k : k * (part + 1) / parts;
     // Passes of equal depth: a shallow last one would cost as much traffic as a deep one.
     const long pass = parts_in(parts_in(end - begin, parts_in(end - begin, DEPTH)), WIDTH) * WIDTH;
 
@@ -89,7 +91,7 @@ KERNEL(1)(global number* scratch, long scratch_size, long m, long n, long k, lon
       pack_a(a, top, rows, first, depth ARGUMENTS);
       for (long strip = 0; strip < columns; strip += STRIP) {
         const long width = min((long)STRIP, columns - strip);
-        pack_b(b, left + strip, width, first, depth ARGUMENTS);
+        pack_b(b, left + strip, width, member * k + first, depth ARGUMENTS);
         for (long i = 0; i < rows; i += ROWS)
           for (long j = 0; j < width; j += COLUMNS, tile += keeps_sums ? TILE : 0) {
             global const vec* const panel = (global const vec*)(b + j * depth);

@@ -1,5 +1,6 @@
 #include "gemm/cpu/blocked.hpp"
 
+#include "gemm/cpu/register_tile.hpp"
 #include "gemm/product.hpp"
 #include "runtime/rounding.hpp"
 
@@ -7,33 +8,6 @@
 
 namespace tilia::detail {
 namespace {
-
-#ifdef __aarch64__
-constexpr bool narrow_registers_are_many = true;
-#else
-constexpr bool narrow_registers_are_many = false;
-#endif
-
-/// The parameters of blocked.cl that are fixed when it is built.
-struct register_tile {
-  index width; // numbers in a vector
-  index rows;
-  index vectors; // in a row
-  index depth;   // of a packed panel: one of A stays in the first cache
-  index strip;   // columns of B that are packed at once: they stay in the second
-
-  index columns() const { return width * vectors; }
-};
-
-register_tile tile_for(index vector_bytes, element_type number) {
-  const index number_bytes = facts(number).bytes;
-  const index bytes = std::clamp<index>(vector_bytes, 16, 64);
-  // The sums take 24 of 32 registers, or 12 of 16.
-  const index vectors = bytes == 64 || narrow_registers_are_many ? 4 : 2;
-  // With no fused multiply and add, each product takes one more.
-  const index rows = vectors == 2 && number == element_type::two_digits ? 5 : 6;
-  return {bytes / number_bytes, rows, vectors, 384, (bytes == 64 ? 1536 : 512) / number_bytes};
-}
 
 /// How a product is cut into tasks, and what each worker needs for one.
 struct division {
@@ -53,8 +27,8 @@ index scratch_for(extent block, index depth, const register_tile& tile) {
 division divide(const product& work, const register_tile& tile) {
   const product_shape& shape = work.shape();
   // Waking a core takes about as long as this many multiplications.
-  const double shares =
-      static_cast<double>(shape.m * shape.n) * static_cast<double>(shape.k) / 0x1p20;
+  const double shares = static_cast<double>(std::max<index>(shape.members, 1) * shape.m * shape.n) *
+                        static_cast<double>(shape.k) / 0x1p20;
   const auto workers =
       static_cast<index>(std::clamp(shares, 1., static_cast<double>(work.compute_units())));
   const auto block_of = [&](extent grid) {
@@ -66,7 +40,7 @@ division divide(const product& work, const register_tile& tile) {
   const bool deep = shape.k >= 4 * std::max(shape.m, shape.n) && shape.k >= workers * tile.depth &&
                     work.most_depth_parts() >= workers;
   const index depth_parts = deep ? workers : 1;
-  const index blocks = workers / depth_parts;
+  const index blocks = parts_in(workers, std::max(depth_parts, shape.members));
   extent grid{blocks, 1};
   for (index rows = blocks; rows >= 1; --rows)
     if (blocks % rows == 0 && edges(block_of({rows, blocks / rows})) < edges(block_of(grid)))
@@ -94,7 +68,8 @@ division divide(const product& work, const register_tile& tile) {
 void multiply_blocked(context& device, const step& work, std::size_t vector_bytes) {
   const product whole(device, work, true);
   const product_shape& shape = whole.shape();
-  const register_tile tile = tile_for(static_cast<index>(vector_bytes), shape.number);
+  const register_tile tile = register_tile_from(whole.tuned(), vector_bytes, shape.number)
+                                 .value_or(usual_register_tile(vector_bytes, shape.number));
   const division tasks = divide(whole, tile);
   const auto scratch = device.workspace(tasks.workers * tasks.scratch * whole.number_bytes());
   whole.split_depth(tasks.depth_parts, [&](const product& part) {
@@ -107,8 +82,8 @@ void multiply_blocked(context& device, const step& work, std::size_t vector_byte
         .define("STRIP", tile.strip)
         .pass(*scratch)
         .pass(tasks.scratch);
-    for (const index size :
-         {shape.m, shape.n, shape.k, tasks.block.rows, tasks.block.columns, tasks.depth_parts})
+    for (const index size : {shape.m, shape.n, shape.k, tasks.block.rows, tasks.block.columns,
+                             std::max(tasks.depth_parts, shape.members)})
       call.pass(size);
     part.add_store(call, operands::direct,
                    std::max<index>(2, tile.width / parts_of(work.core->values.type)));

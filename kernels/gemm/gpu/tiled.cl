@@ -14,6 +14,17 @@ typedef JOIN(number, WIDTH) vec;
 // A work-item owns runs of WIDTH rows, so that its neighbours read neighbouring vectors.
 #define OWNED(q, position, group) (((q) / WIDTH * (group) + (position)) * WIDTH + (q) % WIDTH)
 
+// Where the operands are read directly, the depth may be short and the store most of the work. Then the
+// columns in those runs are not neighbours in C, but are dealt out so that a store fills whole sectors.
+#define DEALT (!PACKED && C_ALONG_ROWS)
+#define COLUMN_AT(slot)                                                                                  \
+  (DEALT ? (slot) / (WIDTH * GROUP_N) * (WIDTH * GROUP_N) + (slot) % WIDTH / PARTS * (GROUP_N * PARTS) + \
+               (slot) / WIDTH % GROUP_N * PARTS + (slot) % PARTS                                         \
+         : (slot))
+#define OWN_COLUMN(q, x) (DEALT ? (q) / PARTS * (GROUP_N * PARTS) + (x) * PARTS + (q) % PARTS : OWNED(q, x, GROUP_N))
+#define a_at(slot) (slot)
+#define b_at COLUMN_AT
+
 // The q-th thing that this work-item moves for each stage.
 #define MOVED(q) (get_local_id(0) + (q) * THREADS)
 #if PACKED
@@ -29,12 +40,14 @@ typedef number moved;
 #define MOVES(rows) ((rows) * DEPTH / THREADS)
 #define ROW(q, rows, along_depth) (along_depth ? t / DEPTH + (q) * (THREADS / DEPTH) : t % (rows))
 #define LEVEL(q, rows, along_depth) (along_depth ? t % DEPTH : t / (rows) + (q) * (THREADS / (rows)))
+#define a_of_member(i, l) a_entry(member * m + (i), l)
+#define b_of_member(j, l) b_entry(j, member * k + (l))
 // A row beyond the edge repeats the last one. Its sums are never stored.
 #define FETCH(values, x, rows, origin, limit, along_depth)                                  \
   UNROLL for (int q = 0; q < MOVES(rows); ++q) {                                            \
-    const long i = min((origin) + ROW(q, rows, along_depth), (limit) - 1);                  \
+    const long i = min((origin) + x##_at(ROW(q, rows, along_depth)), (limit) - 1);          \
     const long l = first + LEVEL(q, rows, along_depth);                                     \
-    values[q] = l < end ? x##_entry(i, l) : 0;                                              \
+    values[q] = l < end ? x##_of_member(i, l) : 0;                                          \
   }
 #define STASH(values, stage, rows, along_depth) \
   UNROLL for (int q = 0; q < MOVES(rows); ++q)  \
@@ -71,10 +84,11 @@ KERNEL(THREADS)(
   local vec a_stages[2][DEPTH * PITCH(TILE_M) / WIDTH], b_stages[2][DEPTH * PITCH(TILE_N) / WIDTH];
   const uint t = get_local_id(0);
   // 32 neighbours cover 8 x 4 places, in squares of four, so that they read few distinct vectors.
-  const uint patches = (C_ALONG_ROWS ? GROUP_N : GROUP_M) / 8;
+  const bool along_n = GROUP_M < 8 || (C_ALONG_ROWS && GROUP_N >= 8);
+  const uint patches = (along_n ? GROUP_N : GROUP_M) / 8;
   const uint along = t / 32 % patches * 8 + (t & 1 | t >> 1 & 6);
   const uint across = t / 32 / patches * 4 + (t >> 1 & 1 | t >> 3 & 2);
-  const uint y = C_ALONG_ROWS ? across : along, x = C_ALONG_ROWS ? along : across;
+  const uint y = along_n ? across : along, x = along_n ? along : across;
   const uint tiles_m = parts_in(m, TILE_M), tiles_n = parts_in(n, TILE_N);
 
 #if GATED
@@ -85,7 +99,7 @@ KERNEL(THREADS)(
   const uint task = first_task + get_group_id(0);
 #endif
   {
-    const uint part = task / (tiles_m * tiles_n);
+    const uint part = BATCHED ? 0 : task / (tiles_m * tiles_n), member = BATCHED ? task / (tiles_m * tiles_n) : 0;
     const uint2 tile = tile_at(task % (tiles_m * tiles_n), tiles_m, tiles_n, 16);
     const long top = (long)tile.x * TILE_M, left = (long)tile.y * TILE_N;
     const long begin = part * part_depth, end = min(k, begin + part_depth);
@@ -103,10 +117,15 @@ KERNEL(THREADS)(
     for (int current = 0; first < end; current ^= 1) {
       // The barrier also keeps compilers from moving the fetch below the multiply that hides it.
       first += DEPTH;
-      FETCH(a_next, a, TILE_M, top, m, A_ALONG_DEPTH);
-      FETCH(b_next, b, TILE_N, left, n, B_ALONG_DEPTH);
+      const bool more = !BATCHED || first < end; // a batch has so few stages that one too many shows
+      if (more) {
+        FETCH(a_next, a, TILE_M, top, m, A_ALONG_DEPTH);
+        FETCH(b_next, b, TILE_N, left, n, B_ALONG_DEPTH);
+      }
       barrier(CLK_LOCAL_MEM_FENCE);
       multiply_stage(a_stages[current] + y, b_stages[current] + x, sums);
+      if (!more)
+        break;
       STASH(a_next, a_stages[current ^ 1], TILE_M, A_ALONG_DEPTH);
       STASH(b_next, b_stages[current ^ 1], TILE_N, B_ALONG_DEPTH);
     }
@@ -116,11 +135,11 @@ KERNEL(THREADS)(
       // All of a row is read before any of it is written, so that the reads overlap.
       reads_t reads[OWN_N / PARTS];
       UNROLL for (int j = 0; j < OWN_N; j += PARTS)
-        if (row < m && left + OWNED(j, x, GROUP_N) < n)
-          reads[j / PARTS] = epilogue_reads(row, left + OWNED(j, x, GROUP_N));
+        if (row < m && left + OWN_COLUMN(j, x) < n)
+          reads[j / PARTS] = epilogue_reads(member * m + row, left + OWN_COLUMN(j, x));
       UNROLL for (int j = 0; j < OWN_N; j += PARTS)
-        if (row < m && left + OWNED(j, x, GROUP_N) < n)
-          store(part * m, row, left + OWNED(j, x, GROUP_N), reads[j / PARTS], sums[i] + j);
+        if (row < m && left + OWN_COLUMN(j, x) < n)
+          store(part * m, member * m + row, left + OWN_COLUMN(j, x), reads[j / PARTS], sums[i] + j);
     }
 #if GATED
     barrier(CLK_LOCAL_MEM_FENCE);

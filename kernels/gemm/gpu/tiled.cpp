@@ -1,5 +1,6 @@
 #include "gemm/gpu/tiled.hpp"
 
+#include "gemm/gpu/tiling.hpp"
 #include "gemm/pack.hpp"
 #include "runtime/rounding.hpp"
 
@@ -8,36 +9,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 namespace tilia::detail {
 namespace {
-
-/// The parameters of tiled.cl.
-struct tiling {
-  extent tile;
-  extent group;
-  index depth;
-
-  index threads() const { return count_of(group); }
-  index local_bytes(index number_bytes) const {
-    return 2 * depth * (tile.rows + tile.columns + 8) * number_bytes;
-  }
-  index tiles_in(const product_shape& shape) const {
-    return parts_in(shape.m, tile.rows) * parts_in(shape.n, tile.columns);
-  }
-};
-
-/// Largest first. The last needs 64 work-items and 9 KiB.
-std::array<tiling, 5> tilings(index number_bytes) {
-  const index depth = 64 / number_bytes;
-  return {{{{128, 128}, {16, 16}, depth},
-           {{128, 128}, {16, 16}, 8},
-           {{64, 64}, {16, 16}, 16},
-           {{32, 32}, {8, 8}, 2 * depth},
-           {{32, 32}, {8, 8}, depth}}};
-}
 
 enum class variant { direct, packed, gated };
 
@@ -79,28 +54,20 @@ kernel_call call_for(const product& work, const tiling& tiles, const sources& fr
 /// A built kernel may allow fewer work-items in a group than its device does.
 struct group_too_large {};
 
-/// Calls `multiply` with the largest tiling that the device can run and the product can keep busy.
-template <class Multiply> void with_tiling(const product& work, Multiply multiply) {
+/// Calls `multiply` with the best choice that the device can run.
+template <class Multiply>
+void with_choice(const product& work, index most_depth_parts, Multiply multiply) {
   const device_profile& device = work.device().profile();
-  const product_shape& shape = work.shape();
-  for (const tiling& tiles : tilings(work.number_bytes())) {
-    // The middle size may also fill the device by cutting up the depth.
-    const index tasks =
-        tiles.tiles_in(shape) * (tiles.tile.rows > 64 ? 1 : parts_in(shape.k, 1024));
-    const bool wasteful =
-        2 * std::min(shape.m, shape.n) <= tiles.tile.rows || tasks < work.compute_units();
-    if ((wasteful && tiles.tile.rows > 32) ||
-        tiles.threads() > static_cast<index>(device.limits.work_group_size) ||
-        tiles.local_bytes(work.number_bytes()) > static_cast<index>(device.limits.local_memory))
-      continue;
+  for (const tiled_choice& choice :
+       tiled_choices(device, work.shape(), work.tuned(), most_depth_parts)) {
     try {
-      multiply(tiles);
+      multiply(choice);
       return;
     } catch (const group_too_large&) { // nothing has been stored, so the next can take over
     }
   }
   throw device_error(
-      fmt::format("prod: {} cannot run 64 work-items with 9 KiB of local memory", device.name));
+      fmt::format("prod: {} cannot run 64 work-items with 5 KiB of local memory", device.name));
 }
 
 void launch_tiles(const product& work, const tiling& tiles, const sources& from, index part_depth) {
@@ -135,15 +102,11 @@ void multiply_packed(const product& work, const tiling& tiles) {
   launch_tiles(work, tiles, {variant::packed, {a.get(), b.get()}}, padded_depth(work, a_format));
 }
 
-void multiply_direct(const product& work, const tiling& tiles) {
-  const product_shape& shape = work.shape();
-  // Where the tiles alone would leave the device idle, the depth is shared out too.
-  const index wanted = 512 / tiles.threads() * work.compute_units() / tiles.tiles_in(shape);
-  const index parts =
-      std::clamp<index>(std::min(wanted, shape.k / 128), 1, work.most_depth_parts());
-  const index part_depth = rounded_up(parts_in(shape.k, parts), tiles.depth);
-  work.split_depth(parts_in(shape.k, part_depth), [&](const product& part) {
-    launch_tiles(part, tiles, {variant::direct, {}}, part_depth);
+void multiply_direct(const product& work, const tiled_choice& choice) {
+  const index depth = work.shape().k;
+  const index part_depth = rounded_up(parts_in(depth, choice.depth_parts), choice.tiles.depth);
+  work.split_depth(parts_in(depth, part_depth), [&](const product& part) {
+    launch_tiles(part, choice.tiles, {variant::direct, {}}, part_depth);
   });
 }
 
@@ -151,15 +114,19 @@ void multiply_direct(const product& work, const tiling& tiles) {
 
 void multiply_tiled(context& device, const step& work, bool packed) {
   const product whole(device, work, true);
-  with_tiling(whole, [&](const tiling& tiles) {
-    (packed ? multiply_packed : multiply_direct)(whole, tiles);
+  with_choice(whole, packed ? 1 : whole.most_depth_parts(), [&](const tiled_choice& choice) {
+    if (packed && std::min(choice.tiles.tile.rows, choice.tiles.tile.columns) >=
+                      32) // the side of a packed block
+      multiply_packed(whole, choice.tiles);
+    else
+      multiply_direct(whole, choice);
   });
   record_method(packed ? "packed" : "direct");
 }
 
 void multiply_tiled_unless(const product& work, const buffer& verdict) {
-  with_tiling(work, [&](const tiling& tiles) {
-    launch_tiles(work, tiles, {variant::gated, {&verdict}}, work.shape().k);
+  with_choice(work, 1, [&](const tiled_choice& choice) {
+    launch_tiles(work, choice.tiles, {variant::gated, {&verdict}}, work.shape().k);
   });
 }
 

@@ -1,11 +1,5 @@
 // The multiply of the exact engine, on wgmma. Its sums are exact, and wrap at 32 bits.
 
-#if A_SIGNED
-#define BYTE_TYPES "s8.u8"
-#else
-#define BYTE_TYPES "u8.s8"
-#endif
-
 INLINE void multiply_stage(ring* stages, uint warp, uint sums[FRAGMENTS_M][FRAGMENTS_N * 4]) {
   const uint stage = (ulong)acquire_stage(stages);
   const ulong b = descriptor(stage + A_BYTES, TILE_N);

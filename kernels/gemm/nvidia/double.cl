@@ -1,11 +1,5 @@
-// The multiply of a double product, on the f64 tensor instruction. Each warp takes 64 x 32 of the
-// tile. The operands are packed in chunks of 8 along the depth, and A in fragments.
-
-#define FRAGMENTS_M 4
-#define FRAGMENTS_N 4
-#define FRAGMENT_STEP 16
-
-INLINE uint2 warp_origin(uint warp) { return (uint2)(warp / 4 * 64, warp % 4 * 32); }
+// The multiply of a double product, on the f64 tensor instruction. The operands are packed in chunks
+// of 8 along the depth, and A in fragments.
 
 // The instruction wants depths t and t + 4 from lane t of each four. The order of a sum is ours to
 // choose, so both operands give 2t and 2t + 1 instead, and each load fills neighbouring registers.

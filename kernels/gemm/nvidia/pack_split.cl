@@ -22,7 +22,11 @@ INLINE uint split_off(float* pair, uint method) {
 
 INLINE void write_pieces(global uint4* packed, local block_row* block, long2 origin, long padded_depth,
                          float scale, uint method) {
+#ifdef ONE_PIECE
+  const int pieces = 1, chunks = 1;
+#else
   const int pieces = method == FP16X3 ? 2 : 3, chunks = method == FP16X3 ? FP16_CHUNKS : BF16_CHUNKS;
+#endif
   const uint row = get_local_id(0) % BLOCK;
   packed += (origin.x / PANEL * padded_depth + origin.y) / CHUNK * pieces * PANEL + origin.x % PANEL + row;
   UNROLL for (int q = 0; q < BLOCK * BLOCK / CHUNK / THREADS; ++q) {
@@ -37,6 +41,13 @@ INLINE void write_pieces(global uint4* packed, local block_row* block, long2 ori
   }
 }
 
+#ifdef ONE_PIECE // the operand is 16-bit already, in the narrow type of this method
+KERNEL(THREADS)(global uint4* packed, long rows, long depth, long padded_rows, long padded_depth PARAMETERS) {
+  local block_row block[BLOCK];
+  const long2 origin = read_block(block, rows, depth, padded_rows, padded_depth ARGUMENTS);
+  write_pieces(packed, block, origin, padded_depth, 1.0f, ONE_PIECE);
+}
+#else
 KERNEL(THREADS)(global uint4* packed, global verdict* found, global const float* scales,
                 long first_scale, long rows, long depth, long padded_rows,
                 long padded_depth PARAMETERS) {
@@ -53,3 +64,4 @@ KERNEL(THREADS)(global uint4* packed, global verdict* found, global const float*
     write_pieces(packed, block, origin, padded_depth, 1.0f, BF16X6);
   }
 }
+#endif

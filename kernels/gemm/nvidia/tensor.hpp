@@ -3,9 +3,11 @@
 #include "formula/step.hpp"
 #include "runtime/context.hpp"
 
+#include <tilia/settings.hpp>
+
 namespace tilia::detail {
 
-/// The nvidia back end, for products of float, double or four digits on compute capability 9.0.
-void multiply_on_tensor_cores(context& device, const step& work);
+/// The nvidia back end, by the method `tensor` or `mma`.
+void multiply_on_tensor_cores(context& device, const step& work, product_method method);
 
 } // namespace tilia::detail

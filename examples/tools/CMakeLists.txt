@@ -1,0 +1,8 @@
+include(GNUInstallDirs)
+file(RELATIVE_PATH libraries_from_tools ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+foreach(tool info tune)
+  add_executable(tilia-${tool} ${tool}.cpp)
+  target_link_libraries(tilia-${tool} PRIVATE tilia::tilia)
+  set_target_properties(tilia-${tool} PROPERTIES INSTALL_RPATH $ORIGIN/${libraries_from_tools})
+  install(TARGETS tilia-${tool})
+endforeach()

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <atomic>
+#include <string>
+
+namespace tilia::blas {
+
+/// A routine of another BLAS in the process: the next in link order, or else one that a plug-in has
+/// loaded for itself.
+class next_routine {
+public:
+  explicit next_routine(std::string name) : name_(std::move(name)) {}
+
+  /// Null if there is none yet.
+  void* find();
+
+private:
+  std::string name_;
+  std::atomic<void*> found_{nullptr};
+  std::atomic<unsigned long long> searched_at_{0}; // the count of libraries that had been loaded
+};
+
+} // namespace tilia::blas

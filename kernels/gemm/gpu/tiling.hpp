@@ -1,0 +1,40 @@
+// The parameters of tiled.cl, and which of them suit a device and a shape.
+#pragma once
+
+#include "gemm/methods.hpp"
+
+#include <tilia/tuning.hpp>
+
+#include <optional>
+#include <vector>
+
+namespace tilia::detail {
+
+struct tiling {
+  extent tile;
+  extent group;
+  index depth;
+
+  index threads() const { return group.rows * group.columns; }
+  index tiles_in(const product_shape& shape) const;
+};
+
+/// Nothing unless the parameters are whole, and make a kernel that the device can run.
+std::optional<tiling> tiling_from(const tuning& parameters, const device_profile& device,
+                                  index number_bytes);
+
+std::vector<tuning> tilings_to_try(const device_profile& device, index number_bytes);
+
+/// A tiling, and how many parts the depth is cut into.
+struct tiled_choice {
+  tiling tiles;
+  index depth_parts;
+  /// An estimate, beyond the time of a launch.
+  double microseconds = 0;
+};
+
+/// Those that the device's limits allow, best first. `tuned` is for large products.
+std::vector<tiled_choice> tiled_choices(const device_profile& device, const product_shape& shape,
+                                        const tuning& tuned, index most_depth_parts);
+
+} // namespace tilia::detail

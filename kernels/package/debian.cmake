@@ -1,0 +1,12 @@
+# `cpack` in the build folder makes a .deb of all that is installed.
+set(CPACK_GENERATOR DEB)
+set(CPACK_DEBIAN_PACKAGE_NAME libtilia-dev)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The Tilia project")
+set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ocl-icd-opencl-dev, libstdc++6")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "pocl-opencl-icd | opencl-icd")
+if(TILIA_MPI)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS libscalapack-mpi-dev)
+endif()
+include(CPack)

@@ -1,0 +1,164 @@
+#define BOOST_TEST_MODULE faults
+#include <boost/test/included/unit_test.hpp>
+
+#include "layer.hpp"
+#include "support/limit.hpp"
+#include "support/modular.hpp"
+
+#include "runtime/context.hpp"
+
+#include <CL/cl.h>
+
+#include <functional>
+#include <thread>
+
+using namespace tests;
+using tilia::matrix;
+
+namespace {
+
+tilia::device real_device() { return tilia::find_device(tilia::device_type::cpu); }
+tilia::device small_device() { return tilia::find_device(tilia::device_type::gpu); }
+
+/// What is left on the devices when the pools are emptied.
+std::size_t leaked_bytes() {
+  for (const tilia::device& device : tilia::devices())
+    device.context().trim_to(0);
+  return layer::buffer_bytes();
+}
+
+const rows<float> p = pattern<float>(90, 90);
+const rows<float> square = loop_product(p, p);
+const rows<float> old = filled(90, 90, 7.F);
+
+/// Each gives c the square of a.
+using program = std::function<void(const matrix<float>& a, matrix<float>& c)>;
+const std::vector<std::pair<const char*, program>> programs{
+    {"an update",
+     [](const auto& a, auto& c) { c = prod(a, a) + c - 7 * tilia::scalar_matrix<float>(90, 90); }},
+    {"temporaries",
+     [](const auto& a, auto& c) {
+       c = prod(prod(a, tilia::identity_matrix<float>(90)), a) + sum(a - a) * a;
+     }},
+    {"residues",
+     [](const auto& a, auto& c) {
+       const residues x(a, tilia::modulus(65537));
+       const matrix<int> raised = prod(x, x) + tilia::scalar_matrix<int>(90, 90, 1000);
+       c = raised - tilia::scalar_matrix<int>(90, 90, 1000);
+     }},
+    {"tiles",
+     [](const auto& a, auto& c) {
+       const scoped_limit limit(80 * kibibyte);
+       c = prod(a, a);
+     }},
+    {"a solve", [](const auto& a, auto& c) {
+       const matrix<float> twice = 2 * tilia::identity_matrix<float>(90);
+       c = solve(twice, 2 * prod(a, a));
+     }}};
+
+/// Fails each call of a kind in turn. A statement then either works all the same, or throws and
+/// leaves its matrices as they were; and the next one works.
+void sweep(const program& run, layer::call kind, int status) {
+  for (long nth = 0, failed = 1; failed != 0; nth += 1 + nth / 8) {
+    BOOST_TEST_INFO_SCOPE("failing call " << nth << " with " << status);
+    {
+      const auto a = matrix_of(p);
+      auto c = matrix_of(old);
+      layer::fail(kind, nth, status);
+      try {
+        run(a, c);
+        failed = layer::has_failed() ? 1 : 0;
+      } catch (const tilia::error&) {
+        BOOST_TEST(layer::has_failed());
+        BOOST_TEST(holds(c, old));
+        run(a, c);
+      }
+      BOOST_TEST(holds(c, square));
+      BOOST_TEST(holds(a, p));
+      BOOST_TEST((failed != 0 || nth > 0 || kind == layer::call::build));
+    }
+    BOOST_TEST(leaked_bytes() == 0U);
+  }
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_CASE(a_failure_at_any_call_loses_nothing) {
+  for (const tilia::device& device : {real_device(), small_device()})
+    for (const auto& [name, run] : programs) {
+      BOOST_TEST_INFO_SCOPE(name << (device == small_device() ? " on the small GPU" : ""));
+      const tilia::scoped_device scope(device);
+      sweep(run, layer::call::build, CL_BUILD_PROGRAM_FAILURE);
+      sweep(run, layer::call::allocation, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+      sweep(run, layer::call::launch, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+      sweep(run, layer::call::launch, CL_OUT_OF_RESOURCES);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_late_shortage_is_tried_again_in_smaller_tiles) {
+  const tilia::scoped_device scope(small_device());
+  const matrix<float> ones(300, 300, 1);
+  matrix<float> c(300, 300, 2);
+  layer::allow_only(200 * kibibyte);
+  const tilia::plan done = tilia::plan_of([&] { c += prod(ones, ones); });
+  layer::allow_only(tilia::no_memory_limit);
+  BOOST_TEST(done.tiles.size() > 1U);
+  BOOST_TEST(holds(c, filled(300, 300, 302.F)));
+}
+
+BOOST_AUTO_TEST_CASE(the_driver_is_never_asked_for_more_than_the_limit) {
+  for (const tilia::device& device : {real_device(), small_device()}) {
+    BOOST_TEST(leaked_bytes() == 0U);
+    const tilia::scoped_device scope(device);
+    const scoped_limit limit(300 * kibibyte);
+    layer::most_buffer_bytes();
+    std::vector<matrix<float>> all;
+    for (std::size_t n = 100; n < 400; n += 70) {
+      const matrix<float> ones(n, n, 1);
+      all.emplace_back(prod(ones, ones));
+    }
+    BOOST_TEST(holds(all.front(), filled(100, 100, 100.F)));
+    BOOST_TEST(layer::most_buffer_bytes() <= 300 * kibibyte);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_late_error_is_raised_at_the_next_wait) {
+  const auto a = matrix_of(p);
+  matrix<float> c = prod(a, a);
+  layer::fail(layer::call::wait, 0, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+  BOOST_CHECK_EXCEPTION(tilia::finish(), tilia::device_error,
+                        says("CL_MEM_OBJECT_ALLOCATION_FAILURE"));
+
+  // A thread waits as it ends, where it cannot throw.
+  std::thread([&] {
+    c = prod(a, a);
+    layer::fail(layer::call::wait, 0, CL_OUT_OF_RESOURCES);
+  }).join();
+  BOOST_CHECK_EXCEPTION(rows_of(c), tilia::device_error, says("CL_OUT_OF_RESOURCES"));
+  BOOST_TEST(holds(matrix<float>(prod(a, a)), square));
+}
+
+BOOST_AUTO_TEST_CASE(a_device_without_double_says_so) {
+  const tilia::scoped_device scope(small_device());
+  const auto a = matrix_of(pattern<double>(90, 90));
+  BOOST_CHECK_EXCEPTION(matrix<double>(prod(a, a)), tilia::device_error, says("has no double"));
+}
+
+BOOST_AUTO_TEST_CASE(no_buffer_is_used_in_another_context) {
+  auto a = matrix_of(p);
+  for (const tilia::device& device : {small_device(), real_device(), small_device()}) {
+    const tilia::scoped_device scope(device);
+    a = prod(a, tilia::identity_matrix<float>(90));
+  }
+  BOOST_TEST(holds(a, p));
+  BOOST_TEST(layer::uses_in_wrong_context() == 0);
+
+  // The layer does see it.
+  const auto foreign = small_device().context().lease(4);
+  std::array<std::byte, 4> bytes{};
+  try {
+    real_device().context().read(*foreign, 0, bytes.data(), bytes.size());
+  } catch (const tilia::device_error&) { // as a driver may
+  }
+  BOOST_TEST(layer::uses_in_wrong_context() == 1);
+}

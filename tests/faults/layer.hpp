@@ -1,0 +1,30 @@
+// A layer between Tilia and the OpenCL loader. The test program defines OpenCL's functions itself,
+// and passes each call on. The first device is shown as it is, and the second as a small GPU with
+// no double, 64 work-items, 16 KiB of local memory, and memory of its own.
+#pragma once
+
+#include <cstddef>
+
+namespace layer {
+
+enum class call { allocation, build, launch, wait };
+
+/// Makes the nth call of a kind from now on fail with an OpenCL status, once. The first is 0.
+void fail(call kind, long nth, int status);
+
+/// Whether that has happened. It will not afterwards.
+bool has_failed();
+
+/// Makes every launch fail for want of memory while buffers of more than this exist, as does a
+/// driver that allocates late.
+void allow_only(std::size_t bytes);
+
+/// The size of the buffers that exist.
+std::size_t buffer_bytes();
+/// The most since the last call.
+std::size_t most_buffer_bytes();
+
+/// How often a buffer has met a queue or a kernel of another context.
+long uses_in_wrong_context();
+
+} // namespace layer

@@ -1,0 +1,79 @@
+#include "support/limit.hpp"
+#include "support/rows.hpp"
+#include "support/ways.hpp"
+
+using namespace tests;
+using tilia::matrix;
+
+namespace {
+
+template <class T> rows<T> loop_batch(const rows<T>& a, const rows<T>& b) {
+  const auto k = static_cast<std::ptrdiff_t>(a[0].size());
+  const auto count = static_cast<std::ptrdiff_t>(b.size()) / k;
+  const auto m = static_cast<std::ptrdiff_t>(a.size()) / count;
+  rows<T> c;
+  for (std::ptrdiff_t member = 0; member < count; ++member)
+    for (const std::vector<T>& line :
+         loop_product(rows<T>(a.begin() + member * m, a.begin() + (member + 1) * m),
+                      rows<T>(b.begin() + member * k, b.begin() + (member + 1) * k)))
+      c.push_back(line);
+  return c;
+}
+
+template <class T, class Layout = tilia::row_major>
+void check_batch(std::size_t count, std::size_t m, std::size_t n, std::size_t k) {
+  BOOST_TEST_INFO_SCOPE(count << " of " << m << 'x' << n << 'x' << k);
+  const rows<T> a = pattern<T>(count * m, k);
+  const rows<T> b = pattern<T>(count * k, n, 1);
+  const rows<T> ab = loop_batch(a, b);
+  auto c = matrix_of<Layout>(ab);
+  const tilia::plan done =
+      tilia::plan_of([&] { c = 3 * c - 2 * batch_prod(matrix_of(a), matrix_of<Layout>(b)); });
+  BOOST_TEST(holds(c, ab));
+  BOOST_TEST(done.kernels.size() <= std::max<std::size_t>(1, done.tiles.size()));
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(batches)
+
+BOOST_AUTO_TEST_CASE(a_batch_is_one_launch) {
+  in_each({on_host, on_device, {"direct", {tilia::product_method::direct, 0}}},
+          [](const way& /*chosen*/) {
+            check_batch<float>(1000, 32, 32, 32);
+            check_batch<float>(50, 1, 5, 1);
+            check_batch<float>(1, 3, 1, 4);
+            check_batch<float>(3, 67, 41, 803);
+            check_batch<std::complex<float>, tilia::column_major>(11, 9, 5, 6);
+          });
+}
+
+BOOST_AUTO_TEST_CASE(a_batch_is_cut_between_its_members) {
+  const scoped_limit limit(256 * kibibyte);
+  check_batch<float>(333, 20, 19, 18);
+}
+
+BOOST_AUTO_TEST_CASE(a_batch_has_views_and_may_overwrite_its_operand) {
+  on_host_and_device([] {
+    const rows<float> entries = pattern<float>(12, 3);
+    const rows<float> squares = loop_batch(entries, entries);
+    auto a = matrix_of(entries);
+    BOOST_TEST(batch_prod(a, a)(7, 2) == squares[7][2]);
+    BOOST_TEST(holds(matrix<float>(trans(batch_prod(a, a))), transposed(squares)));
+    BOOST_TEST(holds(matrix<float>(subrange(batch_prod(a, a), 3, 9, 0, 3)),
+                     rows<float>(&squares[3], &squares[9])));
+    a = batch_prod(a, a);
+    BOOST_TEST(holds(a, squares));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(stacks_that_do_not_match_are_refused) {
+  matrix<float> c;
+  BOOST_CHECK_EXCEPTION(c = batch_prod(matrix<float>(6, 2), matrix<float>(5, 2)),
+                        tilia::shape_error, says("6x2 and the right is 5x2"));
+  BOOST_CHECK_THROW(c = batch_prod(matrix<float>(7, 2), matrix<float>(6, 2)), tilia::shape_error);
+  c = batch_prod(matrix<float>(2, 0), matrix<float>(0, 3));
+  BOOST_TEST(holds(c, filled(2, 3, 0.F)));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,63 @@
+#include "support/folder.hpp"
+#include "support/rows.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <fstream>
+#include <set>
+#include <sstream>
+
+using namespace tests;
+using tilia::matrix;
+
+BOOST_AUTO_TEST_SUITE(diagnostics)
+
+BOOST_AUTO_TEST_CASE(a_profile_has_each_kernel_with_its_work) {
+  const auto a = matrix_of(pattern<float>(100, 100));
+  matrix<float> c;
+  const tilia::profile timed;
+  const tilia::plan done = tilia::plan_of([&] {
+    c = prod(a, a);
+    c += a;
+  });
+  const std::vector<tilia::kernel_time> kernels = timed.kernels();
+  BOOST_REQUIRE(kernels.size() == done.kernels.size());
+  BOOST_TEST(kernels.front().operations == 2e6);
+  BOOST_TEST((kernels.back().name == "elementwise" && kernels.back().bytes == 80000 &&
+              kernels.back().seconds > 0));
+  std::ostringstream text;
+  text << timed;
+  BOOST_TEST(text.str().find("GOP/s") != std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(a_trace_is_json_with_an_event_for_each_kernel) {
+  const temporary_folder folder;
+  const auto a = matrix_of(pattern<float>(100, 100));
+  BOOST_CHECK_EXCEPTION(tilia::set_trace_file(folder / "missing" / "trace.json"), tilia::error,
+                        says("cannot be written"));
+  tilia::set_trace_file(folder / "trace.json");
+  const tilia::plan done = tilia::plan_of([&] { matrix<float>(prod(a, prod(a, a))); });
+  tilia::set_trace_file("");
+  const nlohmann::json events = nlohmann::json::parse(std::ifstream(folder / "trace.json"));
+  BOOST_REQUIRE(events.size() == 1 + done.kernels.size());
+  BOOST_TEST(events[0]["args"]["name"].get<std::string>() == tilia::current_device().name());
+  BOOST_TEST(events[1]["name"].get<std::string>() == done.kernels[0]);
+  BOOST_TEST((events[1]["ph"] == "X" && events[2]["ts"] > events[1]["ts"]));
+}
+
+BOOST_AUTO_TEST_CASE(a_kernel_can_be_written_out) {
+  const temporary_folder folder;
+  tilia::set_dump_directory(folder / "kernels");
+  const matrix<float> c = element_asin(element_acos(element_ceil(matrix_of(filled(2, 2, 1.F)))));
+  tilia::set_dump_directory("");
+  std::set<std::string> kinds;
+  for (const auto& file : std::filesystem::directory_iterator(folder / "kernels")) {
+    kinds.insert(file.path().extension() == ".ptx" ? ".bin" : file.path().extension());
+    std::ostringstream text;
+    text << std::ifstream(file.path()).rdbuf();
+    BOOST_TEST((file.path().extension() != ".cl" || text.str().find("asin(") != std::string::npos));
+  }
+  BOOST_TEST((kinds == std::set<std::string>{".bin", ".cl", ".log"}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
