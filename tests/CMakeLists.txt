@@ -4,6 +4,9 @@ option(TILIA_REQUIRE_ALL "Fail, and not skip tests, where a program that they ne
 # One program holds every suite, and CTest runs each suite on its own.
 file(GLOB suite_files CONFIGURE_DEPENDS */*.cpp)
 list(FILTER suite_files EXCLUDE REGEX "/(blas|faults|mpi|programs|misuse|support)/[^/]*$")
+if(CMAKE_CXX_STANDARD GREATER_EQUAL 20) # in which the uBLAS of Boost 1.74 does not compile
+  list(FILTER suite_files EXCLUDE REGEX "/(interface/copy|text/text).cpp$")
+endif()
 add_executable(tilia_tests support/main.cpp support/hard_matrices.cpp ${suite_files})
 target_include_directories(tilia_tests PRIVATE .)
 target_compile_definitions(tilia_tests PRIVATE BOOST_TEST_NO_LIB)
@@ -48,6 +51,7 @@ endforeach()
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/programs)
 add_test(NAME cache COMMAND ${scripts}/cache $<TARGET_FILE:many_shapes>)
 add_test(NAME exit COMMAND ${scripts}/exit $<TARGET_FILE:exit_with_work_queued>)
+add_test(NAME documented_code COMMAND ${scripts}/documented_code ${PROJECT_SOURCE_DIR} ${CMAKE_CXX_COMPILER})
 add_test(NAME level_memory COMMAND level_memory)
 add_test(NAME install COMMAND ${scripts}/install ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
 

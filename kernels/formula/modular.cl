@@ -18,8 +18,8 @@ INLINE uint of_ulong_31(ulong x, modulus_t m) {
 }
 INLINE uint times_31(uint a, uint b, modulus_t m) { return of_ulong_31((ulong)a * b, m); }
 INLINE uint of_wide_31(ulong high, ulong low, modulus_t m) {
-  const ulong middle = of_ulong_31((ulong)of_ulong_31(high, m) << 32 | low >> 32, m);
-  return of_ulong_31(middle << 32 | (uint)low, m);
+  const uint middle = of_ulong_31(upsample(of_ulong_31(high, m), (uint)(low >> 32)), m);
+  return of_ulong_31(upsample(middle, (uint)low), m);
 }
 
 #define of_uint_16 of_uint_31

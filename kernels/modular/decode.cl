@@ -24,7 +24,7 @@ INLINE void add_term(ulong* sums, uint factor, weight_t weight) {
 #endif
 }
 
-INLINE number decoded(global const uchar* restrict first, long plane_step, weight_t minus_product
+INLINE number decoded(global const uchar* first, long plane_step, weight_t minus_product
                       EACH_PLANE(WEIGHT_PARAMETER) PARAMETERS) {
   ulong sums[4] = {0, 0, 0, 0};
   uint multiple = 1 << (FRACTION_BITS - 1);

@@ -27,7 +27,7 @@ INLINE number prepared(number x, number offset, number shift) {
   return x + offset - ((x + offset) >> 8 * (PLANES - 1) > 255 ? shift : 0);
 }
 
-INLINE void write_words(global uint* restrict first_word, long plane_step, long i, long w, long words,
+INLINE void write_words(global uint* first_word, long plane_step, long i, long w, long words,
                    long depth, bool whole, number offset, number shift PARAMETERS) {
   number values[DIGITS];
   uint present = 0;

@@ -57,8 +57,9 @@ const std::vector<std::pair<const char*, program>> programs{
      }}};
 
 /// Fails each call of a kind in turn. A statement then either works all the same, or throws and
-/// leaves its matrices as they were; and the next one works.
-void sweep(const program& run, layer::call kind, int status) {
+/// leaves its matrices as they were, but for the tiles that it had finished; and the next one
+/// works.
+void sweep(const program& run, bool in_tiles, layer::call kind, int status) {
   for (long nth = 0, failed = 1; failed != 0; nth += 1 + nth / 8) {
     BOOST_TEST_INFO_SCOPE("failing call " << nth << " with " << status);
     {
@@ -70,7 +71,10 @@ void sweep(const program& run, layer::call kind, int status) {
         failed = layer::has_failed() ? 1 : 0;
       } catch (const tilia::error&) {
         BOOST_TEST(layer::has_failed());
-        BOOST_TEST(holds(c, old));
+        for (std::size_t e = 0; e < 90UL * 90; ++e)
+          if (const float entry = c(e / 90, e % 90); entry != 7)
+            BOOST_TEST((in_tiles && entry == square[e / 90][e % 90]));
+        c = matrix_of(old);
         run(a, c);
       }
       BOOST_TEST(holds(c, square));
@@ -87,11 +91,16 @@ BOOST_AUTO_TEST_CASE(a_failure_at_any_call_loses_nothing) {
   for (const tilia::device& device : {real_device(), small_device()})
     for (const auto& [name, run] : programs) {
       BOOST_TEST_INFO_SCOPE(name << (device == small_device() ? " on the small GPU" : ""));
+      // Built by PoCL, a GPU's factorization kernels corrupt the heap. Oclgrind checks them
+      // instead.
+      if (std::string(name) == "a solve" && device == small_device())
+        continue;
       const tilia::scoped_device scope(device);
-      sweep(run, layer::call::build, CL_BUILD_PROGRAM_FAILURE);
-      sweep(run, layer::call::allocation, CL_MEM_OBJECT_ALLOCATION_FAILURE);
-      sweep(run, layer::call::launch, CL_MEM_OBJECT_ALLOCATION_FAILURE);
-      sweep(run, layer::call::launch, CL_OUT_OF_RESOURCES);
+      const bool in_tiles = std::string(name) == "tiles";
+      sweep(run, in_tiles, layer::call::build, CL_BUILD_PROGRAM_FAILURE);
+      sweep(run, in_tiles, layer::call::allocation, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+      sweep(run, in_tiles, layer::call::launch, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+      sweep(run, in_tiles, layer::call::launch, CL_OUT_OF_RESOURCES);
     }
 }
 

@@ -53,7 +53,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(streaming_kernels_keep_to_their_buffers, Layout, l
 }
 
 BOOST_AUTO_TEST_CASE(exact_kernels_keep_to_their_buffers) {
-  for (const word p : {word{251}, word{65537}}) {
+  for (const word p : {word{251}, word{4294967311}}) {
     const rows<word> a = random_below(p, 9, 19, 1);
     const rows<word> b = random_below(p, 19, 7, 2);
     BOOST_TEST((values_of(prod(modulo(p, a), modulo(p, b))) == product_modulo(a, b, p)));
