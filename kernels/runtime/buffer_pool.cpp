@@ -57,6 +57,8 @@ std::shared_ptr<buffer> buffer_pool::lease(std::size_t bytes) {
   std::unique_ptr<buffer> reused = std::move(*found);
   idle_.erase(found);
   idle_bytes_ -= size;
+  const std::size_t needed = leased_bytes_ + size;
+  shrink_to(std::max(capacity_of(*profile_), needed) - needed); // the limit may have been lowered
   return lent(std::move(reused));
 }
 

@@ -73,6 +73,18 @@ BOOST_AUTO_TEST_CASE(devices_share_the_tiles_of_a_product, *precondition(with_tw
   BOOST_TEST(holds(c, ab));
 }
 
+BOOST_AUTO_TEST_CASE(a_lowered_limit_holds_while_speeds_are_measured,
+                     *precondition(with_two_devices)) {
+  const scoped_sharing scope(tilia::devices());
+  const matrix<float> a(400, 400, 1);
+  matrix<float> c = prod(a, a); // leaves idle buffers of the sizes that a measurement takes
+  const scoped_limit limit(300 * kibibyte);
+  c = 2 * prod(a, a);
+  BOOST_TEST(holds(c, filled(400, 400, 800.F)));
+  for (const tilia::device& device : tilia::devices())
+    BOOST_TEST(memory_used(device).most <= 300 * kibibyte);
+}
+
 BOOST_AUTO_TEST_CASE(a_product_that_would_not_gain_is_not_shared, *precondition(with_two_devices)) {
   const scoped_sharing scope(tilia::devices());
   const matrix<float> a(4000, 16, 1);
