@@ -6,8 +6,6 @@
 
 #include <fmt/core.h>
 
-#include <tilia/error.hpp>
-
 #include <algorithm>
 
 namespace tilia::detail {

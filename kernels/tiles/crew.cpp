@@ -141,7 +141,7 @@ bool sharing_pays(const crew& devices, const node& root) {
   const node& product = *largest_product(root);
   const box whole = box_of_product(product);
   // The operands go to about three tiles each, and the result may go both ways.
-  const double traffic = static_cast<double>(
+  const auto traffic = static_cast<double>(
       facts(partial_type(product)).bytes *
       (3 * (whole.size.rows + whole.size.columns) * whole.depth + 2 * count_of(whole.size)));
   return whole.volume() / (together + of_cpus) + traffic / gathering_rate <=

@@ -38,7 +38,7 @@ const std::vector<std::pair<const char*, program>> programs{
      [](const auto& a, auto& c) { c = prod(a, a) + c - 7 * tilia::scalar_matrix<float>(90, 90); }},
     {"temporaries",
      [](const auto& a, auto& c) {
-       c = prod(prod(a, tilia::identity_matrix<float>(90)), a) + sum(a - a) * a;
+       c = prod(prod(a, tilia::identity_matrix<float>(90)), a) + sum(a - trans(a)) * a;
      }},
     {"residues",
      [](const auto& a, auto& c) {

@@ -89,13 +89,15 @@ BOOST_FIXTURE_TEST_CASE(saved_tuning_is_found_again, own_cache) {
 
   // Version 1, with its name, as an editor may have saved it.
   BOOST_TEST(std::filesystem::path(path).filename() == "tuning-99f610913dac78cb.json");
-  std::ofstream(path)
-      << "\xef\xbb\xbf{\"version\": 1, \"platform\": \"Example\", \"device\": \"Example GPU\",\r\n"
-         "\"products\": {\"float\": {\"tile_rows\": 64, \"tile_columns\": 64, \"group_rows\": 8, "
-         "\"group_columns\": 8, \"depth\": 8}}}\r\n";
+  std::ofstream(path) << "\xef\xbb\xbf"
+                      << R"({"version": 1, "platform": "Example", "device": "Example GPU",)"
+                      << "\r\n"
+                      << R"("products": {"float": {"tile_rows": 64, "tile_columns": 64, )"
+                      << R"("group_rows": 8, "group_columns": 8, "depth": 8}}})"
+                      << "\r\n";
   BOOST_TEST(tiling_from(saved_tuning(device).get("float"), device, 4).value().tile.rows == 64);
 
-  for (const char* unusable : {"", "{\"version\": 1, \"prod", "[]",
+  for (const char* unusable : {"", R"({"version": 1, "prod)", "[]",
                                R"({"version": 2, "products": {"float": {"depth": 8}}})"}) {
     std::ofstream(path) << unusable;
     BOOST_TEST(saved_tuning(device).get("float").empty());

@@ -11,7 +11,7 @@ namespace benchmarks {
 namespace {
 
 std::shared_ptr<nmod_mat_struct> matrix_of(const exact_job& job, const std::uint64_t* entries) {
-  const std::shared_ptr<nmod_mat_struct> made(new nmod_mat_struct, [](nmod_mat_struct* m) {
+  std::shared_ptr<nmod_mat_struct> made(new nmod_mat_struct, [](nmod_mat_struct* m) {
     nmod_mat_clear(m);
     delete m;
   });

@@ -71,7 +71,7 @@ struct user_matrix {
 handle expose(const user_matrix& matrix);
 
 /// Assigns to a whole matrix, which takes the size of the expression.
-void assign(handle& destination, node& root);
+void assign(handle& destination, node& value);
 
 /// Assigns to a part of `owner`, which must have the size of the expression.
 void assign(const handle& owner, const view& destination, node& root);
