@@ -10,6 +10,8 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
+#include <tuple>
 
 namespace tilia {
 
@@ -36,7 +38,14 @@ device adopt_device(cl_context context, cl_device_id id, cl_command_queue queue)
     if ((given.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
       throw device_error("adopt_device: the queue must run in order; give none, and one is made");
   }
-  return device(*new detail::context(id, known->context().profile(), context, queue));
+  // Like every device it is never destroyed. It retains these objects, so they stay distinct.
+  using key = std::tuple<cl_context, cl_device_id, cl_command_queue>;
+  static std::mutex mutex;
+  static auto* const adopted = new std::map<key, detail::context>;
+  const std::lock_guard lock(mutex);
+  return device(
+      adopted->try_emplace({context, id, queue}, id, known->context().profile(), context, queue)
+          .first->second);
 }
 
 namespace detail {

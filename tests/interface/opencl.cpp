@@ -85,6 +85,7 @@ BOOST_AUTO_TEST_CASE(a_buffer_that_was_handed_out_is_the_truth) {
   cl_device_id id = native_device(device);
   cl_context context = clCreateContext(nullptr, 1, &id, nullptr, nullptr, nullptr);
   const tilia::scoped_device scope(tilia::adopt_device(context, id));
+  BOOST_TEST((tilia::adopt_device(context, id) == tilia::current_device()));
   clReleaseContext(context);
   const matrix<float> first = -a;
   a += first;
