@@ -132,7 +132,7 @@ private:
       const auto a = operand(m, k);
       const auto b = leaf(n, n);
       return {outer_prod(row_sum(a), diag(b)),
-              a.value.rowwise().sum() * b.value.diagonal().transpose()};
+              a.value * reference::Ones(a.value.cols(), 1) * b.value.diagonal().transpose()};
     }
     const auto a = operand(m, n);
     const auto b = choice == 6 ? leaf(m, n) : operand(m, n);
