@@ -29,10 +29,6 @@ constexpr std::array<prime, 5> primes{{{"251", 251},
                                        {"31 bits", 2147483647},
                                        {"61 bits", 2305843009213693951}}};
 
-bool on_gpu() { return tilia::current_device().type() == tilia::device_type::gpu; }
-
-double cube(std::size_t n) { return static_cast<double>(n * n * n); }
-
 /// The vendor's product of T, on random data.
 template <class T> void add_floating_peer(std::vector<contender>& contenders, std::size_t n) {
   std::vector<T> entries;
@@ -42,11 +38,6 @@ template <class T> void add_floating_peer(std::vector<contender>& contenders, st
                           std::get<preparer<T>>(rival.prepare)(
                               {n, n, n, entries.data(), entries.data(), true, false, false})
                               .run});
-}
-
-void report_rate(const std::string& title, const std::vector<contender>& contenders,
-                 std::size_t n) {
-  report(title, contenders, 2 * cube(n) * (on_gpu() ? 1e-12 : 1e-9), on_gpu() ? "TOP/s" : "GOP/s");
 }
 
 /// Adds the peers that can do a job, and checks that they agree with Tilia.
@@ -88,7 +79,7 @@ void time_product(const prime& p, std::size_t n) {
     add_floating_peer<double>(contenders, n);
   else
     add_exact_peers(contenders, exact_task::product, a, b, c(n - 1, n - 1));
-  report_rate(title, contenders, n);
+  report_rate(title, contenders, n, "OP");
 }
 
 template <class T> void time_integers(std::size_t n) {
@@ -104,7 +95,7 @@ template <class T> void time_integers(std::size_t n) {
   std::vector<contender> contenders{finished("Tilia", [&] { c = prod(a, b); })};
   if (on_gpu())
     add_floating_peer<float>(contenders, n);
-  report_rate(title, contenders, n);
+  report_rate(title, contenders, n, "OP");
 }
 
 void time_elimination(exact_task task, const prime& p, std::size_t n) {

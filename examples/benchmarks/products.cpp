@@ -119,7 +119,6 @@ bool is_listed(const std::string& peer_name, const std::string& list) {
   return (' ' + list).find(' ' + peer_name.substr(0, peer_name.find(' '))) != std::string::npos;
 }
 
-bool on_gpu() { return tilia::current_device().type() == tilia::device_type::gpu; }
 const char* rate_unit() { return on_gpu() ? "TFLOP/s" : "GFLOP/s"; }
 
 double work_of(const product_case& c) {

@@ -14,8 +14,6 @@
 namespace benchmarks {
 namespace {
 
-bool on_gpu() { return tilia::current_device().type() == tilia::device_type::gpu; }
-
 auto square(const ordinary_memory<float>& entries, std::size_t n) {
   return wrap(tilia::strided_matrix{entries.get(), n, n, static_cast<std::ptrdiff_t>(n), 1});
 }
@@ -31,12 +29,6 @@ template <class A, class B, class C> void check_product(const A& a, const B& b, 
   const tilia::vector<double> expected = prod(a, prod(b, x));
   if (!(norm_2(prod(c, x) - expected) < 1e-5 * norm_2(expected)))
     throw std::runtime_error("the product is wrong");
-}
-
-void report_rate(const std::string& title, const std::vector<contender>& contenders,
-                 std::size_t n) {
-  report(title, contenders, 2 * static_cast<double>(n * n * n) * (on_gpu() ? 1e-12 : 1e-9),
-         on_gpu() ? "TFLOP/s" : "GFLOP/s");
 }
 
 /// Calls `run` under a limit, and checks that it was kept.
@@ -68,7 +60,7 @@ void time_limited(std::size_t n, std::size_t limit) {
           {rival.name == "cuBLAS" ? "cuBLAS with all on the GPU" : rival.name,
            std::get<preparer<float>>(rival.prepare)({n, n, n, a.get(), b.get(), true, true, false})
                .run});
-  report_rate(title, contenders, n);
+  report_rate(title, contenders, n, "FLOP");
 }
 
 void time_copies(std::size_t mebibytes) {
@@ -114,7 +106,7 @@ void time_sharing(std::size_t n, std::size_t limit) {
   report_rate(title,
               {finished("Tilia", [&] { among(tilia::devices()); }),
                finished("the best alone", [&] { among({}); })},
-              n);
+              n, "FLOP");
 }
 
 } // namespace

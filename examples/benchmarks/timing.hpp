@@ -35,6 +35,8 @@ bool wanted_peer(const std::string& name);
 /// The value of an argument such as `--plot=rates.svg`, or nothing.
 std::string option(const std::string& name);
 
+inline bool on_gpu() { return tilia::current_device().type() == tilia::device_type::gpu; }
+
 /// The median seconds of each contender.
 std::vector<double> median_seconds(const std::vector<contender>& contenders);
 
@@ -42,5 +44,12 @@ std::vector<double> median_seconds(const std::vector<contender>& contenders);
 /// Gives the seconds of each.
 std::vector<double> report(const std::string& title, const std::vector<contender>& contenders,
                            double work, const std::string& unit);
+
+/// Reports a product of n by n. `operation` names what is counted, as FLOP does.
+inline void report_rate(const std::string& title, const std::vector<contender>& contenders,
+                        std::size_t n, const std::string& operation) {
+  report(title, contenders, 2 * static_cast<double>(n * n * n) * (on_gpu() ? 1e-12 : 1e-9),
+         (on_gpu() ? "T" : "G") + operation + "/s");
+}
 
 } // namespace benchmarks

@@ -33,7 +33,6 @@ void time_products(const char* name, entry_type type, std::size_t n, std::size_t
   if (!(norm_2(row(c, last) - expected) <= (sizeof(T) == 2 ? 1e-2 : 1e-5) * norm_2(expected)))
     throw std::runtime_error(title + " is wrong");
 
-  const bool on_gpu = tilia::current_device().type() == tilia::device_type::gpu;
   std::vector<contender> contenders{finished("Tilia", multiply)};
   if (tilia::current_device().platform().find("NVIDIA") != std::string::npos && cublas_typed()) {
     const ordinary_memory<std::byte> entries = uninitialised<std::byte>(count * n * n * sizeof(T));
@@ -43,8 +42,8 @@ void time_products(const char* name, entry_type type, std::size_t n, std::size_t
   }
   const bool is_complex = type == entry_type::complex || type == entry_type::double_complex;
   report(title, contenders,
-         (is_complex ? 8 : 2) * static_cast<double>(count * n * n * n) * (on_gpu ? 1e-12 : 1e-9),
-         on_gpu ? "TFLOP/s" : "GFLOP/s");
+         (is_complex ? 8 : 2) * static_cast<double>(count * n * n * n) * (on_gpu() ? 1e-12 : 1e-9),
+         on_gpu() ? "TFLOP/s" : "GFLOP/s");
 }
 
 } // namespace
