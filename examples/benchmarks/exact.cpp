@@ -33,7 +33,7 @@ constexpr std::array<prime, 5> primes{{{"251", 251},
 template <class T> void add_floating_peer(std::vector<contender>& contenders, std::size_t n) {
   std::vector<T> entries;
   copy(tilia::random_vector<T>(n * n, 1, tilia::uniform{-1, 1}), entries);
-  for (const peer& rival : peers())
+  for (const peer& rival : peers<peer>())
     contenders.push_back({rival.name + (sizeof(T) == 4 ? " SGEMM" : " DGEMM"),
                           std::get<preparer<T>>(rival.prepare)(
                               {n, n, n, entries.data(), entries.data(), true, false, false})
@@ -47,7 +47,7 @@ void add_exact_peers(std::vector<contender>& contenders, exact_task task, const 
   std::vector<std::uint64_t> entries(2 * n * n);
   copy(a, tilia::strided_matrix{entries.data(), n, n, static_cast<std::ptrdiff_t>(n), 1});
   copy(b, tilia::strided_matrix{&entries[n * n], n, n, static_cast<std::ptrdiff_t>(n), 1});
-  for (const exact_peer& rival : exact_peers()) {
+  for (const exact_peer& rival : peers<exact_peer>()) {
     const prepared_exact run =
         wanted_peer(rival.name)
             ? rival.prepare({task, n, a.modulus().value(), entries.data(), &entries[n * n]})

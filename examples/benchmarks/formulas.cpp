@@ -193,7 +193,7 @@ void time_against_viennacl([[maybe_unused]] std::size_t n) {
 int main(int argc, char** argv) try {
   using namespace benchmarks;
   start(argc, argv);
-  time_bandwidth(tilia::current_device().type() == tilia::device_type::gpu ? 16384 : 8192);
+  time_bandwidth(benchmarks::on_gpu() ? 16384 : 8192);
   time_against_viennacl(8192);
   time_epilogue(4096);
   time_few_rows(1, 1000, 12000);

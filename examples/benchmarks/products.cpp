@@ -131,7 +131,7 @@ template <class T> std::vector<contender> contenders_for(const product_case& c) 
       c.m,         c.n, c.k, entries, entries + c.m * c.k, c.layouts[0] == 'r', c.layouts[1] == 'r',
       c.accumulate};
   std::vector<contender> contenders{checked("Tilia", job, prepare_tilia(job, c.method))};
-  for (const peer& rival : peers())
+  for (const peer& rival : peers<peer>())
     if (is_listed(rival.name, c.rivals) && wanted_peer(rival.name))
       contenders.push_back(checked(rival.name, job, std::get<preparer<T>>(rival.prepare)(job)));
   return contenders;

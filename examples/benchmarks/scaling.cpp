@@ -54,7 +54,7 @@ void time_limited(std::size_t n, std::size_t limit) {
   std::vector<contender> contenders{{"Tilia", [&] { limited(limit, multiply); }}};
   if (!on_gpu())
     contenders.push_back({"with no limit", multiply});
-  for (const peer& rival : peers())
+  for (const peer& rival : peers<peer>())
     if (on_gpu() && wanted_peer(rival.name))
       contenders.push_back(
           {rival.name == "cuBLAS" ? "cuBLAS with all on the GPU" : rival.name,

@@ -55,7 +55,7 @@ void time_factorization(factorization kind, std::size_t n, const std::string& ri
   std::vector<contender> contenders{
       finished("Tilia", [&] { with_factors([](const auto& /*factors*/) {}); })};
   std::vector<T> entries;
-  for (const solver_peer& rival : solver_peers())
+  for (const solver_peer& rival : peers<solver_peer>())
     if (rivals.find(rival.name) != std::string::npos) {
       entries.resize(n * n);
       copy(trans(a),
@@ -85,7 +85,7 @@ template <class T> void time_triangular(std::size_t n) {
 }
 
 template <class T> void time_all() {
-  const bool gpu = tilia::current_device().type() == tilia::device_type::gpu;
+  const bool gpu = on_gpu();
   const bool nvidia = tilia::current_device().platform().find("NVIDIA") != std::string::npos;
   const std::string vendor = nvidia ? "cuSOLVER" : "OpenBLAS";
   const std::size_t large = gpu ? 16384 : 3000;

@@ -52,7 +52,7 @@ void time_products(const char* name, entry_type type, std::size_t n, std::size_t
 int main(int argc, char** argv) try {
   using namespace benchmarks;
   start(argc, argv);
-  const std::size_t n = tilia::current_device().type() == tilia::device_type::gpu ? 8192 : 1024;
+  const std::size_t n = benchmarks::on_gpu() ? 8192 : 1024;
   time_products<std::complex<float>>("complex float", entry_type::complex, n);
   time_products<std::complex<double>>("complex double", entry_type::double_complex, n / 2);
   time_products<tilia::half>("half", entry_type::half, n);

@@ -28,7 +28,8 @@ template <class T> prepared_product<T> prepare(const product_job<T>& job) {
   return {run, [=](T* out) { cl::copy(queue, c, out, out + job.m * job.n); }};
 }
 
-const bool registered = register_peer("CLBlast", [](const auto& job) { return prepare(job); });
+const bool registered =
+    register_peer(peer("CLBlast", [](const auto& job) { return prepare(job); }));
 
 } // namespace
 } // namespace benchmarks

@@ -21,7 +21,7 @@ template <class T> prepared_product<T> prepare(const product_job<T>& job) {
   const auto b = on_gpu(job.b, job.k * job.n);
   const auto c = on_gpu<T>(nullptr, job.m * job.n);
   const auto run = [=] {
-    const auto gemm = std::get<std::is_same_v<T, double>>(std::tuple(&cublasSgemm, &cublasDgemm));
+    const auto gemm = routine<T>(&cublasSgemm, &cublasDgemm);
     const auto size = [](std::size_t n) { return static_cast<int>(n); };
     const T alpha = 1;
     const T beta = job.accumulate ? 1 : 0;
@@ -64,7 +64,7 @@ std::function<void()> prepare_typed(const typed_job& job) {
 }
 
 const bool registered_typed = static_cast<bool>(cublas_typed() = prepare_typed);
-const bool registered = register_peer("cuBLAS", [](const auto& job) { return prepare(job); });
+const bool registered = register_peer(peer("cuBLAS", [](const auto& job) { return prepare(job); }));
 
 } // namespace
 } // namespace benchmarks

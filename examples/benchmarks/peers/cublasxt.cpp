@@ -20,8 +20,7 @@ template <class T> prepared_product<T> prepare(const product_job<T>& job) {
   check_cuda(cublasXtSetBlockDim(made, 8192));
   const auto c = uninitialised<T>(job.m * job.n);
   const auto run = [=] {
-    const auto gemm =
-        std::get<std::is_same_v<T, double>>(std::tuple(&cublasXtSgemm, &cublasXtDgemm));
+    const auto gemm = routine<T>(&cublasXtSgemm, &cublasXtDgemm);
     const T alpha = 1;
     const T beta = 0;
     check_cuda(gemm(handle.get(), job.b_by_rows ? CUBLAS_OP_N : CUBLAS_OP_T,
@@ -31,7 +30,8 @@ template <class T> prepared_product<T> prepare(const product_job<T>& job) {
   return {run, [c, job](T* out) { std::copy_n(c.get(), job.m * job.n, out); }};
 }
 
-const bool registered = register_peer("cuBLASXt", [](const auto& job) { return prepare(job); });
+const bool registered =
+    register_peer(peer("cuBLASXt", [](const auto& job) { return prepare(job); }));
 
 } // namespace
 } // namespace benchmarks

@@ -53,7 +53,7 @@ template <class T> std::function<void()> prepare(const solver_job<T>& job) {
 }
 
 const bool registered =
-    register_solver_peer("cuSOLVER", [](const auto& job) { return prepare(job); });
+    register_peer(solver_peer("cuSOLVER", [](const auto& job) { return prepare(job); }));
 
 } // namespace
 } // namespace benchmarks

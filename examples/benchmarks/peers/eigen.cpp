@@ -29,7 +29,7 @@ template <class T> prepared_product<T> prepare(const product_job<T>& job) {
   });
 }
 
-const bool registered = register_peer("Eigen", [](const auto& job) { return prepare(job); });
+const bool registered = register_peer(peer("Eigen", [](const auto& job) { return prepare(job); }));
 
 } // namespace
 } // namespace benchmarks

@@ -1,11 +1,12 @@
-// Other libraries' arithmetic modulo p. Each file here registers one, as those of peer.hpp do.
+// Other libraries' arithmetic modulo p.
 #pragma once
+
+#include "registry.hpp"
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <string>
-#include <vector>
 
 namespace benchmarks {
 
@@ -29,15 +30,5 @@ struct exact_peer {
   std::string name;
   std::function<prepared_exact(const exact_job&)> prepare;
 };
-
-inline std::vector<exact_peer>& exact_peers() {
-  static std::vector<exact_peer> all;
-  return all;
-}
-
-inline bool register_exact_peer(const exact_peer& peer) {
-  exact_peers().push_back(peer);
-  return true;
-}
 
 } // namespace benchmarks

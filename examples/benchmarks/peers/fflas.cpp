@@ -41,7 +41,7 @@ prepared_exact prepare(const exact_job& job) {
   return job.p < 1 << 26 ? prepare_in<double>(job) : nullptr;
 }
 
-const bool registered = register_exact_peer({"FFLAS", prepare});
+const bool registered = register_peer(exact_peer{"FFLAS", prepare});
 
 } // namespace
 } // namespace benchmarks

@@ -33,7 +33,7 @@ prepared_exact prepare(const exact_job& job) {
   };
 }
 
-const bool registered = register_exact_peer({"FLINT", prepare});
+const bool registered = register_peer(exact_peer{"FLINT", prepare});
 
 } // namespace
 } // namespace benchmarks

@@ -41,7 +41,7 @@ template <class T> std::function<void()> prepare(const solver_job<T>& job) {
 }
 
 const bool registered =
-    register_solver_peer("OpenBLAS", [](const auto& job) { return prepare(job); });
+    register_peer(solver_peer("OpenBLAS", [](const auto& job) { return prepare(job); }));
 
 } // namespace
 } // namespace benchmarks

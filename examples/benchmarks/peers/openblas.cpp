@@ -14,7 +14,7 @@ template <class T> prepared_product<T> prepare(const product_job<T>& job) {
   auto b = std::make_shared<std::vector<T>>(job.b, job.b + job.k * job.n);
   auto c = std::make_shared<std::vector<T>>(job.m * job.n);
   const auto run = [=] {
-    const auto gemm = std::get<std::is_same_v<T, double>>(std::tuple(&cblas_sgemm, &cblas_dgemm));
+    const auto gemm = routine<T>(&cblas_sgemm, &cblas_dgemm);
     const auto size = [](std::size_t n) { return static_cast<int>(n); };
     gemm(CblasRowMajor, job.a_by_rows ? CblasNoTrans : CblasTrans,
          job.b_by_rows ? CblasNoTrans : CblasTrans, size(job.m), size(job.n), size(job.k), 1,
@@ -25,8 +25,8 @@ template <class T> prepared_product<T> prepare(const product_job<T>& job) {
 }
 
 // The name shows which kernels it chose, since an old release may not know a new processor.
-const bool registered = register_peer(std::string("OpenBLAS ") + openblas_get_corename(),
-                                      [](const auto& job) { return prepare(job); });
+const bool registered = register_peer(peer(std::string("OpenBLAS ") + openblas_get_corename(),
+                                           [](const auto& job) { return prepare(job); }));
 
 } // namespace
 } // namespace benchmarks

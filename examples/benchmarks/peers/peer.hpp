@@ -1,12 +1,11 @@
-// Other libraries' products. Each file here registers one, and is built if that one is installed.
+// Other libraries' products.
 #pragma once
+
+#include "registry.hpp"
 
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <string>
-#include <tuple>
-#include <vector>
 
 namespace benchmarks {
 
@@ -41,21 +40,7 @@ template <class T> struct prepared_product {
 
 template <class T> using preparer = std::function<prepared_product<T>(const product_job<T>&)>;
 
-struct peer {
-  std::string name;
-  std::tuple<preparer<float>, preparer<double>> prepare;
-};
-
-inline std::vector<peer>& peers() {
-  static std::vector<peer> all;
-  return all;
-}
-
-/// `prepare` takes a job of either type.
-template <class Prepare> bool register_peer(const std::string& name, Prepare prepare) {
-  peers().push_back({name, {prepare, prepare}});
-  return true;
-}
+using peer = real_peer<preparer>;
 
 /// Calls `use` with `std::true_type` or `std::false_type` for the layout of each operand.
 template <class T, class Use> prepared_product<T> with_layouts(const product_job<T>& job, Use use) {

@@ -1,11 +1,10 @@
 // Other libraries' factorizations. Each is timed with a copy of the matrix, as Tilia's objects are.
 #pragma once
 
+#include "registry.hpp"
+
 #include <cstddef>
 #include <functional>
-#include <string>
-#include <tuple>
-#include <vector>
 
 namespace benchmarks {
 
@@ -22,24 +21,6 @@ template <class T> struct solver_job {
 template <class T>
 using solver_preparer = std::function<std::function<void()>(const solver_job<T>&)>;
 
-struct solver_peer {
-  std::string name;
-  std::tuple<solver_preparer<float>, solver_preparer<double>> prepare;
-};
-
-inline std::vector<solver_peer>& solver_peers() {
-  static std::vector<solver_peer> all;
-  return all;
-}
-
-template <class Prepare> bool register_solver_peer(const std::string& name, Prepare prepare) {
-  solver_peers().push_back({name, {prepare, prepare}});
-  return true;
-}
-
-/// The routine for T, out of those for float and for double.
-template <class T, class Single, class Double> auto routine(Single* single, Double* twice) {
-  return std::get<std::is_same_v<T, double>>(std::tuple(single, twice));
-}
+using solver_peer = real_peer<solver_preparer>;
 
 } // namespace benchmarks

@@ -33,7 +33,7 @@ template <class T> prepared_product<T> prepare(const product_job<T>& job) {
   });
 }
 
-const bool registered = register_peer("uBLAS", [](const auto& job) { return prepare(job); });
+const bool registered = register_peer(peer("uBLAS", [](const auto& job) { return prepare(job); }));
 
 } // namespace
 } // namespace benchmarks

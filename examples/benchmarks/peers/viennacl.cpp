@@ -26,7 +26,8 @@ template <class T> prepared_product<T> prepare(const product_job<T>& job) {
   });
 }
 
-const bool registered = register_peer("ViennaCL", [](const auto& job) { return prepare(job); });
+const bool registered =
+    register_peer(peer("ViennaCL", [](const auto& job) { return prepare(job); }));
 
 } // namespace
 } // namespace benchmarks
