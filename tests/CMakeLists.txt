@@ -65,6 +65,9 @@ add_refusal(no_platform "OCL_ICD_VENDORS=${scripts};OCL_ICD_FILENAMES=" "no Open
 if(TILIA_TOOLS)
   add_test(NAME info COMMAND tilia-info)
   set_tests_properties(info PROPERTIES PASS_REGULAR_EXPRESSION "0: .*memory +[0-9]+ MiB.*int8 +(passed|not used: )")
+  add_test(NAME info_without_platform COMMAND tilia-info)
+  set_tests_properties(info_without_platform PROPERTIES ENVIRONMENT "OCL_ICD_VENDORS=${scripts};OCL_ICD_FILENAMES="
+                       PASS_REGULAR_EXPRESSION "no OpenCL platform is installed.*apt install pocl-opencl-icd")
   add_test(NAME tune COMMAND ${scripts}/tune $<TARGET_FILE:tilia-tune>)
 endif()
 

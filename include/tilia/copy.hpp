@@ -1,6 +1,7 @@
 // `copy(from, to)` converts elements as `=` does, and sizes its target where that can be resized.
 #pragma once
 
+#include <tilia/lowering/refusals.hpp>
 #include <tilia/wrap.hpp>
 
 #include <cstddef>
@@ -59,9 +60,6 @@ void copy(const matrix_expression<E>& from, std::vector<std::vector<T>>& to) {
 }
 
 namespace detail {
-
-/// Throws `shape_error` if a matrix has more entries than its target can ever hold.
-void check_room(extent size, std::size_t most_entries);
 
 /// Asks without resolving the view, which is an error for a matrix that is wrapped as a vector.
 template <class Wrapped> bool has_shape(const Wrapped& target, extent size) {

@@ -22,6 +22,8 @@ struct device_limits {
   std::size_t work_group_size = 0;
   std::size_t compute_units = 0;
   bool has_double = false;
+  /// If not, it takes subnormal floats for zero.
+  bool has_subnormals = true;
 };
 
 /// One OpenCL device. Copies are cheap and stay valid for the life of the program.

@@ -38,7 +38,12 @@ template <class E> using factor_t = floating_t<value_t<E>>;
 template <class E> void solve_by_lu(const E& factors, const pivots& exchanges, const target& b) {
   check_system("solve", factors.shape(), b.entries.size.rows);
   exchange_rows(exchanges, b, false);
-  solve_unchecked(factors, unit_lower_tag::part, b);
+  try {
+    solve_unchecked(factors, unit_lower_tag::part, b);
+  } catch (const memory_error&) { // it was refused, and so must change nothing
+    exchange_rows(exchanges, b, true);
+    throw;
+  }
   solve_unchecked(factors, upper_tag::part, b);
 }
 

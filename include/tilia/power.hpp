@@ -1,19 +1,13 @@
 #pragma once
 
 #include <tilia/lowering/factor.hpp>
+#include <tilia/lowering/refusals.hpp>
 #include <tilia/prod.hpp>
 #include <tilia/rearrange.hpp>
 
 #include <cstdint>
 
 namespace tilia {
-
-namespace detail {
-
-/// Throws `error` if it is negative.
-std::uint64_t checked_exponent(whole_number exponent);
-
-} // namespace detail
 
 /// A square matrix to a whole power, by repeated squaring. It has the type of `prod(a, a)`.
 template <class E, class Integer, detail::unless_ublas<E> = 0>

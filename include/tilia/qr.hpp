@@ -33,6 +33,7 @@ void apply_q_adjoint(const matrix_expression<A>& factors, B&& b) {
 /// The factors of A = Q·R, for an m×n matrix.
 template <class T> class qr_factors {
 public:
+  /// Factors a copy of a matrix of any shape.
   template <class E> explicit qr_factors(const matrix_expression<E>& a) : packed_(a) {
     inplace_qr(packed_);
   }

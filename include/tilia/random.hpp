@@ -4,6 +4,7 @@
 
 #include <tilia/functions.hpp>
 #include <tilia/generated.hpp>
+#include <tilia/lowering/refusals.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -25,8 +26,6 @@ struct normal {
 };
 
 namespace detail {
-
-[[noreturn]] void throw_reversed_bounds();
 
 /// Each entry has four independent draws: two for each part of a complex number.
 template <int Rank> struct random_source {

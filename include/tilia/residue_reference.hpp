@@ -8,14 +8,6 @@
 
 namespace tilia {
 
-namespace detail {
-
-residue read_residue(const handle& matrix, index position);
-/// Throws `modulus_error` if the value has another modulus than the matrix.
-void write_residue(const handle& matrix, index position, residue value);
-
-} // namespace detail
-
 /// What `X(i, j)` gives for residues: read it, or assign to it, in the statement that names it.
 class residue_reference : public residue {
 public:

@@ -2,11 +2,12 @@
 
 #include <cstddef>
 
+#include <tilia/lowering/refusals.hpp>
+
 namespace tilia {
 
 namespace detail {
 constexpr std::size_t every_index = ~std::size_t{0};
-[[noreturn]] void throw_reversed(std::size_t start, std::size_t stop);
 } // namespace detail
 
 /// The indices from `start` up to, but without, `stop`.
@@ -41,6 +42,7 @@ public:
       : start_(start), stride_(stride), size_(size) {}
   /// Every index of whatever it is applied to.
   static slice all() { return range::all(); }
+  /// The same indices as a range.
   slice(const range& indices) : slice(indices.start(), 1, indices.size()) {}
 
   /// The first index.

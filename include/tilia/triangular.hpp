@@ -15,6 +15,7 @@ namespace tilia {
 template <bool Upper, bool Unit> struct triangle_tag {
   static constexpr detail::triangle part{Upper, Unit};
 };
+/// The four triangles.
 using lower_tag = triangle_tag<false, false>;
 using upper_tag = triangle_tag<true, false>;
 using unit_lower_tag = triangle_tag<false, true>;

@@ -13,6 +13,18 @@
 #include <iostream>
 #include <numeric>
 
+namespace tilia::detail {
+
+/// The number of the first zero on a diagonal, counted from 1, or 0 if there is none.
+template <class M> std::size_t first_zero_pivot(const M& factors) {
+  for (std::size_t i = 0; i < std::min(factors.size1(), factors.size2()); ++i)
+    if (factors(i, i) == value_t<M>())
+      return i + 1;
+  return 0;
+}
+
+} // namespace tilia::detail
+
 namespace tilia::ublas {
 
 // NOLINTBEGIN(misc-unused-using-decls)
@@ -112,14 +124,6 @@ struct permutation_matrix : vector<T> {
   pivots exchanges() const { return pivots(this->begin(), this->end()); }
 };
 
-/// The number of the first zero on a diagonal, counted from 1, or 0 if there is none.
-template <class M> std::size_t first_zero_pivot(const M& factors) {
-  for (std::size_t i = 0; i < std::min(factors.size1(), factors.size2()); ++i)
-    if (factors(i, i) == detail::value_t<M>())
-      return i + 1;
-  return 0;
-}
-
 /// As in uBLAS, these report a singular matrix by what they return, and the second has no pivots.
 template <class M, class T, class Array>
 std::size_t lu_factorize(M&& a, permutation_matrix<T, Array>& pm) {
@@ -127,18 +131,20 @@ std::size_t lu_factorize(M&& a, permutation_matrix<T, Array>& pm) {
   const pivots exchanges = detail::factor_lu(detail::target_of(a));
   for (std::size_t i = 0; i < pm.size(); ++i)
     pm(i) = static_cast<T>(i < exchanges.size() ? exchanges[i] : i);
-  return first_zero_pivot(a);
+  return detail::first_zero_pivot(a);
 }
 template <class M> std::size_t lu_factorize(M&& a) {
   detail::factor_lu_unpivoted(detail::target_of(a));
-  return first_zero_pivot(a);
+  return detail::first_zero_pivot(a);
 }
 
+/// Applies the exchanges to the rows of b.
 template <class T, class Array, class B>
 void swap_rows(const permutation_matrix<T, Array>& pm, B&& b) {
   detail::exchange_rows(pm.exchanges(), {&b.owner(), b.resolve()}, false);
 }
 
+/// Overwrites b with the solution, given what `lu_factorize` left.
 template <class M, class T, class Array, class B>
 void lu_substitute(const M& factors, const permutation_matrix<T, Array>& pm, B&& b) {
   inplace_lu_solve(factors, pm.exchanges(), b);

@@ -2,6 +2,7 @@
 
 #include "formula/crossed.hpp"
 #include "runtime/rounding.hpp"
+#include "runtime/work_groups.hpp"
 
 #include <algorithm>
 

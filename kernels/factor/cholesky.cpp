@@ -1,7 +1,10 @@
 #include "factor/halving.hpp"
+#include "factor/in_place_kernel.hpp"
 #include "factor/on_host.hpp"
 #include "factor/substitute.hpp"
+#include "factor/working_target.hpp"
 #include "plan/gram.hpp"
+#include "runtime/work_groups.hpp"
 
 #include <tilia/error.hpp>
 
@@ -15,9 +18,11 @@ void cholesky_on_device(const view& a) {
   const index side = block_side(device, a.type);
   const index size = a.size.rows;
   const auto leaf = [&](interval few) {
-    in_place_kernel kernel("cholesky_block", part(a, few, few));
-    kernel.call().define("SIDE", side).pass(few.size());
-    kernel.launch({"factor/cholesky.cl"}, {1, kernel.on_cpu() ? 1 : streaming_threads(device)});
+    in_groups_that_fit([&] {
+      in_place_kernel kernel("cholesky_block", part(a, few, few));
+      kernel.call().define("SIDE", side).pass(few.size());
+      kernel.launch({"factor/cholesky.cl"}, {1, kernel.on_cpu() ? 1 : streaming_threads(device)});
+    });
     substitute({part(a, few, few), true}, {false, false},
                transposed(part(a, {few.end, size}, few)));
   };

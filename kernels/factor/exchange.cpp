@@ -1,7 +1,10 @@
 #include "factor/exchange.hpp"
 
+#include "factor/in_place_kernel.hpp"
 #include "factor/on_host.hpp"
+#include "factor/working_target.hpp"
 #include "runtime/memory_limit.hpp"
+#include "runtime/work_groups.hpp"
 
 #include <tilia/error.hpp>
 
@@ -13,14 +16,17 @@ namespace tilia::detail {
 
 void queue_exchanges(const view& a, const buffer& exchanges, interval steps, interval left_out,
                      index width) {
-  in_place_kernel kernel("exchange_rows", a);
-  const index span = kernel.on_cpu() ? 2048 / facts(a.type).bytes : 32;
-  kernel.call().define("WIDTH", width).define("SPAN", span).pass(exchanges);
-  for (const index size : {steps.first, steps.size(), left_out.first, left_out.end, a.size.columns})
-    kernel.call().pass(size);
-  kernel.launch({"factor/exchange.cl"},
-                {parts_in(a.size.columns, span),
-                 kernel.on_cpu() ? 1 : streaming_threads(kernel.device().profile())});
+  in_groups_that_fit([&] {
+    in_place_kernel kernel("exchange_rows", a);
+    const index span = kernel.on_cpu() ? 2048 / facts(a.type).bytes : 32;
+    kernel.call().define("WIDTH", width).define("SPAN", span).pass(exchanges);
+    for (const index size :
+         {steps.first, steps.size(), left_out.first, left_out.end, a.size.columns})
+      kernel.call().pass(size);
+    kernel.launch({"factor/exchange.cl"},
+                  {parts_in(a.size.columns, span),
+                   kernel.on_cpu() ? 1 : streaming_threads(kernel.device().profile())});
+  });
 }
 
 void exchange_few_rows(const pivots& exchanges, const view& a, index width) {

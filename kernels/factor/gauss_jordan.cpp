@@ -5,6 +5,7 @@
 #include "formula/modular.hpp"
 #include "formula/node_pool.hpp"
 #include "formula/tree.hpp"
+#include "plan/assign.hpp"
 #include <tilia/scaling.hpp>
 
 #include <algorithm>
@@ -25,8 +26,7 @@ template <class Entry> handle tabulated(std::uint64_t p, extent size, Entry entr
   for (index i = 0; i < size.rows; ++i)
     for (index j = 0; j < size.columns; ++j)
       values.push_back(entry(i, j));
-  handle made = allocate(modulus(p), unsigned_size(size.rows), unsigned_size(size.columns),
-                         layout::row_major);
+  handle made = allocate(modulus(p), size);
   copy_on_host({reinterpret_cast<const std::byte*>(values.data()),
                 dense_view(nullptr, element_type::uint64, size, true)},
                {made.memory->write_on_host(old_values::discard), made.whole});
@@ -42,8 +42,7 @@ gauss_jordan::gauss_jordan(node& a, node* beside, clearing extent_of_work)
   const scoped_progress unwatched(nullptr); // each product would report as if it were the whole
   const index steps = a.values.size.columns;
   const index factors = std::min({block_columns, steps, rows_});
-  work_ = allocate(modulus(a.modulus), unsigned_size(rows_), unsigned_size(columns_ + factors),
-                   layout::row_major);
+  work_ = allocate(modulus(a.modulus), {rows_, columns_ + factors});
   assign(work_, part(work_.whole, {0, rows_}, {0, steps}), a);
   if (beside != nullptr)
     assign(work_, part(work_.whole, {0, rows_}, {steps, columns_}), *beside);
@@ -72,11 +71,7 @@ pivot_block gauss_jordan::search(interval columns) {
   for (index height = 2 * columns.size();; height = rows_) {
     const interval rows{rank(), std::min(rank() + height, rows_)};
     node panel = result(rows, columns);
-    handle copy = allocate(modulus(work_.modulus), 0, 0, layout::row_major);
-    if (!work_.memory->on_host())
-      assign(copy, panel);
-    pivot_block block =
-        find_pivots(work_.memory->on_host() ? panel.values : copy.whole, work_.modulus);
+    pivot_block block = find_pivots(host_readable(panel).whole, work_.modulus);
     if (rows.end == rows_ || static_cast<index>(block.rows.size()) == columns.size())
       return block;
   }

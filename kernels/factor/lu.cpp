@@ -2,6 +2,7 @@
 #include "factor/on_host.hpp"
 #include "factor/panel.hpp"
 #include "factor/substitute.hpp"
+#include "factor/working_target.hpp"
 
 namespace tilia::detail {
 namespace {

@@ -2,7 +2,7 @@
 // their factors exactly as the kernels do, so either can solve with the other's.
 #pragma once
 
-#include "factor/workspace.hpp"
+#include "factor/operands.hpp"
 
 namespace tilia::detail {
 

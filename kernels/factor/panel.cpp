@@ -1,6 +1,8 @@
 #include "factor/panel.hpp"
 
+#include "factor/in_place_kernel.hpp"
 #include "runtime/rounding.hpp"
+#include "runtime/work_groups.hpp"
 
 #include <tilia/error.hpp>
 
@@ -67,20 +69,21 @@ void panel_runner::run(const char* name, std::string_view file, const view& pane
       in_local ? board_ : device_->workspace(groups * pitch * panel.size.columns * bytes);
 
   const index steps_each = groups_can_wait_ || groups == 1 ? last_step + 1 : 1;
-  for (index step = 0; step <= last_step; step += steps_each) {
-    in_place_kernel kernel(name, panel);
-    kernel.call()
-        .define("WIDTH", width_)
-        .define("LOCAL_PITCH", in_local ? pitch : 0)
-        .pass(*board_)
-        .pass(*copy);
-    for (const index number :
-         {rows, panel.size.columns, group_rows, pitch, next_tag_, step, step + steps_each})
-      kernel.call().pass(number);
-    pass(kernel.call());
-    kernel.launch({"factor/panel.cl", file},
-                  {groups, cpu ? 1 : streaming_threads(device_->profile())});
-  }
+  for (index step = 0; step <= last_step; step += steps_each)
+    in_groups_that_fit([&] {
+      in_place_kernel kernel(name, panel);
+      kernel.call()
+          .define("WIDTH", width_)
+          .define("LOCAL_PITCH", in_local ? pitch : 0)
+          .pass(*board_)
+          .pass(*copy);
+      for (const index number :
+           {rows, panel.size.columns, group_rows, pitch, next_tag_, step, step + steps_each})
+        kernel.call().pass(number);
+      pass(kernel.call());
+      kernel.launch({"factor/panel.cl", file},
+                    {groups, cpu ? 1 : streaming_threads(device_->profile())});
+    });
   next_tag_ += last_step + 1;
 }
 

@@ -1,7 +1,8 @@
 // The leaves of LU and QR: a few whole columns, in which every step needs a word from every row.
 #pragma once
 
-#include "factor/workspace.hpp"
+#include "factor/operands.hpp"
+#include "runtime/context.hpp"
 
 #include <functional>
 #include <memory>

@@ -4,6 +4,7 @@
 #include "factor/on_host.hpp"
 #include "factor/panel.hpp"
 #include "factor/substitute.hpp"
+#include "factor/working_target.hpp"
 #include "plan/assign.hpp"
 
 namespace tilia::detail {
@@ -43,10 +44,8 @@ void apply_block(const operand& stored, const view& c, bool is_adjoint) {
     return;
   const index count = stored.entries.size.columns;
   const handle v = allocate_like(stored.entries, stored.entries.size);
-  const handle s = allocate(c.type, static_cast<std::size_t>(count),
-                            static_cast<std::size_t>(count), layout::row_major);
-  const handle w = allocate(c.type, static_cast<std::size_t>(count),
-                            static_cast<std::size_t>(c.size.columns), layout::row_major);
+  const handle s = allocate(c.type, {count, count});
+  const handle w = allocate(c.type, {count, c.size.columns});
   write_vectors(v.whole, stored);
   project(s.whole, v.whole, v.whole, true);
   project(w.whole, v.whole, c, false);

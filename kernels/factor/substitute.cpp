@@ -1,7 +1,10 @@
 #include "factor/substitute.hpp"
 
 #include "factor/halving.hpp"
+#include "factor/in_place_kernel.hpp"
 #include "factor/on_host.hpp"
+#include "factor/working_target.hpp"
+#include "runtime/work_groups.hpp"
 
 namespace tilia::detail {
 namespace {
@@ -50,7 +53,9 @@ void substitute(const operand& a, triangle part, const view& b) {
   };
   by_halves(
       {0, size}, {side, 8192},
-      [&](interval few) { substitute_block(block(few, few), part, rows_of_b(few), side); },
+      [&](interval few) {
+        in_groups_that_fit([&] { substitute_block(block(few, few), part, rows_of_b(few), side); });
+      },
       [&](interval done, interval rest) {
         subtract_product(rows_of_b(rest), block(rest, done), {rows_of_b(done)});
       });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "factor/workspace.hpp"
+#include "factor/operands.hpp"
 
 namespace tilia::detail {
 

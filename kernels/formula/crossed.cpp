@@ -1,5 +1,7 @@
 #include "formula/crossed.hpp"
 
+#include "runtime/work_groups.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>

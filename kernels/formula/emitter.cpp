@@ -5,7 +5,7 @@
 
 #include <tilia/error.hpp>
 
-#include <fmt/compile.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -18,9 +18,9 @@ std::string converted(std::string text, element_type from, element_type to) {
   if (source.name == target.name)
     return text;
   if (target.kind == number_kind::complex && source.kind != number_kind::complex)
-    return fmt::format(FMT_COMPILE("({})(({}){}, 0)"), target.name, target.number, text);
+    return joined("(", target.name, ")((", target.number, ")", text, ", 0)");
   const bool saturates = target.kind == number_kind::integer && source.kind == number_kind::real;
-  return fmt::format(FMT_COMPILE("convert_{}{}({})"), target.name, saturates ? "_sat" : "", text);
+  return joined("convert_", target.name, saturates ? "_sat" : "", "(", text, ")");
 }
 
 /// The class of a modulus, as modular.cl names it.
@@ -32,27 +32,22 @@ int bits_of(std::uint64_t p) {
 
 std::string reduced(std::string_view text, element_type from, std::uint64_t p,
                     std::string_view name) {
-  return fmt::format(FMT_COMPILE("of_{}{}_{}({}, {})"), is_signed(from) ? "" : "u",
-                     facts(from).bytes == 8 ? "long" : "int", bits_of(p), text, name);
+  return joined("of_", is_signed(from) ? "" : "u", facts(from).bytes == 8 ? "long" : "int", "_",
+                bits_of(p), "(", text, ", ", name, ")");
 }
 
 std::string store_statement(element_type from, element_type to, std::string_view pointer,
                             std::string_view element) {
   if (to == element_type::half)
-    return fmt::format(FMT_COMPILE("vstore_half_rte(FLOAT_FOR_16_BITS(value), {}, {})"), element,
-                       pointer);
+    return joined("vstore_half_rte(FLOAT_FOR_16_BITS(value), ", element, ", ", pointer, ")");
   if (to == element_type::bfloat16)
-    return fmt::format(FMT_COMPILE("{}[{}] = bfloat16_bits(FLOAT_FOR_16_BITS(value))"), pointer,
-                       element);
-  return fmt::format(FMT_COMPILE("{}[{}] = {}"), pointer, element, converted("value", from, to));
+    return joined(pointer, "[", element, "] = bfloat16_bits(FLOAT_FOR_16_BITS(value))");
+  return joined(pointer, "[", element, "] = ", converted("value", from, to));
 }
 
 } // namespace
 
 emitter::emitter(context& device, index lanes) : device_(&device), lanes_(lanes) {
-  functions_.reserve(1024);
-  parameter_list_.reserve(256);
-  argument_list_.reserve(128);
   arguments_.reserve(16);
   views_.reserve(4);
 }
@@ -68,17 +63,16 @@ void emitter::operand(std::string_view name, const node& root, element_type type
 
 void emitter::target(const view& destination, element_type type, const std::optional<view>& mask) {
   const std::string condition =
-      mask ? fmt::format(FMT_COMPILE("if ({} > 0) "), bind(*mask, old_values::keep).element) : "";
+      mask ? joined("if (", bind(*mask, old_values::keep).element, " > 0) ") : "";
   const bound_view& bound = bind(destination, old_values::discard);
-  functions_ += fmt::format(
-      FMT_COMPILE("typedef {} result_t;\n"
-                  "INLINE void put(long i, long j, result_t value PARAMETERS) {{ {}{}; }}\n"),
-      facts(type).name, condition,
-      store_statement(type, destination.type, bound.pointer, bound.element));
+  functions_.append("typedef ", facts(type).name, " result_t;\n",
+                    "INLINE void put(long i, long j, result_t value PARAMETERS) { ", condition,
+                    store_statement(type, destination.type, bound.pointer, bound.element), "; }\n");
 }
 
 void emitter::store(const step& work, const inputs& given) {
   const element_type type = work.root->values.type;
+  stores_ = true;
   target(work.destination, type, work.mask);
   std::vector<const node*> reads;
   define("result", *work.root, type, {given, false, {}, &reads});
@@ -97,13 +91,13 @@ void emitter::ahead(std::string_view name, const node& root, const inputs& given
       prefetches += prefetch_of(n.values);
     return !is_given;
   });
-  functions_ += fmt::format(
-      FMT_COMPILE("INLINE void {}_ahead(long i, long j PARAMETERS) {{ {}}}\n"), name, prefetches);
+  functions_.append("INLINE void ", name, "_ahead(long i, long j PARAMETERS) { ", prefetches,
+                    "}\n");
 }
 
 std::string emitter::prefetch_of(const view& source) {
   const bound_view& bound = bind(source, old_values::keep);
-  return fmt::format(FMT_COMPILE("PREFETCH({} + ({})); "), bound.pointer, bound.element);
+  return joined("PREFETCH(", bound.pointer, " + (", bound.element, ")); ");
 }
 
 void emitter::define(std::string_view name, const node& root, element_type type, body code) {
@@ -115,34 +109,29 @@ void emitter::define(std::string_view name, const node& root, element_type type,
     std::string loads;
     for (std::size_t read = 0; read < code.reads->size(); ++read) {
       const node& load = *(*code.reads)[read];
-      fields += fmt::format(FMT_COMPILE("{} r{}; "), facts(load.values.type).name, read);
+      fields += joined(facts(load.values.type).name, " r", read, "; ");
       loads += leaf(load) + ", ";
     }
-    functions_ += fmt::format(
-        FMT_COMPILE(
-            "typedef struct {{ {}char end; }} reads_t;\n"
-            "INLINE reads_t read(long i, long j PARAMETERS) {{ return (reads_t){{{}0}}; }}\n"),
-        fields, loads);
+    functions_.append("typedef struct { ", fields, "char end; } reads_t;\n",
+                      "INLINE reads_t read(long i, long j PARAMETERS) { return (reads_t){", loads,
+                      "0}; }\n");
     extra = ", reads_t reads";
   }
   for (std::size_t input = 0; input < code.given.size(); ++input)
-    extra +=
-        fmt::format(FMT_COMPILE(", const {}{} in{}"), facts(code.given[input]->values.type).name,
-                    code.in_lanes ? "*" : "", input);
+    extra += joined(", const ", facts(code.given[input]->values.type).name,
+                    code.in_lanes ? "*" : "", " in", input);
   if (code.in_lanes)
-    functions_ += fmt::format(
-        FMT_COMPILE("INLINE void {}_lanes(long i, long first{}, {}* out PARAMETERS) {{\n"
-                    "{}  EACH_LANE(out[q] = {});\n}}\n"),
-        name, extra, facts(type).name, code.statements, last);
+    functions_.append("INLINE void ", name, "_lanes(long i, long first", extra, ", ",
+                      facts(type).name, "* out PARAMETERS) {\n", code.statements,
+                      "  EACH_LANE(out[q] = ", last, ");\n}\n");
   else
-    functions_ += fmt::format(
-        FMT_COMPILE("INLINE {} {}(long i, long j{} PARAMETERS) {{\n{}  return {};\n}}\n"),
-        facts(type).name, name, extra, code.statements, last);
+    functions_.append("INLINE ", facts(type).name, " ", name, "(long i, long j", extra,
+                      " PARAMETERS) {\n", code.statements, "  return ", last, ";\n}\n");
 }
 
 void emitter::modulus(std::uint64_t p) {
-  functions_ += fmt::format(FMT_COMPILE("#define MODULUS {}\n#define MODULAR(f) f##_{}\n"),
-                            modulus_name(p), bits_of(p));
+  functions_.append("#define MODULUS ", modulus_name(p), "\n#define MODULAR(f) f##_", bits_of(p),
+                    "\n");
 }
 
 std::string emitter::modulus_name(std::uint64_t p) {
@@ -159,6 +148,8 @@ void emitter::add_to(kernel_call& call) const {
     call.include("formula/modular.cl");
   if (lanes_ > 1)
     call.define("LANES", lanes_).include("formula/lanes.cl");
+  if (stores_)
+    call.include("formula/result.cl");
   if (random_)
     call.include("formula/random.cl");
   if (short_floats_)
@@ -167,7 +158,9 @@ void emitter::add_to(kernel_call& call) const {
     call.define("REAL", "float").include("formula/complex.cl");
   if (complex_doubles_)
     call.define("REAL", "double").include("formula/complex.cl");
-  call.define("PARAMETERS", parameter_list_).define("ARGUMENTS", argument_list_).append(functions_);
+  call.define("PARAMETERS", parameter_list_.view())
+      .define("ARGUMENTS", argument_list_.view())
+      .append(functions_.view());
   call.count_bytes(bytes_);
   for (const kernel_call::argument& argument : arguments_) {
     if (argument.memory != nullptr)
@@ -181,11 +174,10 @@ std::string emitter::value(const node& n, body& code) {
   note_use(n.values.type);
   const auto input = std::find(code.given.begin(), code.given.end(), &n);
   if (input != code.given.end())
-    return fmt::format(FMT_COMPILE("in{}{}"), input - code.given.begin(),
-                       code.in_lanes ? "[q]" : "");
+    return joined("in", input - code.given.begin(), code.in_lanes ? "[q]" : "");
   if (n.op == operation::load && code.reads != nullptr) {
     code.reads->push_back(&n);
-    return fmt::format(FMT_COMPILE("reads.r{}"), code.reads->size() - 1);
+    return joined("reads.r", code.reads->size() - 1);
   }
   return is_leaf(n) ? leaf(n) : apply(n, code);
 }
@@ -203,8 +195,7 @@ std::string emitter::apply(const node& n, body& code) {
     if (n.modulus != 0 && child->modulus != n.modulus)
       return reduced(value(*child, code), child->values.type, n.modulus, p);
     const std::string text = converted(value(*child, code), child->values.type, n.operand_type);
-    return on_vectors ? fmt::format(FMT_COMPILE("LOAD_LANES({})"), assign(operands, text, code))
-                      : text;
+    return on_vectors ? joined("LOAD_LANES(", assign(operands, text, code), ")") : text;
   };
   const std::string a = operand(n.left);
   const std::string b = operand(n.right);
@@ -215,18 +206,17 @@ std::string emitter::apply(const node& n, body& code) {
   if (!on_vectors)
     return assign(facts(n.values.type), text, code) + (code.in_lanes ? "[q]" : "");
   const int name = variables_++;
-  code.statements += fmt::format(FMT_COMPILE("  {0} v{1}[LANES];\n  STORE_LANES({2}, v{1});\n"),
-                                 operands.name, name, text);
-  return fmt::format(FMT_COMPILE("v{}[q]"), name);
+  code.statements += joined("  ", operands.name, " v", name, "[LANES];\n  STORE_LANES(", text,
+                            ", v", name, ");\n");
+  return joined("v", name, "[q]");
 }
 
 /// Declares a variable, or an array with an entry for each lane, and gives its name.
 std::string emitter::assign(const type_facts& type, std::string_view text, body& code) {
-  std::string name = fmt::format(FMT_COMPILE("v{}"), variables_++);
-  code.statements +=
-      code.in_lanes ? fmt::format(FMT_COMPILE("  {0} {1}[LANES];\n  EACH_LANE({1}[q] = {2});\n"),
-                                  type.name, name, text)
-                    : fmt::format(FMT_COMPILE("  const {} {} = {};\n"), type.name, name, text);
+  std::string name = joined("v", variables_++);
+  code.statements += code.in_lanes ? joined("  ", type.name, " ", name, "[LANES];\n  EACH_LANE(",
+                                            name, "[q] = ", text, ");\n")
+                                   : joined("  const ", type.name, " ", name, " = ", text, ";\n");
   return name;
 }
 
@@ -243,12 +233,12 @@ std::string emitter::leaf(const node& n) {
   }
   const bound_view& bound = bind(n.values, old_values::keep);
   if (n.op == operation::position)
-    return fmt::format(FMT_COMPILE("({})"), bound.element);
+    return joined("(", bound.element, ")");
   if (n.values.type == element_type::half)
-    return fmt::format(FMT_COMPILE("vload_half({}, {})"), bound.element, bound.pointer);
+    return joined("vload_half(", bound.element, ", ", bound.pointer, ")");
   if (n.values.type == element_type::bfloat16)
-    return fmt::format(FMT_COMPILE("bfloat16_value({}[{}])"), bound.pointer, bound.element);
-  return fmt::format(FMT_COMPILE("{}[{}]"), bound.pointer, bound.element);
+    return joined("bfloat16_value(", bound.pointer, "[", bound.element, "])");
+  return joined(bound.pointer, "[", bound.element, "]");
 }
 
 /// A view that appears twice is bound once, which lets the compiler load it once.
@@ -261,24 +251,25 @@ const emitter::bound_view& emitter::bind(const view& source, old_values old) {
     bytes_ += std::min(bytes_of(source), source.memory->bytes());
   note_use(source.type);
   bound_view bound{source, parameter(source.offset), {}};
-  const auto add_term = [&](char coordinate, index stride, index count, bool may_be_unit) {
+  const auto add_term = [&](std::string_view coordinate, index stride, index count,
+                            bool may_be_unit) {
     if (stride == 1 && may_be_unit)
-      bound.element += fmt::format(FMT_COMPILE(" + {}"), coordinate);
+      bound.element += joined(" + ", coordinate);
     else if (stride != 0 || count <= 1)
-      bound.element += fmt::format(FMT_COMPILE(" + {} * {}"), coordinate, parameter(stride));
+      bound.element += joined(" + ", coordinate, " * ", parameter(stride));
   };
-  add_term('i', source.row_stride, source.size.rows, source.column_stride != 1);
-  add_term('j', source.column_stride, source.size.columns, true);
+  add_term("i", source.row_stride, source.size.rows, source.column_stride != 1);
+  add_term("j", source.column_stride, source.size.columns, true);
   if (source.memory != nullptr)
-    bound.pointer = parameter(fmt::format(FMT_COMPILE("global {}*"), facts(source.type).stored),
+    bound.pointer = parameter(joined("global ", facts(source.type).stored, "*"),
                               {source.memory->bring_to(*device_, old), {}, 0});
   return views_.emplace_back(std::move(bound));
 }
 
 std::string emitter::parameter(std::string_view type, const kernel_call::argument& argument) {
-  std::string name = fmt::format(FMT_COMPILE("p{}"), arguments_.size());
-  parameter_list_.append(", ").append(type).append(" ").append(name);
-  argument_list_.append(", ").append(name);
+  std::string name = joined("p", arguments_.size());
+  parameter_list_.append(", ", type, " ", name);
+  argument_list_.append(", ", name);
   arguments_.push_back(argument);
   return name;
 }

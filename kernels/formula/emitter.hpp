@@ -77,9 +77,9 @@ private:
 
   context* device_;
   index lanes_;
-  std::string functions_;
-  std::string parameter_list_;
-  std::string argument_list_;
+  text<1024> functions_;
+  text<512> parameter_list_;
+  text<256> argument_list_;
   std::vector<kernel_call::argument> arguments_;
   std::vector<bound_view> views_;
   std::vector<std::pair<const node*, std::string>> constants_;
@@ -90,6 +90,7 @@ private:
   bool complex_doubles_ = false;
   bool short_floats_ = false;
   bool random_ = false;
+  bool stores_ = false;
 };
 
 /// Tells a kernel the type that it works in: `element`; `number`, the type of its arithmetic;

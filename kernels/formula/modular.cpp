@@ -15,6 +15,8 @@
 namespace tilia {
 namespace detail {
 
+namespace {
+
 std::uint64_t power_modulo(std::uint64_t base, std::uint64_t exponent, std::uint64_t p) {
   std::uint64_t result = 1;
   for (; exponent != 0; exponent /= 2, base = times_modulo(base, base, p))
@@ -22,6 +24,8 @@ std::uint64_t power_modulo(std::uint64_t base, std::uint64_t exponent, std::uint
       result = times_modulo(result, base, p);
   return result;
 }
+
+} // namespace
 
 // Euclid's algorithm. Each remainder is its factor times a, and the factors wrap harmlessly.
 std::optional<std::uint64_t> inverse_modulo(std::uint64_t a, std::uint64_t p) {

@@ -14,8 +14,6 @@ inline std::uint64_t times_modulo(std::uint64_t a, std::uint64_t b, std::uint64_
   return (a | b) >> 32 == 0 ? a * b % p : static_cast<std::uint64_t>(uint128{a} * b % p);
 }
 
-std::uint64_t power_modulo(std::uint64_t base, std::uint64_t exponent, std::uint64_t p);
-
 std::optional<std::uint64_t> inverse_modulo(std::uint64_t a, std::uint64_t p);
 
 /// The modulus that two operands share, where 0 is none. Throws `modulus_error` if they differ.

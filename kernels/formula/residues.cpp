@@ -5,7 +5,7 @@
 #include "formula/tree.hpp"
 
 #include <tilia/error.hpp>
-#include <tilia/residue_reference.hpp>
+#include <tilia/lowering/handle.hpp>
 
 #include <fmt/core.h>
 
@@ -67,17 +67,7 @@ void divide_by_inverting(node& quotient) {
   quotient.op = operation::multiply;
 }
 
-} // namespace
-
-void check_range(element_type type, const node& value) {
-  if (lacks_modulus(value) && count_of(value.values.size) != 0)
-    known_modulus(0);
-  if (value.modulus != 0 && value.modulus - 1 > largest_whole(type))
-    throw modulus_error(fmt::format("residues modulo {} do not fit entries that hold whole "
-                                    "numbers up to {}; use a wider type",
-                                    value.modulus, largest_whole(type)));
-}
-
+/// Makes a node, and all below it that lack a modulus, compute modulo p.
 void bind_modulus(node& n, std::uint64_t p) {
   n.operand_type = n.values.type = word_for(p);
   n.modulus = p;
@@ -90,6 +80,17 @@ void bind_modulus(node& n, std::uint64_t p) {
   }
   if (n.op == operation::divide)
     divide_by_inverting(n);
+}
+
+} // namespace
+
+void check_range(element_type type, const node& value) {
+  if (lacks_modulus(value) && count_of(value.values.size) != 0)
+    known_modulus(0);
+  if (value.modulus != 0 && value.modulus - 1 > largest_whole(type))
+    throw modulus_error(fmt::format("residues modulo {} do not fit entries that hold whole "
+                                    "numbers up to {}; use a wider type",
+                                    value.modulus, largest_whole(type)));
 }
 
 void settle_modulus(node& made, signature types) {

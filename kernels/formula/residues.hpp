@@ -13,9 +13,6 @@ inline bool lacks_modulus(const node& n) { return n.values.type == element_type:
 /// Throws `modulus_error` if a value is of residues that do not all fit a type.
 void check_range(element_type type, const node& value);
 
-/// Makes a node, and all below it that lack a modulus, compute modulo p.
-void bind_modulus(node& n, std::uint64_t p);
-
 /// Gives a new node the modulus of its signature or its operands, if it is a residue.
 void settle_modulus(node& made, signature types);
 

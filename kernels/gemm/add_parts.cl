@@ -11,7 +11,12 @@ KERNEL(THREADS)(long rows, long columns, long parts PARAMETERS) {
   if (i >= rows)
     return;
   total sum = 0;
-  _Pragma("unroll 8") for (long p = 0; p < parts; ++p)
-    sum += part(p * rows + i, j ARGUMENTS);
+  KEEP_ROLLED for (int first = 0; first < parts; first += BATCH) {
+    total terms[BATCH]; // read with no branch among them, so that the reads overlap
+    UNROLL for (int p = 0; p < BATCH; ++p)
+      terms[p] = part(min(first + p, (int)parts - 1) * rows + i, j ARGUMENTS);
+    UNROLL for (int p = 0; p < BATCH; ++p)
+      sum += first + p < parts ? terms[p] : (total)0;
+  }
   PUT_RESULT(i, j, sum);
 }

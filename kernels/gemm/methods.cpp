@@ -2,6 +2,7 @@
 
 #include "formula/types.hpp"
 #include "gemm/gpu/tiling.hpp"
+#include "gemm/nvidia/tile_height.hpp"
 #include "runtime/memory_limit.hpp"
 #include "runtime/rounding.hpp"
 
@@ -48,17 +49,6 @@ bool can_run(product_method method, const device_profile& device, const product_
   return method == product_method::direct;
 }
 
-/// As `tiled_choice::microseconds`: further launches, passes over the operands, and waves of tiles.
-double tensor_microseconds(const product_shape& shape, index waves) {
-  const auto time = [&](double launches, double each_entry, double each_level) {
-    return launches + each_entry * static_cast<double>((shape.m + shape.n) * shape.k) +
-           static_cast<double>(waves) * (4 + each_level * static_cast<double>(shape.k));
-  };
-  if (shape.stored == element_type::float64)
-    return time(12, 5e-6, 0.075);
-  return shape.stored == element_type::float32 ? time(40, 4e-6, 0.0125) : time(12, 2e-6, 0.007);
-}
-
 /// Packing takes launches and a pass over memory, and its large tiles must still fill the device.
 bool pays(product_method method, const device_profile& device, const product_shape& shape) {
   const index tiles = parts_in(shape.m, panel_rows) * parts_in(shape.n, panel_rows);
@@ -71,9 +61,9 @@ bool pays(product_method method, const device_profile& device, const product_sha
       device.name.find("GeForce") != std::string::npos)
     return false;
   if (uses_tensor_cores(method))
-    return shape.operations() >= 2e8 &&
-           tensor_microseconds(shape, parts_in(tiles, units)) <
-               tiled_choices(device, shape, {}, 256).at(0).microseconds;
+    return shape.operations() >= 1e8 &&
+           tensor_tile_for(device, shape, method).microseconds <
+               tiled_choices(device, shape, {}, most_depth_parts(shape)).at(0).microseconds;
   if (method == product_method::packed)
     return std::min(shape.m, shape.n) >= 1024 && shape.k >= 256 && tiles >= units;
   return true;
@@ -86,6 +76,11 @@ index workspace_allowance(const product_shape& shape) {
                           static_cast<double>(facts(shape.number).bytes);
   const double least = std::min(0x1p20, static_cast<double>(memory_limit()) / 8);
   return static_cast<index>(std::clamp(2 * operands, least, 0x1p56));
+}
+
+index most_depth_parts(const product_shape& shape) {
+  const index sums_bytes = shape.m * shape.n * facts(shape.number).bytes;
+  return shape.members != 0 ? 1 : std::max<index>(1, workspace_allowance(shape) / 2 / sums_bytes);
 }
 
 std::vector<product_method> candidate_methods(const device_profile& device,

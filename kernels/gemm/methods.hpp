@@ -35,6 +35,9 @@ inline bool uses_tensor_cores(product_method method) {
 /// The most workspace that a product may use: twice its operands, or a mebibyte if they are small.
 index workspace_allowance(const product_shape& shape);
 
+/// The most parts into which k may be cut: their sums take half of that allowance.
+index most_depth_parts(const product_shape& shape);
+
 /// The methods that can do a product, best first. The last one cannot fail its self-check.
 std::vector<product_method> candidate_methods(const device_profile& device,
                                               const product_shape& shape, product_method preferred);

@@ -6,39 +6,35 @@
 
 namespace tilia::detail {
 
-index padded_depth(const product& work, const packing& format) {
-  return rounded_up(work.shape().k, std::lcm(format.block, format.stage));
-}
-
-index packed_count(const product& work, factor which, const packing& format) {
-  return rounded_up(work.rows_of(which), format.panel_rows) * padded_depth(work, format);
-}
-
-void launch_packing(const product& work, factor which, const packing& format, kernel_call& call,
-                    std::string_view file) {
+packed_operands pack_by(kernel_call& call, std::string_view file, const product& work,
+                        const packing& format, index bytes_each) {
+  const product_shape& shape = work.shape();
+  const index depth = rounded_up(shape.k, std::lcm(format.block, format.stage));
+  const index in_a = rounded_up(shape.m, format.tile.rows) * depth;
+  const index in_b = rounded_up(shape.n, format.tile.columns) * depth;
+  packed_operands packed{work.device().workspace(in_a * bytes_each),
+                         work.device().workspace(in_b * bytes_each), depth};
   const index threads = format.block * format.block / 16;
   call.define("THREADS", threads)
       .define("BLOCK", format.block)
-      .define("PANEL", format.panel_rows)
+      .define("A_PANEL", format.tile.rows)
+      .define("B_PANEL", format.tile.columns)
       .define("CHUNK", format.chunk)
-      .pass(work.rows_of(which))
-      .pass(work.shape().k)
-      .pass(rounded_up(work.rows_of(which), format.panel_rows))
-      .pass(padded_depth(work, format));
-  work.add_operand(call.count_bytes(static_cast<std::size_t>(packed_count(work, which, format) *
-                                                             work.number_bytes())),
-                   which);
-  work.device().launch(
-      call.include("gemm/block.cl").include(file),
-      {packed_count(work, which, format) / (format.block * format.block), threads});
+      .pass(*packed.a)
+      .pass(*packed.b)
+      .count_bytes(static_cast<std::size_t>((in_a + in_b) * work.number_bytes()));
+  for (const index size : {shape.m, shape.n, shape.k, depth})
+    call.pass(size);
+  work.add_to(call, product_part::operands);
+  work.device().launch(call.include("gemm/block.cl").include(file),
+                       {(in_a + in_b) / (format.block * format.block), threads});
+  return packed;
 }
 
-std::shared_ptr<buffer> pack(const product& work, factor which, const packing& format) {
-  auto packed = work.device().workspace(packed_count(work, which, format) * work.number_bytes());
+packed_operands pack(const product& work, const packing& format) {
   kernel_call call("pack");
-  call.define("IN_FRAGMENTS", format.in_fragments ? 1 : 0);
-  launch_packing(work, which, format, call.pass(*packed), "gemm/pack.cl");
-  return packed;
+  call.define("A_IN_FRAGMENTS", format.a_in_fragments ? 1 : 0);
+  return pack_by(call, "gemm/pack.cl", work, format, work.number_bytes());
 }
 
 } // namespace tilia::detail

@@ -6,27 +6,30 @@
 
 namespace tilia::detail {
 
-/// How an operand is cut up. See pack.cl.
+/// How the operands are cut up. See pack.cl.
 struct packing {
-  index panel_rows;
+  /// The rows in a panel of A, and of B: those of a tile of C, and its columns.
+  extent tile;
   index chunk;
   /// The side of the square that one work-group copies.
   index block = 32;
-  bool in_fragments = false;
+  bool a_in_fragments = false;
   /// The depth is padded to a multiple of this, and of the block.
   index stage = 1;
 };
 
-index padded_depth(const product& work, const packing& format);
+struct packed_operands {
+  std::shared_ptr<buffer> a;
+  std::shared_ptr<buffer> b;
+  /// With its padding.
+  index depth;
+};
 
-/// The numbers in a packed operand, with its padding.
-index packed_count(const product& work, factor which, const packing& format);
+/// Ends and queues a call of a packing kernel, which writes `bytes_each` for a number.
+packed_operands pack_by(kernel_call& call, std::string_view file, const product& work,
+                        const packing& format, index bytes_each);
 
-/// Ends and queues a call of a packing kernel, whose own arguments have been passed.
-void launch_packing(const product& work, factor which, const packing& format, kernel_call& call,
-                    std::string_view file);
-
-/// Queues a copy of an operand, with its numbers as they are.
-std::shared_ptr<buffer> pack(const product& work, factor which, const packing& format);
+/// Queues copies of the operands, with their numbers as they are.
+packed_operands pack(const product& work, const packing& format);
 
 } // namespace tilia::detail

@@ -24,6 +24,9 @@ INLINE number right_part(element z, long j, long l) {
 
 #define a_entry(i, l) LEFT_ENTRY(a_operand, i, l)
 #define b_entry(j, l) RIGHT_ENTRY(b_operand, j, l)
+// For a kernel that treats both operands alike.
+#define entry(of_b, i, l) ((of_b) ? b_entry(i, l) : a_entry(i, l))
+#define ALONG_DEPTH(of_b) ((of_b) ? B_ALONG_DEPTH : A_ALONG_DEPTH)
 
 // For the PARTS finished sums that begin in column j: what the epilogue reads, and its store.
 // `shift` moves the stored rows, for a product whose depth is cut into parts.

@@ -3,7 +3,9 @@
 #include "formula/emitter.hpp"
 #include "gemm/scratch.hpp"
 #include "runtime/rounding.hpp"
+#include "runtime/work_groups.hpp"
 
+#include <tilia/error.hpp>
 #include <tilia/plan.hpp>
 
 #include <algorithm>
@@ -47,26 +49,13 @@ product::product(context& device, step work, bool destination_along_rows)
 
 tuning product::tuned() const { return device_->tunings().get(facts(shape_.number).name); }
 
-void product::add_operand(kernel_call& call, factor which) const {
-  const element_type type = work_.core->values.type;
-  emitter functions(*device_);
-  functions.operand("operand", operand(which), type);
-  functions.add_to(call);
-  define_numbers(call, work_.core->values.type);
-  // The two sides of a real product are alike, and share their programs.
-  call.define("entry(i, l)", which == factor::b && parts_of(type) == 2
-                                 ? "RIGHT_ENTRY(operand, i, l)"
-                                 : "LEFT_ENTRY(operand, i, l)")
-      .define("ALONG_DEPTH", runs_along_depth(which) ? 1 : 0)
-      .include("gemm/product.cl");
-}
-
-void product::add_store(kernel_call& call, operands read, index lanes) const {
+void product::add_to(kernel_call& call, product_part used, index lanes) const {
   emitter functions(*device_, lanes);
-  functions.store(work_);
-  if (read == operands::packed)
+  if (used != product_part::operands)
+    functions.store(work_);
+  if (used == product_part::store) {
     functions.ahead("result", *work_.root, {work_.core});
-  if (read == operands::direct) {
+  } else {
     functions.operand("a_operand", *a_, work_.core->values.type);
     functions.operand("b_operand", *b_, work_.core->values.type);
     call.define("A_ALONG_DEPTH", runs_along_depth(factor::a) ? 1 : 0)
@@ -82,13 +71,6 @@ void product::add_store(kernel_call& call, operands read, index lanes) const {
       .include("gemm/product.cl");
 }
 
-index product::most_depth_parts() const {
-  if (shape_.members != 0)
-    return 1;
-  return std::max<index>(1,
-                         workspace_allowance(shape_) / 2 / (shape_.m * shape_.n * number_bytes()));
-}
-
 void product::split_depth(index parts, const std::function<void(const product&)>& multiply) const {
   if (parts == 1) {
     multiply(*this);
@@ -102,15 +84,31 @@ void product::split_depth(index parts, const std::function<void(const product&)>
   partial.work_ = {sums, work_.core, work_.core};
   multiply(partial);
 
-  constexpr index threads = 64;
+  const index threads = streaming_threads(device_->profile());
   emitter functions(*device_);
   functions.store(work_);
   functions.operand("part", load_of(sums), sums.type);
   kernel_call call("add_parts");
-  call.define("THREADS", threads).pass(size.rows).pass(size.columns).pass(parts);
+  call.define("THREADS", threads)
+      .define("BATCH", parts <= 4 ? 4 : 16)
+      .pass(size.rows)
+      .pass(size.columns)
+      .pass(parts);
   functions.add_to(call);
   define_numbers(call, work_.core->values.type);
   device_->launch(call.include("gemm/add_parts.cl"), {parts_in(count_of(size), threads), threads});
+}
+
+void product::launch_in_runs(index tasks, index each_task, index most_each,
+                             const std::function<void(index, index)>& launch) const {
+  const index run = std::max<index>(most_each / each_task / 4, 1) * 4 * compute_units();
+  launch(0, std::min(run, tasks));
+  try {
+    for (index first = run; first < tasks; first += run)
+      launch(first, std::min(run, tasks - first));
+  } catch (const memory_error& failure) {
+    throw device_error(failure.what()); // some tiles are stored, so it must not be tried again
+  }
 }
 
 void record_method(std::string_view name) {

@@ -14,8 +14,8 @@ product_shape shape_of(const step& work);
 
 enum class factor { a, b };
 
-/// Which of a product's functions a kernel uses, beside its store.
-enum class operands : bool { packed, direct };
+/// Which of a product's functions a kernel uses. See product.cl.
+enum class product_part { operands, store, both };
 
 class product {
 public:
@@ -33,19 +33,19 @@ public:
   index rows_of(factor which) const { return which == factor::a ? shape_.m : shape_.n; }
   bool runs_along_depth(factor which) const { return runs_along_rows(operand(which)); }
 
-  /// Gives a kernel `entry(i, l)` of one operand, and ALONG_DEPTH. See product.cl.
-  void add_operand(kernel_call& call, factor which) const;
-
-  /// Gives a kernel `epilogue_reads` and `store`; and `a_entry` and `b_entry` if it reads the
-  /// operands.
-  void add_store(kernel_call& call, operands read, index lanes = 1) const;
+  /// Gives a kernel `a_entry` and `b_entry` for the operands; `epilogue_reads` and `store` for the
+  /// store.
+  void add_to(kernel_call& call, product_part used, index lanes = 1) const;
 
   /// Runs `multiply`, which cuts k into `parts` and stores part p of row i as row p·m + i. If there
   /// are several, it is given a store into workspace, and they are then added up in order.
   void split_depth(index parts, const std::function<void(const product&)>& multiply) const;
 
-  /// The most parts whose sums fit in half of the workspace allowance.
-  index most_depth_parts() const;
+  /// Calls `launch(first, count)` for runs of `tasks`, each of so many multiply-adds. No compute
+  /// unit gets much more than `most_each` at a time: desktop drivers reset a GPU whose kernel takes
+  /// seconds.
+  void launch_in_runs(index tasks, index each_task, index most_each,
+                      const std::function<void(index, index)>& launch) const;
 
 private:
   const node& operand(factor which) const { return which == factor::a ? *a_ : *b_; }

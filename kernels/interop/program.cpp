@@ -149,9 +149,7 @@ void program::launch_with(const std::string& kernel, const work_size& size,
                                size.local.empty() ? nullptr : size.local.data(), 0, nullptr,
                                nullptr),
         "clEnqueueNDRangeKernel of " + kernel);
-  if (plan* const recorded = detail::recording::current())
-    recorded->kernels.push_back(kernel);
-  device.note_queued();
+  device.note_launched(kernel);
   device.flush();
   memory.record_writes();
 }

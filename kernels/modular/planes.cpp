@@ -4,6 +4,7 @@
 #include "formula/modular.hpp"
 #include "modular/encoding.hpp"
 #include "runtime/rounding.hpp"
+#include "runtime/work_groups.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -50,9 +51,10 @@ encoded_operand::encoded_operand(context& device, const node& operand, const pla
     : words_(parts_in(operand.values.size.columns, digits_in(format.word))),
       planes_(device, format.right ? element_type::int32 : element_type::uint32,
               {operand.values.size.rows, format.planes * words_}, runs_along_rows(operand)) {
-  static const std::string moduli = fmt::format(
+  // Never destroyed: statements may run in static destructors.
+  static const auto* const moduli = new std::string(fmt::format(
       "INLINE uint small_modulus(int t) {{ const uint all[] = {{{}}}; return all[t]; }}\n",
-      fmt::join(small_moduli, ", "));
+      fmt::join(small_moduli, ", ")));
   const extent size = operand.values.size;
   const bool along_depth = runs_along_rows(operand);
   emitter functions(device);
@@ -64,7 +66,7 @@ encoded_operand::encoded_operand(context& device, const node& operand, const pla
       .define("DIGITS", digits_in(format.word))
       .define("RIGHT", format.right ? 1 : 0)
       .define("ALONG_DEPTH", along_depth ? 1 : 0)
-      .append(moduli)
+      .append(*moduli)
       .count_bytes(bytes_of(planes_.entries()))
       .pass(planes_.memory())
       .pass(size.columns);

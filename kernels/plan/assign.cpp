@@ -94,7 +94,7 @@ bool transfer(const statement& s) {
 bool launch_whole(context& device, const planner::planned_step& planned) {
   const std::shared_lock lock(device.allocating());
   try {
-    launch(device, node_pool().copy(planned.work), planned.old);
+    launch(device, planned.work, planned.old);
     return true;
   } catch (const memory_error&) {
     return false;
@@ -151,27 +151,6 @@ void assign_fitted(handle& destination, node& root) {
   }
 }
 
-constant bytes_of_value(node& root) {
-  if (root.op == operation::constant)
-    return root.number;
-  // The host must wait in any case, so scalars come to it rather than costing a further launch.
-  for_each_load(root, [](const view& v) {
-    if (v.memory->bytes() <= sizeof(constant))
-      v.memory->read_on_host();
-  });
-  scalar_value result;
-  view source = root.values;
-  if (root.op != operation::load) {
-    result = compute_scalar(root);
-    source = dense_view(result.memory.get(), source.type, source.size, true);
-  }
-  if (source.memory != nullptr)
-    source.memory->read_into(result.number.bytes.data(),
-                             static_cast<std::size_t>(source.offset) * bytes_of(source),
-                             bytes_of(source));
-  return result.number;
-}
-
 } // namespace
 
 void assign(handle& destination, node& value) {
@@ -217,6 +196,15 @@ void assign_on_device(const view& destination, node& root, const std::optional<v
   queue({destination, &root, {}, mask, false}, false);
 }
 
+handle host_readable(node& root) {
+  if (root.op == operation::load &&
+      (root.values.memory->on_host() || bytes_of(root.values) >= root.values.memory->bytes()))
+    return {nullptr, root.values, layout::row_major, {}};
+  handle computed = allocate(root.values.type, extent{});
+  assign(computed, root);
+  return computed;
+}
+
 scalar_value compute_scalar(node& root) {
   const element_type type = root.values.type;
   const auto bytes = static_cast<std::size_t>(facts(type).bytes);
@@ -231,25 +219,6 @@ scalar_value compute_scalar(node& root) {
   }
   run(s, false);
   return result;
-}
-
-scalar_value reduce_all(operation op, signature types, node& operand) {
-  if (!runs_along_rows(operand) || operand.values.size.columns == 1)
-    transpose(operand);
-  if (has_one_line(operand))
-    select(operand, as_one_line(operand.values.size));
-  node rows = combined(op, types, operand);
-  if (rows.values.size.rows == 1)
-    return compute_scalar(rows);
-  transpose(rows);
-  node all = combined(op, {types.result, types.result}, rows);
-  return compute_scalar(all);
-}
-
-constant evaluate(node& root) {
-  const std::uint64_t p = root.modulus;
-  const constant number = bytes_of_value(root);
-  return p != 0 ? constant_of(reduced_residue(value_of<std::uint64_t>(number), p)) : number;
 }
 
 } // namespace tilia::detail

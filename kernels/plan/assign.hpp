@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilia/lowering/handle.hpp>
 #include <tilia/lowering/node.hpp>
 
 #include <optional>
@@ -10,5 +11,9 @@ namespace tilia::detail {
 /// algorithms: sizes are not checked, and the destination is not the user's memory. See
 /// `step::mask`.
 void assign_on_device(const view& destination, node& root, const std::optional<view>& mask = {});
+
+/// An expression's entries, for the host to read. A matrix is left where it is, unless that would
+/// mean fetching more than these.
+handle host_readable(node& root);
 
 } // namespace tilia::detail

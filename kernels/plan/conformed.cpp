@@ -3,10 +3,11 @@
 #include "formula/modular.hpp"
 #include "formula/residues.hpp"
 #include "formula/tree.hpp"
+#include "plan/assign.hpp"
 
 namespace tilia::detail {
 conformed::conformed(const handle& destination, node& value) : root_(&value) {
-  if (!holds_residues(destination)) {
+  if (destination.modulus == 0 && destination.whole.type != element_type::residue) {
     check_range(destination.whole.type, value);
     return;
   }
@@ -24,15 +25,9 @@ conformed::conformed(const handle& destination, node& value) : root_(&value) {
 
 // On the host, which must see every entry before it can go on, and needs no double of the device.
 void conformed::reduce_reals(node& value) {
-  handle computed;
-  view source = value.values;
-  if (value.op != operation::load) {
-    computed = allocate(source.type, 0, 0, layout::row_major);
-    assign(computed, value);
-    source = computed.whole;
-  }
-  reduced_ = allocate(tilia::modulus(modulus_), static_cast<std::size_t>(source.size.rows),
-                      static_cast<std::size_t>(source.size.columns), layout::row_major);
+  const handle readable = host_readable(value);
+  const view& source = readable.whole;
+  reduced_ = allocate(tilia::modulus(modulus_), source.size);
   reduce_on_host({source.memory->read_on_host(), source}, modulus_,
                  reduced_.memory->write_on_host(old_values::discard), reduced_.whole.type);
   converted_ = load_of(reduced_, reduced_.whole);

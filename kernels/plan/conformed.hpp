@@ -26,9 +26,4 @@ private:
   handle reduced_;
 };
 
-/// Whether a matrix is of residues, with a modulus or as yet without.
-inline bool holds_residues(const handle& matrix) {
-  return matrix.modulus != 0 || matrix.whole.type == element_type::residue;
-}
-
 } // namespace tilia::detail

@@ -216,9 +216,7 @@ void planner::materialize(node& n, bool along_rows) {
 }
 
 view planner::temporary(element_type type, extent size, bool along_rows) {
-  const handle made =
-      allocate(type, static_cast<std::size_t>(size.rows), static_cast<std::size_t>(size.columns),
-               along_rows ? layout::row_major : layout::column_major);
+  const handle made = allocate(type, size, along_rows);
   temporaries_.push_back(made.memory);
   return made.whole;
 }

@@ -2,6 +2,7 @@
 
 #include "formula/emitter.hpp"
 #include "runtime/rounding.hpp"
+#include "runtime/work_groups.hpp"
 
 #include <algorithm>
 

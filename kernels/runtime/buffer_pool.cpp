@@ -15,6 +15,7 @@ namespace tilia::detail {
 namespace {
 
 constexpr std::size_t most_idle_buffers = 256;
+constexpr std::size_t most_leaving_bytes = std::size_t{64} << 20;
 
 std::atomic<bool> releasing{true};
 
@@ -110,7 +111,9 @@ std::shared_ptr<buffer> buffer_pool::create(std::size_t bytes, std::shared_ptr<s
   const std::size_t needed = leased_bytes_ + bytes;
   const std::size_t capacity = std::max(capacity_of(*profile_), needed);
   shrink_to(std::min(capacity - needed, (profile_->limits.memory - needed) / 2));
-  if (needed + idle_bytes_ + leaving_bytes_ > capacity) {
+  // Released buffers live until their queued work is done, so too many of them are waited for.
+  if (needed + idle_bytes_ + leaving_bytes_ > capacity ||
+      leaving_bytes_ > std::max(most_leaving_bytes, 2 * bytes)) {
     check_wait(queue_.finish(), "clFinish");
     leaving_bytes_ = 0;
   }

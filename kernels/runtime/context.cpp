@@ -7,6 +7,7 @@
 #include "runtime/programs.hpp"
 #include "runtime/rounding.hpp"
 #include "runtime/timing.hpp"
+#include "runtime/work_groups.hpp"
 #include "runtime/workspace_tally.hpp"
 
 #include <tilia/error.hpp>
@@ -156,10 +157,6 @@ void context::trim_to(std::size_t bytes) { open().pool.trim_to(bytes); }
 
 memory_use context::memory_used() { return open().pool.use(); }
 
-index context::largest_group(const kernel_call& call) {
-  return static_cast<index>(open().kernels.kernel_for(call).largest_group);
-}
-
 void context::launch(const kernel_call& call, launch_size size) {
   opened& device = open();
   built_kernel& built = device.kernels.kernel_for(call);
@@ -176,6 +173,11 @@ void context::launch(const kernel_call& call, launch_size size) {
     const cl_int status = device.queue.enqueueNDRangeKernel(
         built.kernel, cl::NullRange, static_cast<std::size_t>(size.groups * size.group_size),
         static_cast<std::size_t>(size.group_size), nullptr, wanted);
+    // Asked only now, since NVIDIA's driver gives 256 for kernels that run with more.
+    if (status != CL_SUCCESS && static_cast<std::size_t>(size.group_size) > built.largest_group)
+      throw group_too_large(
+          fmt::format("{} runs the kernel {} in groups of up to {}, and it needs {}", profile_.name,
+                      call.name(), built.largest_group, size.group_size));
     if (status != CL_SUCCESS)
       check(status, "clEnqueueNDRangeKernel of " + call.name());
   }
@@ -183,9 +185,13 @@ void context::launch(const kernel_call& call, launch_size size) {
     const kernel_time timed{call.name(), tilia::device(*this), 0, size.operations, call.bytes()};
     note_launch({timed, event});
   }
+  note_launched(call.name());
+}
+
+void context::note_launched(const std::string& kernel) {
   if (plan* const recorded = recording::current())
-    recorded->kernels.push_back(call.name());
-  device.pace.count_launch(device.queue);
+    recorded->kernels.push_back(kernel);
+  opened_->pace.count_launch(opened_->queue);
   note_queued();
 }
 

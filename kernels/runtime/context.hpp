@@ -53,6 +53,8 @@ public:
   _cl_command_queue* queue();
   /// Makes `finish()` on this thread wait for the queue.
   void note_queued();
+  /// The same after a kernel, which also counts towards the bound on what may be queued.
+  void note_launched(const std::string& kernel);
 
   /// A buffer from the pool, of unspecified content.
   std::shared_ptr<buffer> lease(std::size_t bytes);
@@ -71,9 +73,6 @@ public:
   /// Shared while a whole step is being queued, and so holds memory that it is about to give up.
   /// Work in tiles takes it alone when it allocates, so that it does not run short because of that.
   std::shared_mutex& allocating() { return allocating_; }
-
-  /// The most work-items in a group of this kernel, which may be fewer than the device allows.
-  index largest_group(const kernel_call& call);
 
   /// These two queue their work and return.
   void launch(const kernel_call& call, launch_size size);

@@ -55,14 +55,21 @@ void conveyor::pin() {
   chunks_ = static_cast<std::byte*>(mapped);
 }
 
+// Each lane waits for an event of its own. A blocking call would hold up the others' until it ends.
 void conveyor::write(const buffer& to, byte_range part, const std::byte* from) const {
-  check(queue_.enqueueWriteBuffer(to.memory(), CL_TRUE, part.first, part.count, from),
+  cl::Event done;
+  check(queue_.enqueueWriteBuffer(to.memory(), CL_FALSE, part.first, part.count, from, nullptr,
+                                  &done),
         "clEnqueueWriteBuffer");
+  check(done.wait(), "clWaitForEvents");
 }
 
 void conveyor::read(const buffer& from, byte_range part, std::byte* to) const {
-  check(queue_.enqueueReadBuffer(from.memory(), CL_TRUE, part.first, part.count, to),
-        "clEnqueueReadBuffer");
+  cl::Event done;
+  check(
+      queue_.enqueueReadBuffer(from.memory(), CL_FALSE, part.first, part.count, to, nullptr, &done),
+      "clEnqueueReadBuffer");
+  check(done.wait(), "clWaitForEvents");
 }
 
 void conveyor::send(const buffer& to, byte_range part, const chunk_handler& fill) {

@@ -61,7 +61,8 @@ detail::device_profile profile_of(const cl::Platform& platform, const cl::Device
                     query<CL_DEVICE_LOCAL_MEM_SIZE>(device),
                     query<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device),
                     query<CL_DEVICE_MAX_COMPUTE_UNITS>(device),
-                    query<CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE>(device) != 0};
+                    query<CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE>(device) != 0,
+                    (query<CL_DEVICE_SINGLE_FP_CONFIG>(device) & CL_FP_DENORM) != 0};
   profile.vector_bytes = query<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(device) * sizeof(float);
   profile.multiplies_bytes =
       profile.type == device_type::cpu && host_has_vnni(profile.vector_bytes);

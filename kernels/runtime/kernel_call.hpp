@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtime/text.hpp"
+
 #include <tilia/lowering/node.hpp>
 
 #include <cstddef>
@@ -28,10 +30,13 @@ public:
 
   explicit kernel_call(std::string name);
 
-  kernel_call& define(std::string_view macro, std::string_view text);
-  kernel_call& define(std::string_view macro, index value);
+  /// As a string or an integer.
+  template <class Value> kernel_call& define(std::string_view macro, const Value& value) {
+    outline_.append("#define ", macro, " ", value, "\n");
+    return *this;
+  }
   kernel_call& include(std::string_view path);
-  kernel_call& append(std::string_view text);
+  kernel_call& append(std::string_view code);
   kernel_call& build_with(std::string_view options);
 
   /// The second form keeps a matrix's buffer from being evicted while the call lives.
@@ -54,7 +59,7 @@ public:
   const std::vector<argument>& arguments() const { return arguments_; }
 
   /// The source with files named but not read: short, and the same only for the same program.
-  const std::string& outline() const { return outline_; }
+  std::string_view outline() const { return outline_.view(); }
   std::string source() const;
 
 private:
@@ -65,7 +70,7 @@ private:
 
   std::string name_;
   std::string options_;
-  std::string outline_;
+  text<3072> outline_;
   std::vector<inclusion> inclusions_;
   std::vector<argument> arguments_;
   double bytes_ = 0;

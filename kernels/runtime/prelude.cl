@@ -23,9 +23,6 @@
 // NVIDIA's assembler loses the sign of a negated sum that it folds into a minimum or a maximum.
 #define SEALED(x) ((x) ^ (int)get_group_id(1))
 
-// Reads, computes and stores one entry of a step that has a core. See formula/emitter.hpp.
-#define PUT_RESULT(i, j, core) put(i, j, result(i, j, read(i, j ARGUMENTS), core ARGUMENTS) ARGUMENTS)
-
 // OpenCL's own prefetch() does nothing in PoCL, or in NVIDIA's driver.
 #if defined(__x86_64__) || defined(__aarch64__)
 #define PREFETCH(pointer) __builtin_prefetch((const void*)(size_t)(pointer))

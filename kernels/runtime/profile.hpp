@@ -27,9 +27,4 @@ struct device_profile {
   bool divides_exactly = false;
 };
 
-/// The work-items in a group, for GPU kernels that are bound by memory.
-inline std::int64_t streaming_threads(const device_profile& device) {
-  return device.limits.work_group_size >= 256 ? 256 : 64;
-}
-
 } // namespace tilia::detail

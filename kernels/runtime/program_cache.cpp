@@ -1,60 +1,23 @@
 #include "runtime/program_cache.hpp"
 
-#include "runtime/environment.hpp"
+#include "runtime/cache_folder.hpp"
 
 #include <tilia/settings.hpp>
 
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <xxhash.h>
 
+#include <cstring>
 #include <filesystem>
-#include <fstream>
 #include <map>
-#include <random>
 
-namespace tilia {
+namespace tilia::detail {
 namespace {
 
 namespace fs = std::filesystem;
 
-using detail::variable;
-
-std::string default_directory() {
-  if (std::string chosen = variable("TILIA_CACHE_DIR"); !chosen.empty())
-    return chosen;
-  if (const fs::path base = variable("XDG_CACHE_HOME"); base.is_absolute())
-    return base / "tilia";
-  if (const fs::path home = variable("HOME"); home.is_absolute())
-    return home / ".cache" / "tilia";
-  return {};
-}
-
-detail::shared_text& location() {
-  static auto* const only =
-      new detail::shared_text(default_directory()); // statements may run in static destructors
-  return *only;
-}
-
-} // namespace
-
-std::string cache_directory() { return location().get(); }
-
-void set_cache_directory(const std::string& path) { location().set(path); }
-
-namespace detail {
-namespace {
-
 constexpr std::uintmax_t most_bytes = std::uintmax_t{256} << 20;
 constexpr std::string_view extension = ".program";
-
-/// A program runs as the user who loads it, so one that anyone else could have written is not used.
-bool is_private(const fs::path& path) {
-  struct stat facts {};
-  return ::stat(path.c_str(), &facts) == 0 && facts.st_uid == ::geteuid() &&
-         (facts.st_mode & (S_IWGRP | S_IWOTH)) == 0;
-}
 
 /// Removes the programs, and drafts of them, that were used least recently. Other files stay.
 void prune(const fs::path& directory) {
@@ -88,38 +51,17 @@ std::string cache_key(std::string_view identity, std::string_view options,
 
 std::optional<program_binary> load_program(const std::string& key) {
   const fs::path directory = cache_directory();
-  std::error_code failure;
-  const std::uintmax_t size = fs::file_size(directory / key, failure);
+  const std::optional<std::string> entry = read_private(key, most_bytes);
   XXH64_hash_t expected = 0;
-  if (directory.empty() || failure || size <= sizeof expected || size > most_bytes ||
-      !is_private(directory / key))
+  if (!entry || entry->size() <= sizeof expected)
     return {};
+  std::error_code failure;
   fs::last_write_time(directory / key, fs::file_time_type::clock::now(), failure); // for `prune`
-  program_binary binary(size - sizeof expected);
-  std::ifstream file(directory / key, std::ios::binary);
-  file.read(reinterpret_cast<char*>(&expected), sizeof expected);
-  file.read(reinterpret_cast<char*>(binary.data()), static_cast<std::streamsize>(binary.size()));
-  if (!file || checksum(key, binary) != expected)
+  std::memcpy(&expected, entry->data(), sizeof expected);
+  program_binary binary(entry->begin() + sizeof expected, entry->end());
+  if (checksum(key, binary) != expected)
     return {};
   return binary;
-}
-
-bool publish(const std::string& name, std::string_view contents) {
-  const fs::path directory = cache_directory();
-  if (directory.empty())
-    return false;
-  std::error_code failure;
-  if (fs::create_directories(directory, failure))
-    fs::permissions(directory, fs::perms::owner_all, failure);
-  const fs::path draft = directory / fmt::format("{}.{:08x}", name, std::random_device()());
-  std::ofstream file(draft, std::ios::binary);
-  fs::permissions(draft, fs::perms::owner_read | fs::perms::owner_write, failure);
-  const bool written = !(file << contents << std::flush).fail();
-  if (written)
-    fs::rename(draft, directory / name, failure);
-  const bool published = written && !failure;
-  fs::remove(draft, failure);
-  return published;
 }
 
 void save_program(const std::string& key, const program_binary& binary) {
@@ -129,5 +71,4 @@ void save_program(const std::string& key, const program_binary& binary) {
     prune(cache_directory());
 }
 
-} // namespace detail
-} // namespace tilia
+} // namespace tilia::detail

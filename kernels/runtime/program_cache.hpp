@@ -17,10 +17,6 @@ std::string cache_key(std::string_view identity, std::string_view options, std::
 /// The entry, if it is there and whole.
 std::optional<program_binary> load_program(const std::string& key);
 
-/// Writes a file of the cache directory, so that no other process sees half of it. False if it
-/// cannot.
-bool publish(const std::string& name, std::string_view contents);
-
 void save_program(const std::string& key, const program_binary& binary);
 
 } // namespace tilia::detail

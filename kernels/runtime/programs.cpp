@@ -46,13 +46,10 @@ private:
 
 } // namespace
 
-std::size_t outline_hash::operator()(const std::string& outline) const {
-  return XXH3_64bits(outline.data(), outline.size());
-}
-
 built_kernel& programs::kernel_for(const kernel_call& call) {
+  const XXH128_hash_t hash = XXH3_128bits(call.outline().data(), call.outline().size());
   std::unique_lock table_lock(mutex_);
-  built_kernel& entry = kernels_[call.outline()];
+  built_kernel& entry = kernels_[{hash.low64, hash.high64}];
   table_lock.unlock();
 
   const std::lock_guard lock(entry.mutex);
@@ -88,9 +85,11 @@ cl::Program programs::load_or_build(const kernel_call& call) const {
       "the kernel " + call.name());
   if (!dump_name.empty())
     dump_build(dump_name, program, device_);
-  const std::vector<program_binary> binaries = program.getInfo<CL_PROGRAM_BINARIES>(&status);
-  if (status == CL_SUCCESS)
-    save_program(key, binaries.front());
+  const std::vector<program_binary> binaries = program.getInfo<CL_PROGRAM_BINARIES>();
+  // In the user's context there is one for each of its devices, and it was built for only this.
+  for (const program_binary& binary : binaries)
+    if (!binary.empty())
+      save_program(key, binary);
   return program;
 }
 

@@ -4,9 +4,10 @@
 #include "runtime/opencl.hpp"
 #include "runtime/profile.hpp"
 
+#include <cstdint>
+#include <map>
 #include <mutex>
 #include <string>
-#include <unordered_map>
 
 namespace tilia::detail {
 
@@ -21,10 +22,6 @@ struct built_kernel {
 cl::Program build_program(const cl::Context& context, const cl::Device& device,
                           const std::string& source, const std::string& options,
                           const std::string& what);
-
-struct outline_hash {
-  std::size_t operator()(const std::string& outline) const;
-};
 
 /// One device's kernels, each built at its first use or read from the cache on disk.
 class programs {
@@ -42,7 +39,8 @@ private:
   cl::Device device_;
   const device_profile* profile_;
   std::mutex mutex_;
-  std::unordered_map<std::string, built_kernel, outline_hash> kernels_;
+  /// By the 128-bit hash of a call's outline.
+  std::map<std::pair<std::uint64_t, std::uint64_t>, built_kernel> kernels_;
 };
 
 } // namespace tilia::detail

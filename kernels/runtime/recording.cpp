@@ -23,9 +23,10 @@ std::string listed(const std::vector<std::string>& names) {
 std::ostream& operator<<(std::ostream& out, const plan& recorded) {
   if (!recorded.tiles.empty())
     out << fmt::format("tiles: {}\n", recorded.tiles.size());
-  return out << fmt::format("kernels: {}\nproducts: {}\ntemporaries: {}\nworkspace: {} bytes\n",
-                            listed(recorded.kernels), listed(recorded.methods),
-                            recorded.temporaries, recorded.workspace_bytes);
+  return out << fmt::format(
+             "kernels: {}\nproducts: {}\ntemporaries: {}\nworkspace: {} bytes\nbuilds: {}\n",
+             listed(recorded.kernels), listed(recorded.methods), recorded.temporaries,
+             recorded.workspace_bytes, recorded.builds);
 }
 
 detail::recording::recording(plan& into) : previous_(being_recorded) { being_recorded = &into; }

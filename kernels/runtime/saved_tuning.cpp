@@ -1,7 +1,7 @@
 // doc/devices.md gives the format. Every later release must read version 1.
 #include "runtime/saved_tuning.hpp"
 
-#include "runtime/program_cache.hpp"
+#include "runtime/cache_folder.hpp"
 
 #include <tilia/error.hpp>
 #include <tilia/settings.hpp>

@@ -21,7 +21,10 @@ storage::storage(std::byte* memory, std::size_t bytes, ownership owner)
     : bytes_(bytes), owner_(owner), host_(std::shared_ptr<void>(), memory), readable_(memory),
       writable_(memory), blank_(false) {}
 
-storage::~storage() { forget_copies(); }
+storage::~storage() {
+  const std::lock_guard lock(mutex_); // another thread may be evicting it
+  forget_copies();
+}
 
 void storage::forget_copies() {
   for (const device_copy& copy : copies_)

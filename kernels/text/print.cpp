@@ -1,4 +1,5 @@
 #include "formula/tree.hpp"
+#include "plan/assign.hpp"
 
 #include <tilia/io.hpp>
 
@@ -28,15 +29,8 @@ void print(std::ostream& out, node& root, int rank, extent limit) {
                      rank == 2 ? std::min(size.columns, limit.columns) : 1};
   const element_type type = root.values.type;
   select(root, {shown, {}});
-  // A matrix that is in memory is printed from there, unless that means fetching more than is
-  // shown.
-  handle computed;
-  view entries = root.values;
-  if (root.op != operation::load || (shown != size && !entries.memory->on_host())) {
-    computed = allocate(type, 0, 0, layout::row_major);
-    assign(computed, root);
-    entries = computed.whole;
-  }
+  const handle readable = host_readable(root);
+  const view& entries = readable.whole;
   const std::byte* const base = entries.memory->read_on_host();
 
   // As one piece, so that a width applies to the whole.

@@ -1,11 +1,13 @@
 #include "tiles/launch.hpp"
 
 #include "elementwise/elementwise.hpp"
+#include "formula/node_pool.hpp"
 #include "gemm/gemm.hpp"
 #include "modular/emulation.hpp"
 #include "modular/exact_product.hpp"
 #include "reduce/reduce.hpp"
 #include "reduce/scan.hpp"
+#include "runtime/work_groups.hpp"
 
 namespace tilia::detail {
 
@@ -18,10 +20,7 @@ void launch_product(context& device, const step& work) {
     multiply(device, work);
 }
 
-} // namespace
-
-void launch(context& device, const step& work, old_values old) {
-  const std::shared_ptr<const buffer> in_use = work.destination.memory->bring_to(device, old);
+void launch_kernels(context& device, const step& work) {
   if (work.core == nullptr)
     assign_elementwise(device, work);
   else if (is_product(work))
@@ -30,6 +29,13 @@ void launch(context& device, const step& work, old_values old) {
     reduce_rows(device, work);
   else
     scan_column(device, work);
+}
+
+} // namespace
+
+void launch(context& device, const step& work, old_values old) {
+  const std::shared_ptr<const buffer> in_use = work.destination.memory->bring_to(device, old);
+  in_groups_that_fit([&] { launch_kernels(device, node_pool().copy(work)); });
   work.destination.memory->written_on(device);
 }
 

@@ -7,7 +7,7 @@
 
 namespace tilia::detail {
 
-/// Brings a step's matrices to a device whole, and queues its kernels, which may rewrite its nodes.
+/// Brings a step's matrices to a device whole, and queues its kernels.
 /// `old` says whether the destination's storage must hold its old values. After a `memory_error`
 /// nothing has been stored.
 void launch(context& device, const step& work, old_values old);

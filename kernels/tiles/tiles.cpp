@@ -117,6 +117,7 @@ void merge_into_recording(const plan& other) {
   recorded->kernels.insert(recorded->kernels.end(), other.kernels.begin(), other.kernels.end());
   recorded->methods.insert(recorded->methods.end(), other.methods.begin(), other.methods.end());
   recorded->tiles.insert(recorded->tiles.end(), other.tiles.begin(), other.tiles.end());
+  recorded->workspace_bytes = std::max(recorded->workspace_bytes, other.workspace_bytes);
   recorded->builds += other.builds;
 }
 

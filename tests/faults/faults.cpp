@@ -10,6 +10,7 @@
 #include <CL/cl.h>
 
 #include <functional>
+#include <list>
 #include <thread>
 
 using namespace tests;
@@ -20,10 +21,14 @@ namespace {
 tilia::device real_device() { return tilia::find_device(tilia::device_type::cpu); }
 tilia::device small_device() { return tilia::find_device(tilia::device_type::gpu); }
 
+auto& fresh_contexts = *new std::list<tilia::detail::context>; // contexts are never closed
+
 /// What is left on the devices when the pools are emptied.
 std::size_t leaked_bytes() {
   for (const tilia::device& device : tilia::devices())
     device.context().trim_to(0);
+  for (tilia::detail::context& device : fresh_contexts)
+    device.trim_to(0);
   return layer::buffer_bytes();
 }
 
@@ -56,38 +61,51 @@ const std::vector<std::pair<const char*, program>> programs{
        c = solve(twice, 2 * prod(a, a));
      }}};
 
-/// Fails each call of a kind in turn. A statement then either works all the same, or throws and
-/// leaves its matrices as they were, but for the tiles that it had finished; and the next one
-/// works.
-void sweep(const program& run, bool in_tiles, layer::call kind, int status) {
-  for (long nth = 0, failed = 1; failed != 0; nth += 1 + nth / 8) {
-    BOOST_TEST_INFO_SCOPE("failing call " << nth << " with " << status);
-    {
-      const auto a = matrix_of(p);
-      auto c = matrix_of(old);
-      layer::fail(kind, nth, status);
-      try {
-        run(a, c);
-        failed = layer::has_failed() ? 1 : 0;
-      } catch (const tilia::error&) {
-        BOOST_TEST(layer::has_failed());
-        for (std::size_t e = 0; e < 90UL * 90; ++e)
-          if (const float entry = c(e / 90, e % 90); entry != 7)
-            BOOST_TEST((in_tiles && entry == square[e / 90][e % 90]));
-        c = matrix_of(old);
-        run(a, c);
-      }
-      BOOST_TEST(holds(c, square));
-      BOOST_TEST(holds(a, p));
-      BOOST_TEST((failed != 0 || nth > 0 || kind == layer::call::build));
-    }
-    BOOST_TEST(leaked_bytes() == 0U);
+/// Runs a program with a call that fails. It then either works all the same, or throws and leaves
+/// its matrices as they were, but for the tiles that it had finished. False if no call failed.
+bool survives_failure(const program& run, bool in_tiles) {
+  const auto a = matrix_of(p);
+  auto c = matrix_of(old);
+  try {
+    run(a, c);
+    BOOST_TEST(holds(c, square));
+  } catch (const tilia::error&) {
+    BOOST_TEST(layer::has_failed());
+    for (std::size_t e = 0; e < 90UL * 90; ++e)
+      if (const float entry = c(e / 90, e % 90); entry != 7)
+        BOOST_TEST((in_tiles && entry == square[e / 90][e % 90]));
   }
+  BOOST_TEST(holds(a, p));
+  return layer::has_failed();
+}
+
+/// Fails each call of a kind in turn, until there is no such call and the program must work.
+void sweep(const program& run, bool in_tiles, layer::call kind, int status) {
+  for (long nth = 0;; nth += 1 + nth / 8) {
+    BOOST_TEST_INFO_SCOPE("failing call " << nth << " with " << status);
+    // A kernel stays built, so each turn lets one more be built, and fails the one after it.
+    layer::fail(kind, kind == layer::call::build ? std::min(nth, 1L) : nth, status);
+    const bool failed = survives_failure(run, in_tiles);
+    layer::stop_failing();
+    BOOST_TEST(leaked_bytes() == 0U);
+    if (!failed) {
+      BOOST_TEST(nth > 0);
+      return;
+    }
+  }
+}
+
+/// Another context on a device, in which nothing is built yet.
+tilia::device fresh(tilia::device like, std::size_t work_group_size) {
+  tilia::detail::device_profile profile = like.context().profile();
+  profile.limits.work_group_size = work_group_size;
+  return tilia::device(fresh_contexts.emplace_back(like.context().id(), profile));
 }
 
 } // namespace
 
 BOOST_AUTO_TEST_CASE(a_failure_at_any_call_loses_nothing) {
+  tilia::set_cache_directory(""); // which would absorb the failure of a build
   for (const tilia::device& device : {real_device(), small_device()})
     for (const auto& [name, run] : programs) {
       BOOST_TEST_INFO_SCOPE(name << (device == small_device() ? " on the small GPU" : ""));
@@ -95,7 +113,7 @@ BOOST_AUTO_TEST_CASE(a_failure_at_any_call_loses_nothing) {
       // instead.
       if (std::string(name) == "a solve" && device == small_device())
         continue;
-      const tilia::scoped_device scope(device);
+      const tilia::scoped_device scope(fresh(device, device.limits().work_group_size));
       const bool in_tiles = std::string(name) == "tiles";
       sweep(run, in_tiles, layer::call::build, CL_BUILD_PROGRAM_FAILURE);
       sweep(run, in_tiles, layer::call::allocation, CL_MEM_OBJECT_ALLOCATION_FAILURE);
@@ -104,7 +122,14 @@ BOOST_AUTO_TEST_CASE(a_failure_at_any_call_loses_nothing) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_kernel_may_allow_smaller_groups_than_its_device) {
+  const tilia::scoped_device scope(fresh(small_device(), 256));
+  for (std::size_t number = 0; number < 3; ++number)
+    BOOST_TEST(!survives_failure(programs[number].second, false));
+}
+
 BOOST_AUTO_TEST_CASE(a_late_shortage_is_tried_again_in_smaller_tiles) {
+  BOOST_TEST(leaked_bytes() == 0U);
   const tilia::scoped_device scope(small_device());
   const matrix<float> ones(300, 300, 1);
   matrix<float> c(300, 300, 2);

@@ -8,6 +8,7 @@
 #include <limits>
 #include <map>
 #include <mutex>
+#include <string>
 #include <utility>
 
 #define NEXT(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
@@ -80,8 +81,13 @@ void fail(call kind, long nth, int status) {
 
 bool has_failed() {
   const std::lock_guard lock(all.mutex);
+  return all.has_failed;
+}
+
+void stop_failing() {
+  const std::lock_guard lock(all.mutex);
   all.countdown = -1;
-  return std::exchange(all.has_failed, false);
+  all.has_failed = false;
 }
 
 void allow_only(std::size_t bytes) { all.allowed_bytes = bytes; }
@@ -106,6 +112,27 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
   if (name == CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE || name == CL_DEVICE_HOST_UNIFIED_MEMORY)
     replace<cl_uint>(answer, 0);
   return status;
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                cl_kernel_work_group_info name, size_t room, void* answer,
+                                size_t* size) {
+  const cl_int status = NEXT(clGetKernelWorkGroupInfo)(kernel, device, name, room, answer, size);
+  if (status == CL_SUCCESS && answer != nullptr && name == CL_KERNEL_WORK_GROUP_SIZE &&
+      is_small(device))
+    replace<size_t>(answer, 64);
+  return status;
+}
+
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** texts,
+                                     const size_t* lengths, cl_int* status) {
+  cl_device_id device = nullptr;
+  clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(cl_device_id), &device, nullptr);
+  std::string source = is_small(device) ? "#undef cl_khr_fp64\n#define double no_double\n" : "";
+  for (cl_uint text = 0; text < count; ++text)
+    source.append(texts[text], lengths[text]);
+  const char* whole = source.c_str();
+  return NEXT(clCreateProgramWithSource)(context, 1, &whole, nullptr, status);
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void* host,

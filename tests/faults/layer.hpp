@@ -12,8 +12,10 @@ enum class call { allocation, build, launch, wait };
 /// Makes the nth call of a kind from now on fail with an OpenCL status, once. The first is 0.
 void fail(call kind, long nth, int status);
 
-/// Whether that has happened. It will not afterwards.
+/// Whether that has happened.
 bool has_failed();
+/// Forgets it, and cancels it.
+void stop_failing();
 
 /// Makes every launch fail for want of memory while buffers of more than this exist, as does a
 /// driver that allocates late.

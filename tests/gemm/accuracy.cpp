@@ -179,7 +179,8 @@ BOOST_AUTO_TEST_CASE(the_ends_of_the_range_are_reached) {
   check<float>({scaled(-100), scaled(-20)}, within::the_bound, fp16);
   check<float>({scaled(127), scaled(-8)}, within::the_bound, fp16);
   check<float>({scaled(127), scaled(-110)}, within::the_bound, fp16);
-  check<float>({scaled(-130), scaled(100)}, within::the_bound, plain); // subnormals
+  if (tilia::current_device().limits().has_subnormals)
+    check<float>({scaled(-130), scaled(100)}, within::the_bound, plain);
   const family diagonal = [](std::size_t i, std::size_t l) { return i == l ? 1.843e19 : 0; };
   check<float>({diagonal, diagonal}, within::the_bound, plain);
   // Every term is normal, but the products of its smaller pieces are not.

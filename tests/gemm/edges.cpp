@@ -39,6 +39,8 @@ template <class T> void check_mix(std::size_t mix, std::size_t m, std::size_t n,
 
 } // namespace
 
+using tiled_types = std::tuple<float, double>;
+
 BOOST_AUTO_TEST_SUITE(edges)
 
 BOOST_AUTO_TEST_CASE(every_small_size_in_every_layout_is_exact) {
@@ -172,6 +174,42 @@ BOOST_AUTO_TEST_CASE(indices_pass_two_to_the_31, *precondition(with_large_buffer
   const matrix<int> c = prod(a, matrix_of(filled(n, 2, 1)));
   BOOST_TEST(c(n - 1, 1) == 5);
   BOOST_TEST(c(n - 2, 1) == 0);
+  const tilia::vector<int> y = prod(a, tilia::vector<int>(n, 1));
+  BOOST_TEST((y(n - 1) == 5 && y(n - 2) == 0));
+}
+
+BOOST_AUTO_TEST_CASE(few_rows_read_the_large_operand_once) {
+  const tilia::scoped_settings scope({tilia::product_method::automatic, 0});
+  const rows<float> b = pattern<float>(1200, 1000, 1);
+  const auto large = matrix_of(b);
+  for (const std::size_t m : {1U, 8U}) {
+    const auto a = matrix_of(pattern<float>(m, 1200));
+    matrix<float> c(m, 1000);
+    const tilia::plan whole = tilia::plan_of([&] { c = prod(a, large); });
+    BOOST_TEST(holds(c, loop_product(rows_of(a), b)));
+    BOOST_TEST(whole.workspace_bytes < 1200 * 1000 * sizeof(float)); // it is not packed
+    if (m == 1)
+      BOOST_TEST(whole.kernels ==
+                 tilia::plan_of([&] { row(c, 0) = prod(row(a, 0), large); }).kernels);
+  }
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(every_tiling_of_the_portable_kernel_is_right, T, tiled_types) {
+  const tilia::scoped_settings scope({tilia::product_method::direct, 0});
+  // Skinny either way, small and deep, shallow, and large.
+  for (const auto& [m, n, k] : {std::array<std::size_t, 3>{4001, 5, 1300},
+                                {5, 4001, 1300},
+                                {9001, 13, 700},
+                                {13, 9001, 700},
+                                {19, 37, 5001},
+                                {301, 333, 317},
+                                {1501, 1403, 3},
+                                {1501, 1403, 61}}) {
+    const rows<T> a = pattern<T>(m, k);
+    const rows<T> b = pattern<T>(k, n, 1);
+    BOOST_TEST(holds(matrix<T>(prod(matrix_of(a), matrix_of(b))), loop_product(a, b)),
+               m << 'x' << n << 'x' << k);
+  }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

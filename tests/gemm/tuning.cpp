@@ -23,19 +23,6 @@ device_profile small_gpu() {
   return profile;
 }
 
-/// An empty cache directory for the length of a test.
-class own_cache {
-public:
-  own_cache() { tilia::set_cache_directory(folder_ / "cache"); }
-  own_cache(const own_cache&) = delete;
-  own_cache& operator=(const own_cache&) = delete;
-  ~own_cache() { tilia::set_cache_directory(previous_); }
-
-private:
-  std::string previous_ = tilia::cache_directory();
-  temporary_folder folder_;
-};
-
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(tunings)
@@ -72,8 +59,7 @@ BOOST_AUTO_TEST_CASE(a_small_device_has_defaults_and_candidates_within_its_limit
         const tiling chosen =
             tiled_choices(small_gpu(), {type, m, 3000, 500}, tuned, 1).at(0).tiles;
         BOOST_TEST(chosen.threads() <= 64);
-        BOOST_TEST(2 * chosen.depth * (chosen.tile.rows + chosen.tile.columns + 8) * bytes <=
-                   16 << 10);
+        BOOST_TEST(chosen.local_numbers() * bytes <= 16 << 10);
         if (m == 5000 && !tuned.empty())
           BOOST_TEST(chosen.depth == tuned.at("depth"));
       }

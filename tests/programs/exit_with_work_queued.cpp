@@ -1,7 +1,21 @@
 // Static matrices outlive main, which returns with work still queued.
 #include <tilia/tilia.hpp>
 
+#include <cstdlib>
+
 namespace {
+
+void square_residues() {
+  const tilia::matrix<tilia::residue> x(tilia::scalar_matrix<int>(100, 100, 1),
+                                        tilia::modulus(251));
+  if (tilia::matrix<tilia::residue>(prod(x, x))(0, 0) != 100)
+    std::abort();
+}
+
+/// Its statement runs after the destructors of all statics that are made later.
+struct last_user {
+  ~last_user() { square_residues(); }
+} const last;
 
 tilia::matrix<float> global(300, 300);
 
@@ -13,6 +27,7 @@ tilia::matrix<float>& function_static() {
 } // namespace
 
 int main() {
+  square_residues();
   global(0, 0) = 1;
   for (int round = 0; round < 4; ++round)
     function_static() += prod(global, global);

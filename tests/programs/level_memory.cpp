@@ -25,6 +25,21 @@ template <class Statement> bool stays_level(const char* name, long count, Statem
   return peak_kibibytes() <= early + 8192;
 }
 
+/// On a CPU each of these is a buffer of its own, which lives until its queued work is done.
+bool ended_matrices_do_not_pile_up() {
+  tilia::matrix<float> total(1000, 1000);
+  long first = 0;
+  for (int turn = 0; turn < 1000; ++turn) {
+    tilia::matrix<float> fresh(1000, 1000);
+    fresh(0, 0) = 1;
+    total += element_exp(fresh) - fresh;
+    if (turn == 0 && total(1, 1) == 1)
+      first = peak_kibibytes();
+  }
+  std::cout << "ended matrices: from " << first << " to " << peak_kibibytes() << " KiB\n";
+  return total(1, 1) == 1000 && peak_kibibytes() <= first + 131072;
+}
+
 } // namespace
 
 int main() try {
@@ -36,7 +51,7 @@ int main() try {
   level = stays_level("launches", 100000, [&] { c += small; }) && level;
   level =
       stays_level("with temporaries", 4000, [&] { c = prod(large, prod(large, large)); }) && level;
-  return level && c(0, 0) == 90000 ? 0 : 1;
+  return level && c(0, 0) == 90000 && ended_matrices_do_not_pile_up() ? 0 : 1;
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';
   return 1;

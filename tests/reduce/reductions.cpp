@@ -72,13 +72,20 @@ BOOST_AUTO_TEST_CASE(a_nan_is_not_lost) {
 BOOST_AUTO_TEST_CASE_TEMPLATE(norms_neither_overflow_nor_underflow, T, reals) {
   using limits = std::numeric_limits<T>;
   on_host_and_device([] {
-    for (int exponent = limits::min_exponent - 20; exponent <= limits::max_exponent - 3;
+    const int below = tilia::current_device().limits().has_subnormals ? 20 : 0;
+    for (int exponent = limits::min_exponent - below; exponent <= limits::max_exponent - 3;
          exponent += 7) {
       BOOST_TEST_INFO_SCOPE("2^" << exponent);
       const T unit = std::ldexp(T(1), exponent);
       BOOST_TEST(double{norm_2(vector<T>{3 * unit, 4 * unit}).value() / unit} == 5., near);
       BOOST_TEST(double{norm_2(vector<std::complex<T>>{{3 * unit, 4 * unit}}).value() / unit} == 5.,
                  near);
+    }
+    for (const T unit : {T(1e30), T(1e-30)}) { // in different parts of the work
+      vector<T> x(1000000);
+      x(0) = 3 * unit;
+      x(999999) = 4 * unit;
+      BOOST_TEST(double{norm_2(x).value() / unit} == 5., near);
     }
     BOOST_TEST(double{norm_2(vector<float>{3e30F, 4e30F}).value()} == 5e30, near);
     BOOST_TEST(double{norm_2(vector<float>{3e-30F, 4e-30F}).value()} == 5e-30, near);

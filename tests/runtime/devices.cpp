@@ -4,6 +4,7 @@
 #include "support/ways.hpp"
 
 #include "runtime/context.hpp"
+#include "support/folder.hpp"
 
 #include <algorithm>
 #include <future>
@@ -29,7 +30,7 @@ template <class Work> bool true_on_threads(std::size_t count, Work work) {
 
 BOOST_AUTO_TEST_SUITE(devices)
 
-BOOST_AUTO_TEST_CASE(threads_may_start_together_on_a_cold_cache) {
+BOOST_FIXTURE_TEST_CASE(threads_may_start_together_on_a_cold_cache, own_cache) {
   BOOST_TEST(true_on_threads(8, [](std::size_t t) {
     const rows<int> a = pattern<int>(9 + t, 20, t);
     const matrix<int> c = prod(matrix_of(a), matrix_of(transposed(a)));
@@ -127,10 +128,13 @@ BOOST_AUTO_TEST_CASE(threads_on_two_devices_share_an_operand, *precondition(with
     tilia::switch_device(own);
     const int rounds = own.platform() == "Oclgrind" ? 5 : 500;
     matrix<int> sum(2, 2);
+    const tilia::profile timed;
     for (int round = 0; round < rounds; ++round)
       sum += prod(shared, shared) * -shared(0, 0);
-    return tilia::current_device() == own &&
-           rows_of(sum) == rows<int>{{7 * rounds, 10 * rounds}, {15 * rounds, 22 * rounds}};
+    const std::vector<tilia::kernel_time> ran = timed.kernels();
+    return !ran.empty() && std::all_of(ran.begin(), ran.end(), [&](const auto& kernel) {
+      return kernel.where == own;
+    }) && rows_of(sum) == rows<int>{{7 * rounds, 10 * rounds}, {15 * rounds, 22 * rounds}};
   }));
 }
 

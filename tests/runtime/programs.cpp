@@ -1,8 +1,10 @@
+#include "support/folder.hpp"
 #include "support/rows.hpp"
 
 #include "runtime/context.hpp"
 #include "runtime/opencl.hpp"
-#include "runtime/program_cache.hpp"
+
+#include <list>
 
 using namespace tests;
 using namespace tilia::detail;
@@ -23,13 +25,24 @@ BOOST_AUTO_TEST_CASE(a_status_is_given_by_name) {
                         says("CL_MEM_OBJECT_ALLOCATION_FAILURE"));
 }
 
-BOOST_AUTO_TEST_CASE(another_driver_option_or_source_is_another_entry) {
-  const std::string key = cache_key("driver 1", "-a", "source");
-  BOOST_TEST(key == cache_key("driver 1", "-a", "source"));
-  BOOST_TEST(key != cache_key("driver 2", "-a", "source"));
-  BOOST_TEST(key != cache_key("driver 1", "-b", "source"));
-  BOOST_TEST(key != cache_key("driver 1", "-a", "source "));
-  BOOST_TEST(key != cache_key("driver 1", "-as", "ource"));
+BOOST_FIXTURE_TEST_CASE(another_driver_option_or_source_is_built_again, own_cache) {
+  const auto builds = [](const char* driver, const char* options, const char* source) {
+    static auto* const never_closed = new std::list<context>;
+    const context& real = tilia::current_device().context();
+    device_profile profile = real.profile();
+    profile.identity += driver;
+    context& fresh = never_closed->emplace_back(real.id(), profile);
+    kernel_call call("nothing");
+    call.build_with(options).append(source);
+    return tilia::plan_of([&] { fresh.launch(call, {1, 1}); }).builds;
+  };
+  BOOST_TEST(builds("", "", "KERNEL(1)() {}") == 1U);
+  BOOST_TEST(builds("", "", "KERNEL(1)() {}") == 0U);
+  BOOST_TEST(builds("2", "", "KERNEL(1)() {}") == 1U);
+  BOOST_TEST(builds("", "-DX", "KERNEL(1)() {}") == 1U);
+  BOOST_TEST(builds("", "", "KERNEL(1)() { }") == 1U);
+  const tilia::device device = tilia::current_device();
+  BOOST_TEST(device.context().profile().identity.find(device.driver()) != std::string::npos);
 }
 
 BOOST_AUTO_TEST_CASE(a_buffer_is_recycled_only_once_it_is_free) {

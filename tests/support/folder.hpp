@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tilia/settings.hpp>
+
 #include <filesystem>
 #include <random>
 #include <string>
@@ -22,6 +24,19 @@ public:
 private:
   std::filesystem::path path_ = std::filesystem::temp_directory_path() /
                                 ("tilia-test-" + std::to_string(std::random_device()()));
+};
+
+/// An empty cache directory for the length of a test.
+class own_cache {
+public:
+  own_cache() { tilia::set_cache_directory(folder_ / "cache"); }
+  own_cache(const own_cache&) = delete;
+  own_cache& operator=(const own_cache&) = delete;
+  ~own_cache() { tilia::set_cache_directory(previous_); }
+
+private:
+  std::string previous_ = tilia::cache_directory();
+  temporary_folder folder_;
 };
 
 } // namespace tests

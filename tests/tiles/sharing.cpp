@@ -3,6 +3,7 @@
 #include "support/ways.hpp"
 
 #include "tiles/schedule.hpp"
+#include "tiles/tiles.hpp"
 
 #include <algorithm>
 
@@ -64,13 +65,33 @@ BOOST_AUTO_TEST_CASE(devices_share_the_tiles_of_a_product, *precondition(with_tw
       tilia::plan_of([&] { c = 3 * c - 2 * prod(matrix_of(a), matrix_of(b)); });
   BOOST_TEST(holds(c, ab));
   for (const tilia::device& device : all) {
-    BOOST_TEST(std::count(done.tiles.begin(), done.tiles.end(), device) > 0, device.name());
+    if (device.name() == all.front().name()) // another may rightly be judged too slow
+      BOOST_TEST(std::count(done.tiles.begin(), done.tiles.end(), device) > 0);
     BOOST_TEST(memory_used(device).most <= 256 * kibibyte);
   }
 
   const tilia::scoped_progress cancel([](double /*fraction*/) { return false; });
   BOOST_CHECK_THROW(c = prod(matrix_of(a), matrix_of(b)) - c, tilia::cancelled_error);
   BOOST_TEST(holds(c, ab));
+}
+
+BOOST_AUTO_TEST_CASE(unlike_devices_can_work_on_one_product, *precondition(with_two_devices)) {
+  const scoped_limit limit(256 * kibibyte);
+  tilia::detail::crew equals;
+  for (const tilia::device& device : tilia::devices())
+    equals.push_back({&device.context(), 1});
+  const rows<float> a = pattern<float>(2001, 303);
+  const rows<float> b = pattern<float>(303, 1507, 1);
+  const auto formula = prod(matrix_of(a), matrix_of(b));
+  tilia::detail::lowered form(formula);
+  const matrix<float> c(2001, 1507);
+  tilia::detail::progress unwatched(nullptr, 1);
+  const tilia::plan done = tilia::plan_of([&] {
+    run_in_tiles({c.resolve(), &form.root(), &form.root()}, equals, unwatched);
+  });
+  BOOST_TEST(holds(c, loop_product(a, b)));
+  for (const tilia::device& device : tilia::devices())
+    BOOST_TEST(std::count(done.tiles.begin(), done.tiles.end(), device) > 0, device.name());
 }
 
 BOOST_AUTO_TEST_CASE(a_lowered_limit_holds_while_speeds_are_measured,

@@ -48,17 +48,43 @@ BOOST_AUTO_TEST_CASE(the_old_destination_counts_once_however_the_work_is_cut) {
   for (const std::size_t k : {7U, 700U}) {
     const rows<float> ab = loop_product(pattern<float>(101, k), pattern<float>(k, 103, 1));
     const rows<float> old = pattern<float>(101, 103, 2);
-    for (const std::size_t limit : {150 * kibibyte, 100 * kibibyte, 70 * kibibyte}) {
+    for (const std::size_t limit : {44 * kibibyte, 40 * kibibyte, 36 * kibibyte}) {
       const auto a = matrix_of(pattern<float>(101, k));
       const auto b = matrix_of<column_major>(pattern<float>(k, 103, 1));
       auto c = matrix_of(old);
-      const scoped_limit scope(limit);
-      c = 2 * prod(a, b) + 3 * c;
+      in_tiles(limit, [&] { c = 2 * prod(a, b) + 3 * c; });
       BOOST_TEST(holds(c, each_of(ab, [&](std::size_t i, std::size_t j) {
                          return 2 * ab[i][j] + 3 * old[i][j];
                        })));
     }
   }
+}
+
+BOOST_AUTO_TEST_CASE(a_refused_solve_leaves_its_right_hand_side) {
+  matrix<float> factors = tilia::random_matrix<float>(300, 300, 1);
+  tilia::pivots exchanges;
+  inplace_lu(factors, exchanges);
+  const rows<float> old = pattern<float>(300, 2);
+  auto b = matrix_of(old);
+  const scoped_limit scope(500 * kibibyte);
+  BOOST_CHECK_THROW(inplace_lu_solve(factors, exchanges, b), memory_error);
+  BOOST_TEST(holds(b, old));
+}
+
+BOOST_AUTO_TEST_CASE(matrices_may_end_while_another_thread_evicts_them) {
+  const scoped_limit scope(mebibyte);
+  const auto churn = [] {
+    bool right = true;
+    for (int round = 0; round < 100; ++round) {
+      const matrix<float> ones(250, 250, 1);
+      const matrix<float> twos = ones + ones;
+      right = right && twos(249, 249) == 2;
+    }
+    return right;
+  };
+  std::future<bool> other = std::async(std::launch::async, churn);
+  BOOST_TEST(churn());
+  BOOST_TEST(other.get());
 }
 
 BOOST_AUTO_TEST_CASE(views_overlap_and_nesting_hold_in_tiles) {

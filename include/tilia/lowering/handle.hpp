@@ -3,6 +3,7 @@
 
 #include <tilia/device.hpp>
 #include <tilia/lowering/node.hpp>
+#include <tilia/lowering/refusals.hpp>
 #include <tilia/lowering/storage.hpp>
 
 #include <cstddef>
@@ -41,6 +42,12 @@ handle allocate(element_type type, std::size_t rows, std::size_t columns, layout
 
 /// The same, for residues.
 handle allocate(modulus p, std::size_t rows, std::size_t columns, layout order);
+
+/// Either of those, for the library's own use.
+template <class Type> handle allocate(Type type, extent size, bool along_rows = true) {
+  return allocate(type, static_cast<std::size_t>(size.rows), static_cast<std::size_t>(size.columns),
+                  along_rows ? layout::row_major : layout::column_major);
+}
 
 /// The same, with the type, modulus, layout, home and tenure of another. Throws `shape_error` if
 /// that is fixed.
@@ -101,17 +108,8 @@ constant evaluate(node& root);
 /// Throws `modulus_error` for the 0 of an empty matrix that was made without one.
 modulus known_modulus(std::uint64_t p);
 
-[[noreturn]] void throw_outside(std::size_t row, std::size_t column, extent size);
-void check_same_length(std::size_t target, std::size_t source);
-[[noreturn]] void throw_not_stored(std::size_t row, std::size_t column);
-[[noreturn]] void throw_empty(const char* function, extent size);
-[[noreturn]] void throw_ragged(std::size_t row, std::size_t length, std::size_t first_length);
-
-inline extent checked_position(std::size_t row, std::size_t column, extent size) {
-  if (row >= static_cast<std::size_t>(size.rows) ||
-      column >= static_cast<std::size_t>(size.columns))
-    throw_outside(row, column, size);
-  return {static_cast<index>(row), static_cast<index>(column)};
-}
+residue read_residue(const handle& matrix, index position);
+/// Throws `modulus_error` if the value has another modulus than the matrix.
+void write_residue(const handle& matrix, index position, residue value);
 
 } // namespace tilia::detail

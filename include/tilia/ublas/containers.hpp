@@ -130,6 +130,7 @@ private:
   array_type data_{this->owner()};
 };
 
+/// A matrix whose elements are real references.
 template <class T, class Layout, class Array>
 class matrix : public dense_container<matrix<T, Layout, Array>, T, 2> {
 public:
@@ -153,6 +154,7 @@ public:
   void erase_element(std::size_t i, std::size_t j) { (*this)(i, j) = T(); }
 };
 
+/// A vector whose elements are real references.
 template <class T, class Array> class vector : public dense_container<vector<T, Array>, T, 1> {
 public:
   vector() : vector(0) {}
@@ -191,6 +193,7 @@ struct bounded_matrix : matrix<T, Layout> {
   bounded_matrix(const matrix<T, Layout>& source) : matrix<T, Layout>(source) {}
 };
 
+/// A vector that starts at the given size.
 template <class T, std::size_t Size> struct bounded_vector : vector<T> {
   static constexpr std::size_t max_size = Size;
   using vector<T>::vector;

@@ -165,6 +165,7 @@ constexpr structure_kind triangle_kind =
 template <class M>
 using view_of_all = decltype(detail::part_of<2>(std::declval<M&>(), detail::everything{}));
 
+/// A triangular, symmetric or Hermitian matrix.
 template <class T, class Tag, structure_kind Kind>
 struct half_matrix : structured_matrix<matrix<T>, Kind> {
   using base = structured_matrix<matrix<T>, Kind>;
@@ -178,6 +179,7 @@ struct half_matrix : structured_matrix<matrix<T>, Kind> {
   using base::operator=;
 };
 
+/// The same, over another matrix.
 template <class M, class Tag, structure_kind Kind>
 struct half_adaptor : structured_matrix<view_of_all<M>, Kind> {
   using base = structured_matrix<view_of_all<M>, Kind>;
@@ -199,6 +201,7 @@ using symmetric_adaptor = half_adaptor<M, Tag, structure_kind::symmetric>;
 template <class M, class Tag = lower>
 using hermitian_adaptor = half_adaptor<M, Tag, structure_kind::hermitian>;
 
+/// A matrix that is zero outside a band.
 template <class T, class Layout = row_major>
 struct banded_matrix : structured_matrix<matrix<T, Layout>, structure_kind::band> {
   using base = structured_matrix<matrix<T, Layout>, structure_kind::band>;
@@ -214,6 +217,7 @@ struct banded_matrix : structured_matrix<matrix<T, Layout>, structure_kind::band
   using base::operator=;
 };
 
+/// A band of one diagonal.
 template <class T, class Layout = row_major> struct diagonal_matrix : banded_matrix<T, Layout> {
   using banded_matrix<T, Layout>::banded_matrix;
   using banded_matrix<T, Layout>::operator=;
@@ -221,6 +225,7 @@ template <class T, class Layout = row_major> struct diagonal_matrix : banded_mat
   explicit diagonal_matrix(std::size_t size) : banded_matrix<T, Layout>(size, size) {}
 };
 
+/// A band of another matrix.
 template <class M> struct banded_adaptor : structured_matrix<view_of_all<M>, structure_kind::band> {
   using base = structured_matrix<view_of_all<M>, structure_kind::band>;
   banded_adaptor(M& source, std::size_t below = 0, std::size_t above = 0)

@@ -38,7 +38,7 @@ division divide(const product& work, const register_tile& tile) {
   const auto edges = [](extent block) { return block.rows + block.columns; };
 
   const bool deep = shape.k >= 4 * std::max(shape.m, shape.n) && shape.k >= workers * tile.depth &&
-                    work.most_depth_parts() >= workers;
+                    most_depth_parts(work.shape()) >= workers;
   const index depth_parts = deep ? workers : 1;
   const index blocks = parts_in(workers, std::max(depth_parts, shape.members));
   extent grid{blocks, 1};
@@ -85,8 +85,8 @@ void multiply_blocked(context& device, const step& work, std::size_t vector_byte
     for (const index size : {shape.m, shape.n, shape.k, tasks.block.rows, tasks.block.columns,
                              std::max(tasks.depth_parts, shape.members)})
       call.pass(size);
-    part.add_store(call, operands::direct,
-                   std::max<index>(2, tile.width / parts_of(work.core->values.type)));
+    part.add_to(call, product_part::both,
+                std::max<index>(2, tile.width / parts_of(work.core->values.type)));
     call.include("gemm/cpu/vectors.cl")
         .include("gemm/cpu/panels.cl")
         .include("gemm/cpu/blocked.cl");

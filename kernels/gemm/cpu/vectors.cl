@@ -2,7 +2,6 @@
 
 typedef JOIN(number, WIDTH) vec;
 #define load_vec(pointer) JOIN(vload, WIDTH)(0, pointer)
-#define store_vec(value, pointer) JOIN(vstore, WIDTH)(value, 0, pointer)
 
 // The host has found VNNI, which the driver does not compile for. Only a function that stays apart
 // can ask for more than its caller has. Inline assembly would crash PoCL 5 and 6.

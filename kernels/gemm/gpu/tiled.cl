@@ -1,8 +1,10 @@
-// The portable gpu back end, in OpenCL C 1.2. A work-group of GROUP_M x GROUP_N computes a tile of
-// C in registers. While it multiplies one stage of DEPTH from local memory, it fetches the next.
-// Stages come from PACKED copies, or straight from the operands.
+// The portable gpu back end, in OpenCL C 1.2. A work-group computes a tile of C in registers. While it
+// multiplies one stage of DEPTH from local memory, it fetches the next. Stages come from PACKED copies,
+// or straight from the operands. The group is SLICES teams of GROUP_M x GROUP_N, which share out the
+// levels of each stage: a small tile then has enough work-items to fetch a deep stage at once.
 
-#define THREADS (GROUP_M * GROUP_N)
+#define TEAM (GROUP_M * GROUP_N)
+#define THREADS (TEAM * SLICES)
 #define OWN_M (TILE_M / GROUP_M)
 #define OWN_N (TILE_N / GROUP_N)
 
@@ -10,27 +12,17 @@ typedef JOIN(number, WIDTH) vec;
 
 // A stage is [l][row] in local memory. The padding spreads a write along l over the banks.
 #define PITCH(rows) ((rows) + (PACKED ? 0 : 4))
+#define STAGE_VECTORS(rows) (DEPTH * PITCH(rows) / WIDTH)
 
 // A work-item owns runs of WIDTH rows, so that its neighbours read neighbouring vectors.
 #define OWNED(q, position, group) (((q) / WIDTH * (group) + (position)) * WIDTH + (q) % WIDTH)
 
-// Where the operands are read directly, the depth may be short and the store most of the work. Then the
-// columns in those runs are not neighbours in C, but are dealt out so that a store fills whole sectors.
-#define DEALT (!PACKED && C_ALONG_ROWS)
-#define COLUMN_AT(slot)                                                                                  \
-  (DEALT ? (slot) / (WIDTH * GROUP_N) * (WIDTH * GROUP_N) + (slot) % WIDTH / PARTS * (GROUP_N * PARTS) + \
-               (slot) / WIDTH % GROUP_N * PARTS + (slot) % PARTS                                         \
-         : (slot))
-#define OWN_COLUMN(q, x) (DEALT ? (q) / PARTS * (GROUP_N * PARTS) + (x) * PARTS + (q) % PARTS : OWNED(q, x, GROUP_N))
-#define a_at(slot) (slot)
-#define b_at COLUMN_AT
-
-// The q-th thing that this work-item moves for each stage.
-#define MOVED(q) (get_local_id(0) + (q) * THREADS)
+// The q-th thing that work-item t moves.
+#define MOVED(q) (t + (q) * THREADS)
 #if PACKED
 typedef vec moved;
 #define MOVES(rows) ((rows) * DEPTH / WIDTH / THREADS)
-#define FETCH(values, x, rows, origin, limit, along_depth) \
+#define FETCH(values, x, rows, origin, along_depth)        \
   UNROLL for (int q = 0; q < MOVES(rows); ++q)             \
     values[q] = x[((origin) * part_depth + (first < end ? first : 0) * (rows)) / WIDTH + MOVED(q)]
 #define STASH(values, stage, rows, along_depth) \
@@ -43,9 +35,9 @@ typedef number moved;
 #define a_of_member(i, l) a_entry(member * m + (i), l)
 #define b_of_member(j, l) b_entry(j, member * k + (l))
 // A row beyond the edge repeats the last one. Its sums are never stored.
-#define FETCH(values, x, rows, origin, limit, along_depth)                                  \
+#define FETCH(values, x, rows, origin, along_depth)                                         \
   UNROLL for (int q = 0; q < MOVES(rows); ++q) {                                            \
-    const long i = min((origin) + x##_at(ROW(q, rows, along_depth)), (limit) - 1);          \
+    const long i = (origin) + min((int)ROW(q, rows, along_depth), x##_last);                \
     const long l = first + LEVEL(q, rows, along_depth);                                     \
     values[q] = l < end ? x##_of_member(i, l) : 0;                                          \
   }
@@ -61,7 +53,7 @@ typedef number moved;
 #endif
 
 INLINE void multiply_stage(local const vec* a, local const vec* b, number sums[OWN_M][OWN_N]) {
-  UNROLL for (int l = 0; l < DEPTH; ++l) {
+  UNROLL for (int l = 0; l < DEPTH; l += SLICES) {
     number x[OWN_M], y[OWN_N];
     UNROLL for (int v = 0; v < OWN_M / WIDTH; ++v)
       JOIN(vstore, WIDTH)(a[l * PITCH(TILE_M) / WIDTH + v * GROUP_M], v, x);
@@ -73,6 +65,44 @@ INLINE void multiply_stage(local const vec* a, local const vec* b, number sums[O
   }
 }
 
+// A work-item's (row, column) in its team. Where there is room, 32 neighbours cover 4 x 8 places, in
+// squares of four, so that they read few distinct vectors.
+INLINE uint2 place_in_team(uint t) {
+  if (GROUP_M < 8 || GROUP_N < 8)
+    return GROUP_M < GROUP_N ? (uint2)(t % GROUP_M, t / GROUP_M) : (uint2)(t / GROUP_N, t % GROUP_N);
+  return (uint2)(t / 32 / (GROUP_N / 8) * 4 + (t >> 1 & 1 | t >> 3 & 2),
+                 t / 32 % (GROUP_N / 8) * 8 + (t & 1 | t >> 1 & 6));
+}
+
+// The sums leave through local memory, ROUND of each work-item's rows at a time. There the teams' sums
+// are added, and neighbouring work-items get neighbouring entries of C.
+#define ROUND_ROWS (ROUND * GROUP_M)
+#define ROUND_ENTRIES (ROUND_ROWS * TILE_N / PARTS)
+#define STORES ((ROUND_ENTRIES + THREADS - 1) / THREADS)
+#define SLOT(q) (C_ALONG_ROWS ? MOVED(q) / (TILE_N / PARTS) : MOVED(q) % ROUND_ROWS)
+#define C_ROW(q) OWNED(done + SLOT(q) % ROUND, SLOT(q) / ROUND, GROUP_M)
+#define C_COLUMN(q) ((C_ALONG_ROWS ? MOVED(q) % (TILE_N / PARTS) : MOVED(q) / ROUND_ROWS) * PARTS)
+#define IS_IN_C(q) (MOVED(q) < ROUND_ENTRIES && C_ROW(q) <= last.x && C_COLUMN(q) <= last.y)
+
+INLINE void store_round(local const number* sums, uint done, long2 origin, uint2 last, long shift PARAMETERS) {
+  const uint t = get_local_id(0);
+  reads_t reads[STORES]; // all are read before any is written, so that the reads overlap
+  UNROLL for (int q = 0; q < STORES; ++q)
+    if (IS_IN_C(q))
+      reads[q] = epilogue_reads(origin.x + C_ROW(q), origin.y + C_COLUMN(q));
+  UNROLL for (int q = 0; q < STORES; ++q)
+    if (IS_IN_C(q)) {
+      local const number* const first = sums + SLOT(q) * PITCH(TILE_N) + C_COLUMN(q);
+      number total[PARTS];
+      UNROLL for (int p = 0; p < PARTS; ++p) {
+        total[p] = first[p];
+        UNROLL for (int slice = 1; slice < SLICES; ++slice)
+          total[p] += first[slice * ROUND_ROWS * PITCH(TILE_N) + p];
+      }
+      store(shift, origin.x + C_ROW(q), origin.y + C_COLUMN(q), reads[q], total);
+    }
+}
+
 KERNEL(THREADS)(
 #if PACKED
     global const vec* a, global const vec* b,
@@ -81,14 +111,11 @@ KERNEL(THREADS)(
     global const uint* verdict,
 #endif
     long m, long n, long k, long part_depth, long first_task, long end_task PARAMETERS) {
-  local vec a_stages[2][DEPTH * PITCH(TILE_M) / WIDTH], b_stages[2][DEPTH * PITCH(TILE_N) / WIDTH];
-  const uint t = get_local_id(0);
-  // 32 neighbours cover 8 x 4 places, in squares of four, so that they read few distinct vectors.
-  const bool along_n = GROUP_M < 8 || (C_ALONG_ROWS && GROUP_N >= 8);
-  const uint patches = (along_n ? GROUP_N : GROUP_M) / 8;
-  const uint along = t / 32 % patches * 8 + (t & 1 | t >> 1 & 6);
-  const uint across = t / 32 / patches * 4 + (t >> 1 & 1 | t >> 3 & 2);
-  const uint y = along_n ? across : along, x = along_n ? along : across;
+  local vec memory[LOCAL_NUMBERS / WIDTH];
+  local vec* const a_stages = memory;
+  local vec* const b_stages = memory + 2 * STAGE_VECTORS(TILE_M);
+  const uint t = get_local_id(0), slice = SLICES > 1 ? t / TEAM : 0;
+  const uint2 place = place_in_team(t % TEAM);
   const uint tiles_m = parts_in(m, TILE_M), tiles_n = parts_in(n, TILE_N);
 
 #if GATED
@@ -102,6 +129,7 @@ KERNEL(THREADS)(
     const uint part = BATCHED ? 0 : task / (tiles_m * tiles_n), member = BATCHED ? task / (tiles_m * tiles_n) : 0;
     const uint2 tile = tile_at(task % (tiles_m * tiles_n), tiles_m, tiles_n, 16);
     const long top = (long)tile.x * TILE_M, left = (long)tile.y * TILE_N;
+    const int a_last = min(m - top, (long)TILE_M) - 1, b_last = min(n - left, (long)TILE_N) - 1;
     const long begin = part * part_depth, end = min(k, begin + part_depth);
 
     number sums[OWN_M][OWN_N];
@@ -110,36 +138,40 @@ KERNEL(THREADS)(
         sums[i][j] = 0;
     moved a_next[MOVES(TILE_M)], b_next[MOVES(TILE_N)];
     long first = begin;
-    FETCH(a_next, a, TILE_M, top, m, A_ALONG_DEPTH);
-    FETCH(b_next, b, TILE_N, left, n, B_ALONG_DEPTH);
-    STASH(a_next, a_stages[0], TILE_M, A_ALONG_DEPTH);
-    STASH(b_next, b_stages[0], TILE_N, B_ALONG_DEPTH);
+    FETCH(a_next, a, TILE_M, top, A_ALONG_DEPTH);
+    FETCH(b_next, b, TILE_N, left, B_ALONG_DEPTH);
+    STASH(a_next, a_stages, TILE_M, A_ALONG_DEPTH);
+    STASH(b_next, b_stages, TILE_N, B_ALONG_DEPTH);
     for (int current = 0; first < end; current ^= 1) {
       // The barrier also keeps compilers from moving the fetch below the multiply that hides it.
       first += DEPTH;
-      const bool more = !BATCHED || first < end; // a batch has so few stages that one too many shows
+      const bool more = PACKED || first < end; // there one fetch too many is cheaper than a branch
       if (more) {
-        FETCH(a_next, a, TILE_M, top, m, A_ALONG_DEPTH);
-        FETCH(b_next, b, TILE_N, left, n, B_ALONG_DEPTH);
+        FETCH(a_next, a, TILE_M, top, A_ALONG_DEPTH);
+        FETCH(b_next, b, TILE_N, left, B_ALONG_DEPTH);
       }
       barrier(CLK_LOCAL_MEM_FENCE);
-      multiply_stage(a_stages[current] + y, b_stages[current] + x, sums);
+      multiply_stage(a_stages + current * STAGE_VECTORS(TILE_M) + slice * PITCH(TILE_M) / WIDTH + place.x,
+                     b_stages + current * STAGE_VECTORS(TILE_N) + slice * PITCH(TILE_N) / WIDTH + place.y, sums);
       if (!more)
         break;
-      STASH(a_next, a_stages[current ^ 1], TILE_M, A_ALONG_DEPTH);
-      STASH(b_next, b_stages[current ^ 1], TILE_N, B_ALONG_DEPTH);
+      STASH(a_next, a_stages + (current ^ 1) * STAGE_VECTORS(TILE_M), TILE_M, A_ALONG_DEPTH);
+      STASH(b_next, b_stages + (current ^ 1) * STAGE_VECTORS(TILE_N), TILE_N, B_ALONG_DEPTH);
     }
 
-    UNROLL for (int i = 0; i < OWN_M; ++i) {
-      const long row = top + OWNED(i, y, GROUP_M);
-      // All of a row is read before any of it is written, so that the reads overlap.
-      reads_t reads[OWN_N / PARTS];
-      UNROLL for (int j = 0; j < OWN_N; j += PARTS)
-        if (row < m && left + OWN_COLUMN(j, x) < n)
-          reads[j / PARTS] = epilogue_reads(member * m + row, left + OWN_COLUMN(j, x));
-      UNROLL for (int j = 0; j < OWN_N; j += PARTS)
-        if (row < m && left + OWN_COLUMN(j, x) < n)
-          store(part * m, member * m + row, left + OWN_COLUMN(j, x), reads[j / PARTS], sums[i] + j);
+    // The loop is rolled, and moves the sums up as it goes: short code starts sooner.
+    KEEP_ROLLED for (uint done = 0; done < OWN_M; done += ROUND) {
+      barrier(CLK_LOCAL_MEM_FENCE);
+      local vec* const own = memory + (slice * GROUP_M + place.x) * ROUND * PITCH(TILE_N) / WIDTH + place.y;
+      UNROLL for (int i = 0; i < ROUND; ++i)
+        UNROLL for (int v = 0; v < OWN_N / WIDTH; ++v)
+          own[i * PITCH(TILE_N) / WIDTH + v * GROUP_N] = JOIN(vload, WIDTH)(v, sums[i]);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      store_round((local const number*)memory, done, (long2)(member * m + top, left), (uint2)(a_last, b_last),
+                  part * m ARGUMENTS);
+      UNROLL for (int i = ROUND; i < OWN_M; ++i)
+        UNROLL for (int j = 0; j < OWN_N; ++j)
+          sums[i - ROUND][j] = sums[i][j];
     }
 #if GATED
     barrier(CLK_LOCAL_MEM_FENCE);

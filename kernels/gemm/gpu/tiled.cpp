@@ -3,6 +3,7 @@
 #include "gemm/gpu/tiling.hpp"
 #include "gemm/pack.hpp"
 #include "runtime/rounding.hpp"
+#include "runtime/work_groups.hpp"
 
 #include <tilia/error.hpp>
 
@@ -38,6 +39,9 @@ kernel_call call_for(const product& work, const tiling& tiles, const sources& fr
       .define("GROUP_M", tiles.group.rows)
       .define("GROUP_N", tiles.group.columns)
       .define("DEPTH", tiles.depth)
+      .define("SLICES", tiles.slices)
+      .define("ROUND", tiles.round())
+      .define("LOCAL_NUMBERS", tiles.local_numbers())
       .define("WIDTH", 16 / work.number_bytes())
       .define("PACKED", packed ? 1 : 0)
       .define("GATED", from.kind == variant::gated ? 1 : 0);
@@ -46,20 +50,18 @@ kernel_call call_for(const product& work, const tiling& tiles, const sources& fr
   const product_shape& shape = work.shape();
   for (const index size : {shape.m, shape.n, shape.k, tasks.part_depth, tasks.first, tasks.end})
     call.pass(size);
-  work.add_store(call, packed ? operands::packed : operands::direct);
+  work.add_to(call, packed ? product_part::store : product_part::both);
   call.include("gemm/gpu/tiled.cl");
   return call;
 }
 
-/// A built kernel may allow fewer work-items in a group than its device does.
-struct group_too_large {};
-
 /// Calls `multiply` with the best choice that the device can run.
-template <class Multiply>
-void with_choice(const product& work, index most_depth_parts, Multiply multiply) {
+template <class Multiply> void with_choice(const product& work, variant kind, Multiply multiply) {
+  const index most_parts = kind == variant::direct ? most_depth_parts(work.shape()) : 1;
   const device_profile& device = work.device().profile();
-  for (const tiled_choice& choice :
-       tiled_choices(device, work.shape(), work.tuned(), most_depth_parts)) {
+  for (const tiled_choice& choice : tiled_choices(device, work.shape(), work.tuned(), most_parts)) {
+    if (kind == variant::packed && !choice.tiles.suits_packing(work.number_bytes()))
+      continue;
     try {
       multiply(choice);
       return;
@@ -67,39 +69,27 @@ void with_choice(const product& work, index most_depth_parts, Multiply multiply)
     }
   }
   throw device_error(
-      fmt::format("prod: {} cannot run 64 work-items with 5 KiB of local memory", device.name));
+      fmt::format("prod: {} cannot run 64 work-items with 9 KiB of local memory", device.name));
 }
 
 void launch_tiles(const product& work, const tiling& tiles, const sources& from, index part_depth) {
   const index tasks = tiles.tiles_in(work.shape()) * parts_in(work.shape().k, part_depth);
-  // Desktop drivers reset a GPU whose kernel runs for seconds.
-  const index waves = (index{1} << 33) / (count_of(tiles.tile) * part_depth);
-  const index each_launch = std::max<index>(waves / 4, 1) * 4 * work.compute_units();
-  for (index first = 0; first < tasks; first += each_launch) {
-    const index count = std::min(each_launch, tasks - first);
-    // A kernel that will most likely return at once does so sooner with few groups.
-    const index groups =
-        from.kind == variant::gated ? std::min(count, 4 * work.compute_units()) : count;
-    const kernel_call call = call_for(work, tiles, from, {first, first + count, part_depth});
-    if (work.device().largest_group(call) < tiles.threads())
-      throw group_too_large();
-    try {
-      const double share =
-          from.kind == variant::gated ? 0 : static_cast<double>(count) / static_cast<double>(tasks);
-      work.device().launch(call, {groups, tiles.threads(), share * work.shape().operations()});
-    } catch (const memory_error& failure) {
-      if (first == 0)
-        throw;
-      throw device_error(failure.what()); // some tiles are stored, so it must not be tried again
-    }
-  }
+  const bool gated = from.kind == variant::gated;
+  // Hopper has no display, and each launch of a gated kernel costs time.
+  const index most_each = index{1} << (work.device().profile().compute_capability == 90 ? 36 : 30);
+  work.launch_in_runs(
+      tasks, count_of(tiles.tile) * part_depth, most_each, [&](index first, index count) {
+        // A kernel that will most likely return at once does so sooner with few groups.
+        const index groups = gated ? std::min(count, 4 * work.compute_units()) : count;
+        const double share = gated ? 0 : static_cast<double>(count) / static_cast<double>(tasks);
+        work.device().launch(call_for(work, tiles, from, {first, first + count, part_depth}),
+                             {groups, tiles.threads(), share * work.shape().operations()});
+      });
 }
 
 void multiply_packed(const product& work, const tiling& tiles) {
-  const packing a_format{tiles.tile.rows, 1};
-  const auto a = pack(work, factor::a, a_format);
-  const auto b = pack(work, factor::b, {tiles.tile.columns, 1});
-  launch_tiles(work, tiles, {variant::packed, {a.get(), b.get()}}, padded_depth(work, a_format));
+  const packed_operands packed = pack(work, {tiles.tile, 1});
+  launch_tiles(work, tiles, {variant::packed, {packed.a.get(), packed.b.get()}}, packed.depth);
 }
 
 void multiply_direct(const product& work, const tiled_choice& choice) {
@@ -114,9 +104,8 @@ void multiply_direct(const product& work, const tiled_choice& choice) {
 
 void multiply_tiled(context& device, const step& work, bool packed) {
   const product whole(device, work, true);
-  with_choice(whole, packed ? 1 : whole.most_depth_parts(), [&](const tiled_choice& choice) {
-    if (packed && std::min(choice.tiles.tile.rows, choice.tiles.tile.columns) >=
-                      32) // the side of a packed block
+  with_choice(whole, packed ? variant::packed : variant::direct, [&](const tiled_choice& choice) {
+    if (packed)
       multiply_packed(whole, choice.tiles);
     else
       multiply_direct(whole, choice);
@@ -125,7 +114,7 @@ void multiply_tiled(context& device, const step& work, bool packed) {
 }
 
 void multiply_tiled_unless(const product& work, const buffer& verdict) {
-  with_choice(work, 1, [&](const tiled_choice& choice) {
+  with_choice(work, variant::gated, [&](const tiled_choice& choice) {
     launch_tiles(work, choice.tiles, {variant::gated, {&verdict}}, work.shape().k);
   });
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 
 namespace tilia::detail {
 namespace {
@@ -13,8 +14,14 @@ bool is_one_of(index value, std::initializer_list<index> values) {
   return std::find(values.begin(), values.end(), value) != values.end();
 }
 
+index stage_numbers(const tiling& t) { return 2 * t.depth * (t.tile.rows + t.tile.columns + 8); }
+
+index numbers_in_round(const tiling& t, index round) {
+  return t.slices * round * t.group.rows * (t.tile.columns + 4);
+}
+
 bool fits(const tiling& t, const device_profile& device, index number_bytes) {
-  const index local_bytes = 2 * t.depth * (t.tile.rows + t.tile.columns + 8) * number_bytes;
+  const index local_bytes = t.local_numbers() * number_bytes;
   return t.threads() <= static_cast<index>(device.limits.work_group_size) &&
          local_bytes <= static_cast<index>(device.limits.local_memory);
 }
@@ -27,38 +34,71 @@ bool divides_evenly(const tiling& t, index side, index group, index number_bytes
          side * t.depth % (width * t.threads()) == 0;
 }
 
-/// The last needs 64 work-items and 5 KiB.
-std::array<tiling, 5> usual_tilings(index number_bytes) {
+/// Large, shallow, small and skinny. The last needs 64 work-items and 9 KiB.
+std::array<tiling, 9> usual_tilings(index number_bytes, bool tall) {
   const index depth = 64 / number_bytes;
-  return {{{{128, 128}, {16, 16}, 8},
-           {{64, 64}, {16, 16}, 16},
-           {{16, 128}, {4, 32}, depth},
-           {{128, 16}, {32, 4}, depth},
+  const auto skinny = [tall](index along, index across) {
+    return tall ? extent{along, across} : extent{across, along};
+  };
+  return {{{{128, 128}, {16, 16}, depth},
+           {{128, 128}, {16, 16}, depth / 2}, // where that does not fit
+           {{64, 64}, {16, 16}, depth},
+           {{64, 64}, {16, 16}, 4},
+           {{32, 32}, {8, 8}, 2 * depth, 4},
+           {{16, 16}, {4, 4}, 4 * depth, 16},
+           {skinny(128, 16), skinny(32, 4), depth},
+           {skinny(64, 8), skinny(16, 2), 4 * depth, 8},
            {{32, 32}, {8, 8}, depth}}};
 }
 
-/// The microseconds beyond a launch, as fitted to 200 shapes on an H200. A work-group waits for
-/// each stage in turn, and the groups on one compute unit share its arithmetic and its memory.
-double microseconds(const device_profile& device, const product_shape& shape,
-                    const tiled_choice& choice) {
-  const tiling& t = choice.tiles;
-  const auto area = static_cast<double>(t.tile.rows * t.tile.columns);
-  const auto stages = static_cast<double>(parts_in(shape.k, choice.depth_parts * t.depth));
-  const double each_level =
-      area / 210000 + static_cast<double>(t.tile.rows + t.tile.columns) / 9000;
-  const double store = area / (area > 4096 ? 2500 : 3700);
-  const double work = (stages * static_cast<double>(t.depth) * each_level + store) *
-                      static_cast<double>(facts(shape.number).bytes) / 4;
-  const double alone = 0.45 * stages + 38 * work / static_cast<double>(t.threads());
-  const double together =
-      work * static_cast<double>(parts_in(t.tiles_in(shape) * choice.depth_parts,
-                                          static_cast<index>(device.limits.compute_units)));
-  const double joining = 4.2 + static_cast<double>(choice.depth_parts) *
-                                   (0.025 + static_cast<double>(shape.m * shape.n) / 5e5);
-  return std::sqrt(alone * alone + together * together) + (choice.depth_parts > 1 ? joining : 0);
+/// The best cut of the depth, by an estimate that was fitted to 270 shapes on an H200. A work-group
+/// waits for each stage in turn, and those on one compute unit share its arithmetic and its memory.
+tiled_choice best_with(const tiling& t, const device_profile& device, const product_shape& shape,
+                       index most_depth_parts) {
+  const auto real = [](index count) { return static_cast<double>(count); };
+  const double width = real(facts(shape.number).bytes) / 4;
+  const double area = real(t.tile.rows * t.tile.columns);
+  const double each_stage =
+      width * real(t.depth) * (area / 210000 + real(t.tile.rows + t.tile.columns) / 10000);
+  const double each_tile = width * area / 6700 + real(t.threads()) / 2560;
+  const double waves =
+      real(t.tiles_in(shape)) / real(static_cast<index>(device.limits.compute_units));
+  const double each_part = 0.044 + width * real(shape.m * shape.n) / 3.2e6;
+
+  tiled_choice best{t, 1, std::numeric_limits<double>::infinity()};
+  for (index parts = 1, stages = parts_in(shape.k, t.depth);;
+       parts *= 2, stages = parts_in(stages, 2)) {
+    const double joining = parts > 1 ? 2.7 + real(parts) * each_part : 0;
+    if (parts > 1 && (parts > std::min(most_depth_parts, shape.k / std::max<index>(32, t.depth)) ||
+                      joining > best.microseconds))
+      return best;
+    const double work = real(stages) * each_stage + each_tile;
+    const double alone = 0.17 * real(stages) + 97 * work / real(t.threads());
+    const double together = work * std::ceil(waves * real(parts));
+    const double time = std::sqrt(alone * alone + together * together) + joining;
+    if (time < best.microseconds)
+      best = {t, parts, time};
+  }
 }
 
 } // namespace
+
+index tiling::round() const {
+  index rows = tile.rows / group.rows;
+  while (rows > 1 && (numbers_in_round(*this, rows) > stage_numbers(*this) ||
+                      rows * tile.columns / group.columns > 16))
+    rows /= 2;
+  return rows;
+}
+
+index tiling::local_numbers() const {
+  return std::max(stage_numbers(*this), numbers_in_round(*this, round()));
+}
+
+bool tiling::suits_packing(index number_bytes) const {
+  return divides_evenly(*this, tile.rows, group.rows, number_bytes) &&
+         divides_evenly(*this, tile.columns, group.columns, number_bytes);
+}
 
 index tiling::tiles_in(const product_shape& shape) const {
   return parts_in(shape.m, tile.rows) * parts_in(shape.n, tile.columns) *
@@ -74,9 +114,7 @@ std::optional<tiling> tiling_from(const tuning& parameters, const device_profile
                  {value("group_rows"), value("group_columns")},
                  value("depth")};
   if (!is_one_of(t.depth, {4, 8, 16, 32}) || !is_one_of(t.group.rows, {8, 16, 32}) ||
-      !is_one_of(t.group.columns, {8, 16, 32}) ||
-      !divides_evenly(t, t.tile.rows, t.group.rows, number_bytes) ||
-      !divides_evenly(t, t.tile.columns, t.group.columns, number_bytes) ||
+      !is_one_of(t.group.columns, {8, 16, 32}) || !t.suits_packing(number_bytes) ||
       !fits(t, device, number_bytes))
     return {};
   return t;
@@ -104,28 +142,22 @@ std::vector<tuning> tilings_to_try(const device_profile& device, index number_by
 std::vector<tiled_choice> tiled_choices(const device_profile& device, const product_shape& shape,
                                         const tuning& tuned, index most_depth_parts) {
   const index number_bytes = facts(shape.number).bytes;
+  const auto usual = usual_tilings(number_bytes, shape.m >= shape.n);
   std::vector<tiled_choice> choices;
-  choices.reserve(6);
-  for (const tiling& t : usual_tilings(number_bytes)) {
-    if (!fits(t, device, number_bytes))
-      continue;
-    tiled_choice best{t, 1, microseconds(device, shape, {t, 1})};
-    for (index parts = 2; parts <= std::min(most_depth_parts, shape.k / 24); parts *= 2)
-      if (const double time = microseconds(device, shape, {t, parts}); time < best.microseconds)
-        best = {t, parts, time};
-    choices.push_back(best);
-  }
+  choices.reserve(usual.size() + 1);
+  for (const tiling& t : usual)
+    if (fits(t, device, number_bytes))
+      choices.push_back(best_with(t, device, shape, most_depth_parts));
   std::sort(choices.begin(), choices.end(), [](const tiled_choice& a, const tiled_choice& b) {
     return a.microseconds < b.microseconds;
   });
 
-  // Tuning is done on large products. Untuned, those take deeper stages if there is room.
-  const std::optional<tiling> chosen =
+  // Tuning is done on large products.
+  const std::optional<tiling> large =
       tuned.empty() ? std::nullopt : tiling_from(tuned, device, number_bytes);
-  const tiling large = chosen.value_or(tiling{{128, 128}, {16, 16}, 64 / number_bytes});
-  if (std::min({shape.m, shape.n, 4 * shape.k}) >= 1024 && fits(large, device, number_bytes) &&
-      large.tiles_in(shape) >= static_cast<index>(device.limits.compute_units))
-    choices.insert(choices.begin(), {large, 1, microseconds(device, shape, {large, 1})});
+  if (large && std::min({shape.m, shape.n, 4 * shape.k}) >= 1024 &&
+      large->tiles_in(shape) >= static_cast<index>(device.limits.compute_units))
+    choices.insert(choices.begin(), best_with(*large, device, shape, 1));
   return choices;
 }
 

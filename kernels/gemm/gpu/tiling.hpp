@@ -14,8 +14,14 @@ struct tiling {
   extent tile;
   extent group;
   index depth;
+  index slices = 1;
 
-  index threads() const { return group.rows * group.columns; }
+  index threads() const { return group.rows * group.columns * slices; }
+  /// How many of its rows of sums a work-item passes through local memory at a time.
+  index round() const;
+  index local_numbers() const;
+  /// Whether it can read packed operands, which each work-item moves in whole vectors.
+  bool suits_packing(index number_bytes) const;
   index tiles_in(const product_shape& shape) const;
 };
 

@@ -3,9 +3,11 @@
 
 KERNEL(THREADS)(global verdict* found, global float* scales, global const summary* of_a,
                 global const summary* of_b, long m, long n, long k, long a_segments, long b_segments) {
-  const long id = get_global_id(0);
-  if (id >= m + n)
-    return;
+  local verdict joined; // so that the rows do not all queue at one address
+  if (get_local_id(0) == 0)
+    joined = (verdict){0};
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const long id = min((long)get_global_id(0), m + n - 1);
   const int side = id >= m;
   const long rows = side ? n : m, segments = side ? b_segments : a_segments;
   global const summary* const row = side ? of_b + (id - m) : of_a + id;
@@ -26,15 +28,18 @@ KERNEL(THREADS)(global verdict* found, global float* scales, global const summar
   const bool level = k >= 256 && (zeros || (top >= 15 && top < 255 && 4 * near >= 3 * k));
   // The first piece must not round up to Inf, nor the last bit of the last fall below 2^-126.
   const bool splittable = top < 254 && bottom >= 24;
-  scales[id] = level && !zeros ? as_float((top + 127 - SCALED_TOP) << 23) : 1;
+  if (id == get_global_id(0))
+    scales[id] = level && !zeros ? as_float((top + 127 - SCALED_TOP) << 23) : 1;
 
-  // Most rows have nothing to add, and looking first keeps them from queueing at one address.
-  const uint flaws = (level ? 0 : NOT_LEVEL) | (splittable ? 0 : NOT_SPLITTABLE);
-  const uint high = side ? top : top + 64 - clz(k - 1);
-  if ((found->flaws | flaws) != found->flaws)
-    atomic_or(&found->flaws, flaws);
-  if (high > found->top[side])
-    atomic_max(&found->top[side], high);
-  if (255 - bottom > found->depth[side])
-    atomic_max(&found->depth[side], 255 - bottom);
+  atomic_or(&joined.flaws, (level ? 0 : NOT_LEVEL) | (splittable ? 0 : NOT_SPLITTABLE));
+  atomic_max(&joined.top[side], side ? top : top + 64 - (uint)clz(k - 1));
+  atomic_max(&joined.depth[side], 255 - bottom);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const uint t = get_local_id(0);
+  if (t == 0)
+    atomic_or(&found->flaws, joined.flaws);
+  if (t < 2) {
+    atomic_max(&found->top[t], joined.top[t]);
+    atomic_max(&found->depth[t], joined.depth[t]);
+  }
 }

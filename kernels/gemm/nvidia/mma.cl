@@ -57,12 +57,13 @@ INLINE void multiply_stage(uint stage, uint warp, number sums[FRAGMENTS_M][FRAGM
   }
 }
 
-KERNEL(THREADS)(global const char* a, global const char* b, long m, long n, long stage_count FINDINGS_PARAMETERS PARAMETERS) {
+KERNEL(THREADS)(global const char* a, global const char* b, long m, long n, long stage_count,
+                long first_tile FINDINGS_PARAMETERS PARAMETERS) {
   local uint4 memory[STAGES * STAGE_BYTES / 16];
   RETURN_UNLESS_CHOSEN
   const uint stages = (ulong)memory, warp = get_local_id(0) / 32;
   const int depth = stage_count;
-  const uint2 tile = tile_at(get_group_id(0), parts_in(m, TILE_M), parts_in(n, TILE_N), BAND);
+  const uint2 tile = tile_at(first_tile + get_group_id(0), parts_in(m, TILE_M), parts_in(n, TILE_N), BAND);
   a += (size_t)tile.x * depth * A_BYTES;
   b += (size_t)tile.y * depth * B_BYTES;
   DECLARE_SUMS

@@ -13,20 +13,26 @@ constexpr index summary_bytes = 20;
 struct summaries {
   std::shared_ptr<buffer> memory;
   index segments;
+  index groups;
 };
 
-summaries summarise(const product& work, factor which, const buffer& verdict) {
-  // Either way, a warp reads 32 neighbours.
-  const index lanes = work.runs_along_depth(which) ? 32 : threads / 32;
+summaries room_for(const product& work, factor which) {
+  const index lanes = work.runs_along_depth(which) ? 32 : threads / 32; // as in scan.cl
   const index rows = work.rows_of(which);
   const index segments = parts_in(work.shape().k, lanes * entries_each);
-  auto memory = work.device().workspace(segments * rows * summary_bytes);
+  return {work.device().workspace(segments * rows * summary_bytes), segments,
+          parts_in(rows, threads / lanes) * segments};
+}
+
+void summarise(const product& work, const buffer& verdict, const summaries& a, const summaries& b) {
   kernel_call call("scan");
-  call.define("THREADS", threads).define("LANES", lanes).define("EACH", entries_each);
-  work.add_operand(call.pass(verdict).pass(*memory).pass(rows).pass(work.shape().k), which);
+  call.define("THREADS", threads).define("EACH", entries_each);
+  call.pass(verdict).pass(*a.memory).pass(*b.memory);
+  for (const index size : {work.shape().m, work.shape().n, work.shape().k, a.groups})
+    call.pass(size);
+  work.add_to(call, product_part::operands);
   work.device().launch(call.include("gemm/nvidia/verdict.cl").include("gemm/nvidia/scan.cl"),
-                       {parts_in(rows, threads / lanes) * segments, threads});
-  return {std::move(memory), segments};
+                       {a.groups + b.groups, threads});
 }
 
 } // namespace
@@ -35,9 +41,10 @@ scan_result scan(const product& work) {
   const product_shape& shape = work.shape();
   scan_result result{work.device().workspace(verdict_bytes),
                      work.device().workspace((shape.m + shape.n) * 4)};
-  const summaries a = summarise(work, factor::a, *result.verdict);
-  const summaries b = summarise(work, factor::b, *result.verdict);
-  constexpr index judges = 64;
+  const summaries a = room_for(work, factor::a);
+  const summaries b = room_for(work, factor::b);
+  summarise(work, *result.verdict, a, b);
+  constexpr index judges = 128;
   kernel_call call("judge");
   call.define("THREADS", judges).include("gemm/nvidia/verdict.cl").include("gemm/nvidia/judge.cl");
   call.pass(*result.verdict).pass(*result.scales).pass(*a.memory).pass(*b.memory);

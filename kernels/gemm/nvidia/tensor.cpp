@@ -2,6 +2,7 @@
 
 #include "gemm/gpu/tiled.hpp"
 #include "gemm/nvidia/scan.hpp"
+#include "gemm/nvidia/tile_height.hpp"
 #include "gemm/pack.hpp"
 #include "runtime/rounding.hpp"
 
@@ -12,8 +13,6 @@
 
 namespace tilia::detail {
 namespace {
-
-constexpr index tile_columns = 128;
 
 /// What the tensor cores multiply.
 struct encoding {
@@ -39,17 +38,17 @@ constexpr encoding digits{"int8", "UNSCANNED", "", "gemm/nvidia/bytes.cl", 1, 4,
 class tensor_product {
 public:
   tensor_product(context& device, const step& work, product_method method)
-      : work_(device, work, false), on_hopper_(method == product_method::tensor) {}
+      : work_(device, work, false), on_hopper_(method == product_method::tensor),
+        tile_{tensor_tile_for(device.profile(), work_.shape(), method).rows, tensor_tile_columns} {}
 
   void multiply() {
     const element_type stored = work_.shape().stored;
     if (stored == element_type::float32)
       multiply_split();
     else if (stored == element_type::float64)
-      multiply_whole(float64, {tile_columns, float64.chunk, 32, true},
-                     {tile_columns, float64.chunk});
+      multiply_whole(float64);
     else if (stored == element_type::four_digits)
-      multiply_whole(digits, {tile_rows(), digits.chunk}, {tile_columns, digits.chunk});
+      multiply_whole(digits);
     else
       multiply_short(stored == element_type::half ? fp16 : bf16);
   }
@@ -60,23 +59,10 @@ private:
     record_method(std::string(on_hopper_ ? "tensor " : "mma ").append(how.name));
   }
 
-  /// A tall tile moves less data for its work, and so draws less power, which is what limits the
-  /// rate. It is used where it leaves no more of the device idle, and its padding is slight.
-  index tile_rows() const {
+  kernel_call call_for(const encoding& how, std::initializer_list<const buffer*> findings,
+                       index first_tile) const {
     const product_shape& shape = work_.shape();
-    const auto time_with = [&](index rows) {
-      return rows * parts_in(parts_in(shape.m, rows) * parts_in(shape.n, tile_columns),
-                             work_.compute_units());
-    };
-    const bool large = shape.stored != element_type::float32
-                           ? shape.m >= 1024 // one piece would wait for the cache
-                           : std::min({shape.m, shape.n, shape.k}) >= 3000;
-    return on_hopper_ && large && 20 * time_with(256) <= 21 * time_with(128) ? 256 : 128;
-  }
-
-  void launch(const encoding& how, std::initializer_list<const buffer*> findings) const {
-    const product_shape& shape = work_.shape();
-    const index rows = a_format_.panel_rows;
+    const index rows = tile_.rows;
     const index stage_depth = chunks_of(how) * how.chunk;
     const index row_bytes = how.pieces * stage_depth * how.piece_bytes;
     const index shared_bytes = (on_hopper_ ? 226 : 48) << 10;
@@ -87,58 +73,62 @@ private:
         .define("PIECES", how.pieces)
         .define("CHUNKS", chunks_of(how))
         .define("TILE_M", rows)
-        .define("TILE_N", tile_columns)
+        .define("TILE_N", tile_.columns)
         .define("A_BYTES", rows * row_bytes)
-        .define("B_BYTES", tile_columns * row_bytes)
-        .define("STAGES", shared_bytes / ((rows + tile_columns) * row_bytes))
+        .define("B_BYTES", tile_.columns * row_bytes)
+        .define("STAGES", shared_bytes / ((rows + tile_.columns) * row_bytes))
         .define("BAND", 2048 / rows)
         // setmaxnreg needs to know what it starts from; and two groups fit a multiprocessor.
         .build_with(on_hopper_ ? "-DINLINE_PTX -cl-nv-maxrregcount=168"
                                : "-DINLINE_PTX -cl-nv-maxrregcount=128")
-        .pass(*a_)
-        .pass(*b_)
+        .pass(*packed_.a)
+        .pass(*packed_.b)
         .pass(shape.m)
         .pass(shape.n)
-        .pass(padded_depth(work_, a_format_) / stage_depth);
+        .pass(packed_.depth / stage_depth);
+    if (!on_hopper_)
+      call.pass(first_tile);
     for (const buffer* finding : findings)
       call.pass(*finding);
-    work_.add_store(call, operands::packed);
+    work_.add_to(call, product_part::store);
     call.include("gemm/nvidia/verdict.cl")
         .include(on_hopper_ && &how != &float64 ? "gemm/nvidia/wgmma.cl" : "gemm/nvidia/warps.cl")
         .include("gemm/nvidia/store.cl");
-    const index tiles = parts_in(shape.m, rows) * parts_in(shape.n, tile_columns);
     if (on_hopper_)
-      work_.device().launch(call.include("gemm/nvidia/ring.cl")
-                                .include(how.hopper_file)
-                                .include("gemm/nvidia/tensor.cl"),
+      call.include("gemm/nvidia/ring.cl").include(how.hopper_file);
+    call.include(on_hopper_ ? "gemm/nvidia/tensor.cl" : "gemm/nvidia/mma.cl");
+    return call;
+  }
+
+  void launch(const encoding& how, std::initializer_list<const buffer*> findings) const {
+    const product_shape& shape = work_.shape();
+    const index tiles = parts_in(shape.m, tile_.rows) * parts_in(shape.n, tile_.columns);
+    if (on_hopper_) {
+      work_.device().launch(call_for(how, findings, 0),
                             {std::min(tiles, work_.compute_units()), 384, shape.operations()});
-    else
-      work_.device().launch(call.include("gemm/nvidia/mma.cl"), {tiles, 256, shape.operations()});
+      return;
+    }
+    work_.launch_in_runs(
+        tiles, count_of(tile_) * shape.k, index{1} << 33, [&](index first, index count) {
+          const double share = static_cast<double>(count) / static_cast<double>(tiles);
+          work_.device().launch(call_for(how, findings, first),
+                                {count, 256, share * shape.operations()});
+        });
   }
 
   /// Queues the packing of both operands into 16-bit pieces: those that `found` allows, or one.
   void pack_pieces(const encoding& most, const scan_result* found) {
-    a_format_ = {tile_rows(), most.chunk, 64, false, chunks_of(most) * most.chunk};
-    // B comes first, because it was scanned last and some of it is still in cache.
-    for (const factor which : {factor::b, factor::a}) {
-      packing format = a_format_;
-      format.panel_rows = which == factor::a ? format.panel_rows : tile_columns;
-      std::shared_ptr<buffer>& packed = which == factor::a ? a_ : b_;
-      packed = work_.device().workspace(packed_count(work_, which, format) * most.pieces *
-                                        most.piece_bytes);
-      kernel_call call("pack_split");
-      call.define("FP16_CHUNKS", chunks_of(fp16x3))
-          .define("BF16_CHUNKS", chunks_of(bf16x6))
-          .include("gemm/nvidia/verdict.cl")
-          .pass(*packed);
-      if (found != nullptr)
-        call.pass(*found->verdict)
-            .pass(*found->scales)
-            .pass(which == factor::a ? 0 : work_.shape().m);
-      else
-        call.define("ONE_PIECE", &most == &fp16 ? "FP16X3" : "BF16X6");
-      launch_packing(work_, which, format, call, "gemm/nvidia/pack_split.cl");
-    }
+    kernel_call call("pack_split");
+    call.define("FP16_CHUNKS", chunks_of(fp16x3))
+        .define("BF16_CHUNKS", chunks_of(bf16x6))
+        .include("gemm/nvidia/verdict.cl");
+    if (found != nullptr)
+      call.pass(*found->verdict).pass(*found->scales);
+    else
+      call.define("ONE_PIECE", &most == &fp16 ? "FP16X3" : "BF16X6");
+    const packing format{tile_, most.chunk, 64, false, chunks_of(most) * most.chunk};
+    packed_ =
+        pack_by(call, "gemm/nvidia/pack_split.cl", work_, format, most.pieces * most.piece_bytes);
   }
 
   /// All three candidates are queued, and the two that the scan rules out return at once. So the
@@ -166,19 +156,16 @@ private:
     record(how);
   }
 
-  void multiply_whole(const encoding& how, const packing& a_format, const packing& b_format) {
-    a_format_ = a_format;
-    a_ = pack(work_, factor::a, a_format);
-    b_ = pack(work_, factor::b, b_format);
+  void multiply_whole(const encoding& how) {
+    packed_ = pack(work_, {tile_, how.chunk, 32, &how == &float64});
     launch(how, {});
     record(how);
   }
 
   product work_;
   bool on_hopper_;
-  packing a_format_{};
-  std::shared_ptr<buffer> a_;
-  std::shared_ptr<buffer> b_;
+  extent tile_;
+  packed_operands packed_{};
 };
 
 } // namespace

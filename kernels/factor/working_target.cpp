@@ -1,7 +1,7 @@
-#include "factor/workspace.hpp"
+#include "factor/working_target.hpp"
 
-#include "plan/assign.hpp"
 #include "plan/overlap.hpp"
+#include "runtime/context.hpp"
 #include "runtime/memory_limit.hpp"
 
 #include <tilia/error.hpp>
@@ -10,7 +10,6 @@
 #include <fmt/core.h>
 
 namespace tilia::detail {
-
 namespace {
 
 /// Whether a view's whole storage can come to the device with it. If not, the view is copied.
@@ -22,11 +21,6 @@ bool is_modest(const view& v) {
 }
 
 } // namespace
-
-operand_nodes::operand_nodes(const operand& a)
-    : load_(load_of(a.entries)),
-      conjugate_(combined(operation::conj, {a.entries.type, a.entries.type}, load_)),
-      root_(a.conjugated && parts_of(a.entries.type) == 2 ? &conjugate_ : &load_) {}
 
 working_target::working_target(const target& written, double work, const node* source)
     : written_(written), entries_(written.entries) {
@@ -76,8 +70,7 @@ operand working_target::read(node& source) {
       !(inner.values.memory->exposed() && (!on_host_ || entries_.memory->exposed()));
   if (usable)
     return {inner.values, conjugated};
-  operand_copy_ = allocate(entries_.type, 0, 0,
-                           runs_along_rows(source) ? layout::row_major : layout::column_major);
+  operand_copy_ = allocate(entries_.type, extent{}, runs_along_rows(source));
   assign(operand_copy_, source);
   return {operand_copy_.whole};
 }
@@ -87,55 +80,6 @@ void working_target::deliver() {
     return;
   node result = load_of(entries_);
   assign(*written_.owner, written_.entries, result);
-}
-
-void subtract_product(const view& c, const operand& a, const operand& b,
-                      const std::optional<view>& mask) {
-  const signature types{c.type, c.type};
-  operand_nodes left(a);
-  operand_nodes right(b);
-  node old = load_of(c);
-  node product = combined(operation::product, types, left.root(), &right.root());
-  node difference = combined(operation::subtract, types, old, &product);
-  assign_on_device(c, difference, mask);
-}
-
-void copy_entries(const view& to, const view& from) {
-  node source = load_of(from);
-  assign_on_device(to, source);
-}
-
-handle allocate_like(const view& like, extent size) {
-  return allocate(like.type, static_cast<std::size_t>(size.rows),
-                  static_cast<std::size_t>(size.columns),
-                  runs_along_rows(like) ? layout::row_major : layout::column_major);
-}
-
-in_place_kernel::in_place_kernel(const char* name, const view& matrix)
-    : device_(&current_device().context()), matrix_(matrix), functions_(*device_), call_(name) {
-  functions_.operand("entry", load_of(matrix), matrix.type);
-  functions_.ahead("entry", load_of(matrix), {});
-  functions_.target(matrix, matrix.type);
-}
-
-void in_place_kernel::launch(std::initializer_list<std::string_view> files, launch_size size) {
-  functions_.add_to(call_);
-  define_numbers(call_, matrix_.type);
-  call_.define("THREADS", size.group_size).define("ALONG_ROWS", runs_along_rows(matrix_) ? 1 : 0);
-  call_.include("factor/arithmetic.cl");
-  for (const std::string_view file : files)
-    call_.include(file);
-  device_->launch(call_, size);
-  device_->flush();
-  matrix_.memory->written_on(*device_);
-}
-
-index block_side(const device_profile& device, element_type type) {
-  const index bytes = facts(type).bytes;
-  if (bytes == 16)
-    return 16;
-  return bytes == 4 && device.type != device_type::cpu && device.limits.local_memory >= 32768 ? 64
-                                                                                              : 32;
 }
 
 } // namespace tilia::detail
