@@ -80,7 +80,8 @@ struct kernel_argument {
 template <class X> kernel_argument argument_of(X& x) {
   using type = std::remove_const_t<X>;
   if constexpr (is_stored<type>) {
-    return {x.owner().memory, !std::is_const_v<X>, {}, 0};
+    return {
+        x.owner().memory, !std::is_const_v<X> && !std::is_const_v<typename type::element>, {}, 0};
   } else if constexpr (std::is_same_v<type, local_memory>) {
     return {nullptr, false, {}, x.bytes};
   } else {
@@ -103,6 +104,7 @@ public:
   explicit program(std::string source, std::string options = {});
   /// One that you have built, in the context of `where`. It is retained, and runs only there.
   program(cl_program built, device where);
+  /// The same, from a file of UTF-8 text.
   static program from_file(const std::string& path, std::string options = {});
 
   /// Queues a kernel on this thread's device, in order with Tilia's statements. A container stands
@@ -111,6 +113,7 @@ public:
   void launch(const std::string& kernel, const work_size& size, Arguments&&... arguments) const {
     launch_with(kernel, size, {detail::argument_of(arguments)...});
   }
+  /// The same, for arguments that were gathered one at a time.
   void launch_with(const std::string& kernel, const work_size& size,
                    const std::vector<detail::kernel_argument>& arguments) const;
 

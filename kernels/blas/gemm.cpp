@@ -126,12 +126,13 @@ template <class T> void multiply_on_host(const gemm_call<T>& g) {
 
 std::atomic<bool> in_forked_child{false};
 
-/// A driver's threads do not survive a fork, so after one the device would never answer.
+// A driver's threads do not survive a fork, so after one the device would never answer. The parent
+// may have started them without calling GEMM, so this is done as the library is loaded.
+const bool cannot_see_forks = pthread_atfork(nullptr, nullptr, [] { in_forked_child = true; }) != 0;
+
 template <class T> bool has_device() {
-  static const bool watching =
-      pthread_atfork(nullptr, nullptr, [] { in_forked_child = true; }) == 0;
   try {
-    return watching && !in_forked_child &&
+    return !cannot_see_forks && !in_forked_child &&
            (current_device().limits().has_double || sizeof(detail::real_t<T>) == 4);
   } catch (const device_error& failure) {
     static std::atomic<bool> told{false};

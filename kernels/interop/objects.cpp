@@ -78,6 +78,27 @@ void expose(const std::shared_ptr<storage>& entries, context& device, const cl::
   known_buffers().storages[memory()] = entries;
 }
 
+/// Overlap is seen only within one storage, so no two may be over the same bytes.
+void check_apart(const cl::Buffer& given) {
+  const auto whole_of = [](const cl::Buffer& part) {
+    const cl::Memory parent = part.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();
+    return parent() != nullptr ? parent() : part();
+  };
+  const auto begins_before_end = [](const cl::Buffer& a, const cl::Buffer& b) {
+    return a.getInfo<CL_MEM_OFFSET>() < b.getInfo<CL_MEM_OFFSET>() + b.getInfo<CL_MEM_SIZE>();
+  };
+  for (const auto& [memory, entries] : known_buffers().storages) {
+    if (entries.expired())
+      continue;
+    const cl::Buffer other(memory, true);
+    if (whole_of(other) == whole_of(given) && begins_before_end(given, other) &&
+        begins_before_end(other, given))
+      throw device_error(
+          "wrap: a sub-buffer overlaps another buffer that Tilia has; wrap the whole "
+          "buffer, with an offset");
+  }
+}
+
 } // namespace
 
 cl_mem expose_buffer(const handle& matrix) {
@@ -120,6 +141,7 @@ handle adopt_buffer(cl_mem memory, device where, const user_matrix& shape, std::
   const std::lock_guard lock(known_buffers().mutex);
   std::shared_ptr<storage> entries = known_buffers().storages[memory].lock();
   if (!entries) {
+    check_apart(given);
     entries = std::make_shared<storage>(bytes);
     expose(entries, where.context(), given, old_values::discard);
   }

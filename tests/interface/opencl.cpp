@@ -5,8 +5,10 @@
 #include <tilia/ublas.hpp>
 #include <viennacl/linalg/lu.hpp>
 
+#include <array>
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <random>
 
 using namespace tests;
@@ -44,6 +46,58 @@ BOOST_AUTO_TEST_CASE(a_users_kernel_runs_in_order_with_statements) {
   BOOST_CHECK_EXCEPTION(tilia::program("kernel void k() { oops; }"), tilia::device_error,
                         says("oops"));
   BOOST_TEST(holds(y, {7, 14}));
+}
+
+BOOST_AUTO_TEST_CASE(a_kernel_does_not_write_back_to_constant_memory) {
+  static constexpr std::array<float, 2> constants{1, 2};
+  vector<float> y{10, 20};
+  tilia::program(add_source)
+      .launch("add", {{2}}, wrap(tilia::strided_vector{constants.data(), 2}), y, 3.F);
+  BOOST_TEST(holds(y, {13, 26}));
+}
+
+BOOST_AUTO_TEST_CASE(a_sub_buffer_must_not_overlap_another_buffer) {
+  const tilia::device device = tilia::current_device();
+  cl_mem whole = clCreateBuffer(native_context(device), CL_MEM_READ_WRITE, 16384, nullptr, nullptr);
+  const auto part = [&](std::size_t first, std::size_t bytes) {
+    const cl_buffer_region region{first, bytes};
+    cl_mem made =
+        clCreateSubBuffer(whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, nullptr);
+    const std::unique_ptr<_cl_mem, decltype(&clReleaseMemObject)> owner(made, clReleaseMemObject);
+    return tilia::wrap<float>(made, device, 2, 2, 2, 1, 0);
+  };
+  auto first = part(0, 8192);
+  auto second = part(8192, 8192);
+  first = matrix<float>{{1, 2}, {3, 4}};
+  second = trans(first);
+  BOOST_TEST(holds(matrix<float>(second), {{1, 3}, {2, 4}}));
+  BOOST_CHECK_EXCEPTION(part(4096, 8192), tilia::device_error, says("overlaps"));
+  BOOST_CHECK_EXCEPTION(tilia::wrap<float>(whole, device, 2, 2, 2, 1, 0), tilia::device_error,
+                        says("overlaps"));
+  clReleaseMemObject(whole);
+}
+
+BOOST_AUTO_TEST_CASE(viennacl_swaps_entries_and_its_ranges_see_it) {
+  viennacl::vector<float> a = viennacl::scalar_vector<float>(3, 1);
+  viennacl::vector<float> b = viennacl::scalar_vector<float>(3, 2);
+  const auto of_a = project(a, viennacl::range(0, 2));
+  swap(a, b);
+  BOOST_TEST(holds(vector<float>(of_a), {2, 2}));
+  a.swap(b);
+  BOOST_TEST(holds(vector<float>(of_a), {1, 1}));
+  BOOST_TEST(viennacl::row_major::mem_index(1, 2, 3, 4) == 6U);
+  BOOST_TEST(viennacl::column_major::mem_index(1, 2, 3, 4) == 7U);
+  BOOST_CHECK_EXCEPTION(viennacl::ocl::current_context().switch_device(99), tilia::device_error,
+                        says("no device 99"));
+}
+
+BOOST_AUTO_TEST_CASE(a_new_thread_begins_on_the_device_of_viennacls_first_context) {
+  const tilia::device before = tilia::current_device();
+  const tilia::device adopted =
+      tilia::adopt_device(native_context(before), native_device(before), nullptr);
+  viennacl::ocl::setup_context(0, viennacl::ocl::device(adopted));
+  BOOST_TEST((std::async(std::launch::async, tilia::current_device).get() == adopted));
+  viennacl::ocl::setup_context(0, viennacl::ocl::device(before));
 }
 
 BOOST_AUTO_TEST_CASE(a_program_is_read_as_windows_saves_it) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <viennacl/tilia/linalg.hpp>
+#include <viennacl/tilia/tools.hpp>
 
 // Programs come to rely on what ViennaCL's headers include.
 #include <cassert>

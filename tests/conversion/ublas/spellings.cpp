@@ -112,6 +112,10 @@ void own_helpers_and_copies() {
   const double* const kept = first.data();
   std::swap(first, second);
   std::cout << *kept << '\n';
+
+  matrix<double> squared(2, 2);
+  opb_prod(counted<matrix<double>>(2, 2), counted<matrix<double>>(2, 2), squared, true);
+  std::cout << squared << norm_2_square(first) << '\n';
 }
 
 void factorizations() {

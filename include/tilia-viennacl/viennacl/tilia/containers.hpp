@@ -79,6 +79,7 @@ template <class Vector> struct vector_iterator {
   }
 };
 
+/// What vectors, matrices and their ranges share.
 template <class T, int Rank>
 class dense_base : public tilia::detail::container<dense_base<T, Rank>, T, Rank> {
   using base = tilia::detail::container<dense_base, T, Rank>;
@@ -103,6 +104,14 @@ public:
     this->take(source());
     return *this;
   }
+
+  /// Exchanges entries and not storage, so that ranges see it.
+  void swap(dense_base& other) {
+    const dense_base old = *this;
+    *this = other;
+    other = old;
+  }
+  void fast_swap(dense_base& other) { base::swap(other); }
 
   iterator begin() { return {this, 0}; }
   iterator end() { return {this, this->shape().rows}; }
@@ -169,6 +178,7 @@ private:
   line_length pitch_;
 };
 
+/// A whole vector. The alignment is ignored.
 template <class T, unsigned Alignment = 1> class vector : public vector_base<T> {
   using base = vector_base<T>;
 
@@ -202,6 +212,7 @@ public:
   }
 };
 
+/// A whole matrix. The alignment is ignored.
 template <class T, class Layout = row_major, unsigned Alignment = 1>
 class matrix : public matrix_base<T> {
   using base = matrix_base<T>;
@@ -270,12 +281,10 @@ matrix_range<M> project(M& whole, const slice& rows, const slice& columns) {
 using tilia::project;
 
 template <class T, int Rank> void swap(dense_base<T, Rank>& a, dense_base<T, Rank>& b) {
-  const dense_base<T, Rank> old = a; // entries, not storage: ranges must see the exchange
-  a = b;
-  b = old;
+  a.swap(b);
 }
 template <class T, int Rank> void fast_swap(dense_base<T, Rank>& a, dense_base<T, Rank>& b) {
-  a.swap(b);
+  a.fast_swap(b);
 }
 
 template <class Object> void switch_memory_context(Object& /*object*/, const context& /*where*/) {}

@@ -15,6 +15,7 @@
 
 namespace viennacl::ocl {
 
+/// The types of device.
 struct gpu_tag {};
 struct cpu_tag {};
 struct accelerator_tag {};
@@ -49,6 +50,7 @@ private:
   const tilia::detail::handle* owner_;
 };
 
+/// One of Tilia's devices, with ViennaCL's queries.
 class device {
 public:
   device(tilia::device own) : own_(own) {}
@@ -109,6 +111,15 @@ template <class Test> std::vector<device> devices_where(Test test) {
   return found;
 }
 
+/// One of a list of devices, platforms or queues. Throws `tilia::device_error` if there is none.
+template <class T> T numbered_in(const std::vector<T>& all, std::size_t number, const char* what) {
+  if (number >= all.size())
+    throw tilia::device_error("there is no " + std::string(what) + ' ' + std::to_string(number) +
+                              " among " + std::to_string(all.size()));
+  return all[number];
+}
+
+/// An OpenCL driver, and its devices.
 class platform {
 public:
   explicit platform(std::size_t number = 0);
@@ -135,8 +146,10 @@ inline std::vector<platform> get_platforms() {
   return all;
 }
 
-inline platform::platform(std::size_t number) : platform(get_platforms().at(number)) {}
+inline platform::platform(std::size_t number)
+    : platform(numbered_in(get_platforms(), number, "platform")) {}
 
+/// One of the user's kernels, with its sizes and arguments.
 class kernel {
 public:
   kernel(tilia::program owner, std::string name)
@@ -189,6 +202,7 @@ private:
   std::vector<tilia::detail::kernel_argument> arguments_;
 };
 
+/// A named program, and its kernels.
 class program {
 public:
   program(tilia::program own, std::string name) : own_(std::move(own)), name_(std::move(name)) {}
@@ -210,6 +224,7 @@ private:
   std::map<std::string, kernel> kernels_;
 };
 
+/// A device's queue.
 struct command_queue {
   tilia::device owner;
   ocl::handle<cl_command_queue> handle() const { return {native_queue(owner)}; }
@@ -221,21 +236,28 @@ struct command_queue {
 class context {
 public:
   const std::vector<device>& devices() const {
+    const std::lock_guard lock(mutex_);
     if (devices_.empty())
       devices_ = devices_where([](const device&) { return true; });
     return devices_;
   }
   std::size_t device_num() const { return devices().size(); }
   device current_device() const {
+    const std::lock_guard lock(mutex_);
     return is_current() ? device(tilia::current_device()) : chosen_.value_or(devices().front());
   }
 
-  void switch_device(std::size_t number) { switch_device(devices().at(number)); }
+  void switch_device(std::size_t number) {
+    switch_device(numbered_in(devices(), number, "device"));
+  }
   void switch_device(const device& wanted) {
     const auto found = std::find(devices().begin(), devices().end(), wanted);
     if (found == devices().end())
       throw tilia::device_error("switch_device: " + wanted.name() + " is not in this context");
+    const std::lock_guard lock(mutex_);
     chosen_ = *found;
+    if (this == &numbered(0)) // in which every new thread begins
+      tilia::set_default_device(found->handle());
     if (is_current())
       tilia::switch_device(found->handle());
   }
@@ -269,13 +291,13 @@ public:
   ocl::handle<cl_context> handle() const { return {native_context(current_device().handle())}; }
 
   static context& numbered(long number) {
-    static std::mutex mutex;
     static auto* const all = new std::map<long, context>; // never destroyed, like Tilia's devices
-    const std::lock_guard lock(mutex);
+    const std::lock_guard lock(mutex_);
     return (*all)[number];
   }
   static context& current() { return numbered(current_number); }
   static void make_current(long number) {
+    const std::lock_guard lock(mutex_);
     current().chosen_ = current().current_device();
     const device next = numbered(number).current_device();
     current_number = number;
@@ -286,6 +308,7 @@ private:
   bool is_current() const { return this == &current(); }
 
   static inline thread_local long current_number = 0;
+  static inline std::recursive_mutex mutex_;
   mutable std::vector<device> devices_;
   std::optional<device> chosen_;
   std::string options_;
@@ -323,7 +346,7 @@ inline void setup_context(long number, cl_context owner, const std::vector<cl_de
                           const std::vector<cl_command_queue>& queues) {
   std::vector<device> members;
   for (std::size_t i = 0; i < ids.size(); ++i)
-    members.emplace_back(tilia::adopt_device(owner, ids[i], queues.at(i)));
+    members.emplace_back(tilia::adopt_device(owner, ids[i], numbered_in(queues, i, "queue")));
   setup_context(number, members);
 }
 inline void setup_context(long number, cl_context owner, cl_device_id id, cl_command_queue queue) {
