@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(a_small_device_has_defaults_and_candidates_within_its_limit
     for (const tuning& tuned : all)
       for (const std::int64_t m : {2, 100, 5000}) {
         const tiling chosen =
-            tiled_choices(small_gpu(), {type, m, 3000, 500}, tuned, 1).at(0).tiles;
+            tiled_choices(small_gpu(), {type, m, 3000, 500}, tuned, reading::packed).at(0).tiles;
         BOOST_TEST(chosen.threads() <= 64);
         BOOST_TEST(chosen.local_numbers() * bytes <= 16 << 10);
         if (m == 5000 && !tuned.empty())

@@ -30,20 +30,31 @@ typedef vec moved;
 #else
 typedef number moved;
 #define MOVES(rows) ((rows) * DEPTH / THREADS)
-#define ROW(q, rows, along_depth) (along_depth ? t / DEPTH + (q) * (THREADS / DEPTH) : t % (rows))
-#define LEVEL(q, rows, along_depth) (along_depth ? t % DEPTH : t / (rows) + (q) * (THREADS / (rows)))
+// Its place in a stage is one of its own plus a constant step, so that addresses take few registers.
+#define OWN_ROW(rows, along_depth) (int)(along_depth ? t / DEPTH : t % (rows))
+#define OWN_LEVEL(rows, along_depth) (int)(along_depth ? t % DEPTH : t / (rows))
+#define ROW_STEP(q, along_depth) (along_depth ? (q) * (THREADS / DEPTH) : 0)
+#define LEVEL_STEP(q, rows, along_depth) (along_depth ? 0 : (q) * (THREADS / (rows)))
 #define a_of_member(i, l) a_entry(member * m + (i), l)
 #define b_of_member(j, l) b_entry(j, member * k + (l))
-// A row beyond the edge repeats the last one. Its sums are never stored.
-#define FETCH(values, x, rows, origin, along_depth)                                         \
-  UNROLL for (int q = 0; q < MOVES(rows); ++q) {                                            \
-    const long i = (origin) + min((int)ROW(q, rows, along_depth), x##_last);                \
-    const long l = first + LEVEL(q, rows, along_depth);                                     \
-    values[q] = l < end ? x##_of_member(i, l) : 0;                                          \
-  }
-#define STASH(values, stage, rows, along_depth) \
-  UNROLL for (int q = 0; q < MOVES(rows); ++q)  \
-    ((local number*)(stage))[LEVEL(q, rows, along_depth) * PITCH(rows) + ROW(q, rows, along_depth)] = values[q]
+#define FETCH_WHERE(inside, values, x, rows, along_depth) \
+  UNROLL for (int q = 0; q < MOVES(rows); ++q)            \
+    values[q] = inside ? x##_of_member(i + ROW_STEP(q, along_depth), l + LEVEL_STEP(q, rows, along_depth)) : 0
+#define FETCH(values, x, rows, origin, along_depth)                                                   \
+  do {                                                                                                \
+    const long i = (origin) + OWN_ROW(rows, along_depth), l = first + OWN_LEVEL(rows, along_depth);   \
+    const int below = x##_last - OWN_ROW(rows, along_depth), ahead = min(end - l, (long)DEPTH);       \
+    if (x##_last == (rows) - 1 && first + DEPTH <= end) {                                             \
+      FETCH_WHERE(true, values, x, rows, along_depth);                                                \
+    } else {                                                                                          \
+      FETCH_WHERE(ROW_STEP(q, along_depth) <= below && LEVEL_STEP(q, rows, along_depth) < ahead, values, x, \
+                  rows, along_depth);                                                                 \
+    }                                                                                                 \
+  } while (false)
+#define STASH(values, stage, rows, along_depth)                                                          \
+  UNROLL for (int q = 0; q < MOVES(rows); ++q)                                                           \
+    ((local number*)(stage))[(OWN_LEVEL(rows, along_depth) + LEVEL_STEP(q, rows, along_depth)) * PITCH(rows) + \
+                             OWN_ROW(rows, along_depth) + ROW_STEP(q, along_depth)] = values[q]
 #endif
 
 #if DIGITS == 2

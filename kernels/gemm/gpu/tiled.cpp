@@ -56,12 +56,9 @@ kernel_call call_for(const product& work, const tiling& tiles, const sources& fr
 }
 
 /// Calls `multiply` with the best choice that the device can run.
-template <class Multiply> void with_choice(const product& work, variant kind, Multiply multiply) {
-  const index most_parts = kind == variant::direct ? most_depth_parts(work.shape()) : 1;
+template <class Multiply> void with_choice(const product& work, reading how, Multiply multiply) {
   const device_profile& device = work.device().profile();
-  for (const tiled_choice& choice : tiled_choices(device, work.shape(), work.tuned(), most_parts)) {
-    if (kind == variant::packed && !choice.tiles.suits_packing(work.number_bytes()))
-      continue;
+  for (const tiled_choice& choice : tiled_choices(device, work.shape(), work.tuned(), how)) {
     try {
       multiply(choice);
       return;
@@ -104,17 +101,18 @@ void multiply_direct(const product& work, const tiled_choice& choice) {
 
 void multiply_tiled(context& device, const step& work, bool packed) {
   const product whole(device, work, true);
-  with_choice(whole, packed ? variant::packed : variant::direct, [&](const tiled_choice& choice) {
-    if (packed)
-      multiply_packed(whole, choice.tiles);
-    else
-      multiply_direct(whole, choice);
-  });
+  with_choice(whole, packed ? reading::packed : reading::direct_in_parts,
+              [&](const tiled_choice& choice) {
+                if (packed)
+                  multiply_packed(whole, choice.tiles);
+                else
+                  multiply_direct(whole, choice);
+              });
   record_method(packed ? "packed" : "direct");
 }
 
 void multiply_tiled_unless(const product& work, const buffer& verdict) {
-  with_choice(work, variant::gated, [&](const tiled_choice& choice) {
+  with_choice(work, reading::direct, [&](const tiled_choice& choice) {
     launch_tiles(work, choice.tiles, {variant::gated, {&verdict}}, work.shape().k);
   });
 }

@@ -34,13 +34,14 @@ bool divides_evenly(const tiling& t, index side, index group, index number_bytes
          side * t.depth % (width * t.threads()) == 0;
 }
 
-/// Large, shallow, small and skinny. The last needs 64 work-items and 9 KiB.
-std::array<tiling, 9> usual_tilings(index number_bytes, bool tall) {
+/// Large, shallow, small and skinny. The last needs 64 work-items and 9 KiB. A deeper direct stage
+/// of the first would take so many registers that half as many groups ran at once.
+std::array<tiling, 9> usual_tilings(index number_bytes, bool tall, reading how) {
   const index depth = 64 / number_bytes;
   const auto skinny = [tall](index along, index across) {
     return tall ? extent{along, across} : extent{across, along};
   };
-  return {{{{128, 128}, {16, 16}, depth},
+  return {{{{128, 128}, {16, 16}, how == reading::packed ? depth : 8},
            {{128, 128}, {16, 16}, depth / 2}, // where that does not fit
            {{64, 64}, {16, 16}, depth},
            {{64, 64}, {16, 16}, 4},
@@ -54,7 +55,7 @@ std::array<tiling, 9> usual_tilings(index number_bytes, bool tall) {
 /// The best cut of the depth, by an estimate that was fitted to 270 shapes on an H200. A work-group
 /// waits for each stage in turn, and those on one compute unit share its arithmetic and its memory.
 tiled_choice best_with(const tiling& t, const device_profile& device, const product_shape& shape,
-                       index most_depth_parts) {
+                       index most_parts) {
   const auto real = [](index count) { return static_cast<double>(count); };
   const double width = real(facts(shape.number).bytes) / 4;
   const double area = real(t.tile.rows * t.tile.columns);
@@ -69,7 +70,7 @@ tiled_choice best_with(const tiling& t, const device_profile& device, const prod
   for (index parts = 1, stages = parts_in(shape.k, t.depth);;
        parts *= 2, stages = parts_in(stages, 2)) {
     const double joining = parts > 1 ? 2.7 + real(parts) * each_part : 0;
-    if (parts > 1 && (parts > std::min(most_depth_parts, shape.k / std::max<index>(32, t.depth)) ||
+    if (parts > 1 && (parts > std::min(most_parts, shape.k / std::max<index>(32, t.depth)) ||
                       joining > best.microseconds))
       return best;
     const double work = real(stages) * each_stage + each_tile;
@@ -140,14 +141,15 @@ std::vector<tuning> tilings_to_try(const device_profile& device, index number_by
 }
 
 std::vector<tiled_choice> tiled_choices(const device_profile& device, const product_shape& shape,
-                                        const tuning& tuned, index most_depth_parts) {
+                                        const tuning& tuned, reading how) {
+  const index most_parts = how == reading::direct_in_parts ? most_depth_parts(shape) : 1;
   const index number_bytes = facts(shape.number).bytes;
-  const auto usual = usual_tilings(number_bytes, shape.m >= shape.n);
+  const auto usual = usual_tilings(number_bytes, shape.m >= shape.n, how);
   std::vector<tiled_choice> choices;
   choices.reserve(usual.size() + 1);
   for (const tiling& t : usual)
-    if (fits(t, device, number_bytes))
-      choices.push_back(best_with(t, device, shape, most_depth_parts));
+    if (fits(t, device, number_bytes) && (how != reading::packed || t.suits_packing(number_bytes)))
+      choices.push_back(best_with(t, device, shape, most_parts));
   std::sort(choices.begin(), choices.end(), [](const tiled_choice& a, const tiled_choice& b) {
     return a.microseconds < b.microseconds;
   });

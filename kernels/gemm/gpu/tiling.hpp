@@ -39,8 +39,11 @@ struct tiled_choice {
   double microseconds = 0;
 };
 
+/// How a kernel gets its stages.
+enum class reading { direct, direct_in_parts, packed };
+
 /// Those that the device's limits allow, best first. `tuned` is for large products.
 std::vector<tiled_choice> tiled_choices(const device_profile& device, const product_shape& shape,
-                                        const tuning& tuned, index most_depth_parts);
+                                        const tuning& tuned, reading how);
 
 } // namespace tilia::detail
