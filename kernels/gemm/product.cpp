@@ -84,30 +84,41 @@ void product::split_depth(index parts, const std::function<void(const product&)>
   partial.work_ = {sums, work_.core, work_.core};
   multiply(partial);
 
-  const index threads = streaming_threads(device_->profile());
-  emitter functions(*device_);
-  functions.store(work_);
-  functions.operand("part", load_of(sums), sums.type);
-  kernel_call call("add_parts");
-  call.define("THREADS", threads)
-      .define("BATCH", parts <= 4 ? 4 : 16)
-      .pass(size.rows)
-      .pass(size.columns)
-      .pass(parts);
-  functions.add_to(call);
-  define_numbers(call, work_.core->values.type);
-  device_->launch(call.include("gemm/add_parts.cl"), {parts_in(count_of(size), threads), threads});
+  in_groups_that_fit([&] {
+    const index threads = streaming_threads(device_->profile());
+    emitter functions(*device_);
+    functions.store(work_);
+    functions.operand("part", load_of(sums), sums.type);
+    kernel_call call("add_parts");
+    call.define("THREADS", threads)
+        .define("BATCH", parts <= 4 ? 4 : 16)
+        .pass(size.rows)
+        .pass(size.columns)
+        .pass(parts);
+    functions.add_to(call);
+    define_numbers(call, work_.core->values.type);
+    device_->launch(call.include("gemm/add_parts.cl"),
+                    {parts_in(count_of(size), threads), threads});
+  });
 }
 
 void product::launch_in_runs(index tasks, index each_task, index most_each,
                              const std::function<void(index, index)>& launch) const {
   const index run = std::max<index>(most_each / each_task / 4, 1) * 4 * compute_units();
   launch(0, std::min(run, tasks));
-  try {
+  without_retry([&] {
     for (index first = run; first < tasks; first += run)
       launch(first, std::min(run, tasks - first));
+  });
+}
+
+void without_retry(const std::function<void()>& queue) {
+  try {
+    queue();
   } catch (const memory_error& failure) {
-    throw device_error(failure.what()); // some tiles are stored, so it must not be tried again
+    throw device_error(failure.what());
+  } catch (const group_too_large& failure) {
+    throw device_error(failure.what());
   }
 }
 

@@ -57,6 +57,10 @@ private:
   const node* b_; // transposed
 };
 
+/// For launches after one that may have stored: their failures become plain `device_error`s, so
+/// that the step is not tried again.
+void without_retry(const std::function<void()>& queue);
+
 /// Adds the name of a method to the plan that is being recorded, if one is.
 void record_method(std::string_view name);
 

@@ -197,9 +197,11 @@ void assign_on_device(const view& destination, node& root, const std::optional<v
 }
 
 handle host_readable(node& root) {
+  const view& entries = root.values;
   if (root.op == operation::load &&
-      (root.values.memory->on_host() || bytes_of(root.values) >= root.values.memory->bytes()))
-    return {nullptr, root.values, layout::row_major, {}};
+      (entries.memory->on_host() || bytes_of(entries) >= entries.memory->bytes() ||
+       (facts(entries.type).number == "double" && !current_device().limits().has_double)))
+    return {nullptr, entries, layout::row_major, {}};
   handle computed = allocate(root.values.type, extent{});
   assign(computed, root);
   return computed;

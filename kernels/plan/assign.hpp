@@ -13,7 +13,7 @@ namespace tilia::detail {
 void assign_on_device(const view& destination, node& root, const std::optional<view>& mask = {});
 
 /// An expression's entries, for the host to read. A matrix is left where it is, unless that would
-/// mean fetching more than these.
+/// mean fetching more than these, and the device can pick them out.
 handle host_readable(node& root);
 
 } // namespace tilia::detail

@@ -173,11 +173,12 @@ void context::launch(const kernel_call& call, launch_size size) {
     const cl_int status = device.queue.enqueueNDRangeKernel(
         built.kernel, cl::NullRange, static_cast<std::size_t>(size.groups * size.group_size),
         static_cast<std::size_t>(size.group_size), nullptr, wanted);
-    // Asked only now, since NVIDIA's driver gives 256 for kernels that run with more.
-    if (status != CL_SUCCESS && static_cast<std::size_t>(size.group_size) > built.largest_group)
-      throw group_too_large(
-          fmt::format("{} runs the kernel {} in groups of up to {}, and it needs {}", profile_.name,
-                      call.name(), built.largest_group, size.group_size));
+    // NVIDIA's driver gives a limit of 256 for kernels with their own options, which run with more.
+    const bool beyond_limit = static_cast<std::size_t>(size.group_size) > built.largest_group;
+    if (status == CL_INVALID_WORK_GROUP_SIZE ||
+        (status == CL_OUT_OF_RESOURCES && beyond_limit && call.options().empty()))
+      throw group_too_large(fmt::format("{} refuses groups of {} for the kernel {}, with status {}",
+                                        profile_.name, size.group_size, call.name(), status));
     if (status != CL_SUCCESS)
       check(status, "clEnqueueNDRangeKernel of " + call.name());
   }

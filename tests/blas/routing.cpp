@@ -30,7 +30,20 @@ double first_entry(int n, double alpha, double entry, double beta, double old) {
   return c[0];
 }
 
+bool child_takes_the_next_blas() {
+  const double mark = mark_of_next_blas();
+  const pid_t child = fork();
+  if (child == 0)
+    _exit(first_entry(100, 1, 1, 0, 0) == mark ? 0 : 1);
+  int status = -1;
+  waitpid(child, &status, 0);
+  return status == 0;
+}
+
 } // namespace
+
+// It comes first, so that the parent has not yet called GEMM.
+BOOST_AUTO_TEST_CASE(a_fork_is_seen_before_any_call) { BOOST_TEST(child_takes_the_next_blas()); }
 
 BOOST_AUTO_TEST_CASE(small_calls_go_on_to_the_next_blas) {
   const double mark = mark_of_next_blas();
@@ -47,10 +60,5 @@ BOOST_AUTO_TEST_CASE(a_term_with_a_zero_factor_is_not_read) {
 
 BOOST_AUTO_TEST_CASE(a_forked_child_does_not_wait_for_the_device) {
   BOOST_TEST(first_entry(100, 1, 1, 0, 0) == 100);
-  const pid_t child = fork();
-  if (child == 0)
-    _exit(first_entry(100, 1, 1, 0, 0) == mark_of_next_blas() ? 0 : 1);
-  int status = -1;
-  waitpid(child, &status, 0);
-  BOOST_TEST(status == 0);
+  BOOST_TEST(child_takes_the_next_blas());
 }

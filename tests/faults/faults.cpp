@@ -63,7 +63,8 @@ const std::vector<std::pair<const char*, program>> programs{
 
 /// Runs a program with a call that fails. It then either works all the same, or throws and leaves
 /// its matrices as they were, but for the tiles that it had finished. False if no call failed.
-bool survives_failure(const program& run, bool in_tiles) {
+/// With `again`, the same matrices must then serve for another run.
+bool survives_failure(const program& run, bool in_tiles, bool again) {
   const auto a = matrix_of(p);
   auto c = matrix_of(old);
   try {
@@ -74,6 +75,11 @@ bool survives_failure(const program& run, bool in_tiles) {
     for (std::size_t e = 0; e < 90UL * 90; ++e)
       if (const float entry = c(e / 90, e % 90); entry != 7)
         BOOST_TEST((in_tiles && entry == square[e / 90][e % 90]));
+    if (again) {
+      c = matrix_of(old);
+      run(a, c);
+      BOOST_TEST(holds(c, square));
+    }
   }
   BOOST_TEST(holds(a, p));
   return layer::has_failed();
@@ -85,7 +91,7 @@ void sweep(const program& run, bool in_tiles, layer::call kind, int status) {
     BOOST_TEST_INFO_SCOPE("failing call " << nth << " with " << status);
     // A kernel stays built, so each turn lets one more be built, and fails the one after it.
     layer::fail(kind, kind == layer::call::build ? std::min(nth, 1L) : nth, status);
-    const bool failed = survives_failure(run, in_tiles);
+    const bool failed = survives_failure(run, in_tiles, kind != layer::call::build);
     layer::stop_failing();
     BOOST_TEST(leaked_bytes() == 0U);
     if (!failed) {
@@ -125,7 +131,10 @@ BOOST_AUTO_TEST_CASE(a_failure_at_any_call_loses_nothing) {
 BOOST_AUTO_TEST_CASE(a_kernel_may_allow_smaller_groups_than_its_device) {
   const tilia::scoped_device scope(fresh(small_device(), 256));
   for (std::size_t number = 0; number < 3; ++number)
-    BOOST_TEST(!survives_failure(programs[number].second, false));
+    BOOST_TEST(!survives_failure(programs[number].second, false, false));
+  const matrix<float> deep(8, 5000,
+                           1); // its depth is cut, and the parts are added by another kernel
+  BOOST_TEST(holds(matrix<float>(prod(deep, trans(deep))), filled(8, 8, 5000.F)));
 }
 
 BOOST_AUTO_TEST_CASE(a_late_shortage_is_tried_again_in_smaller_tiles) {
@@ -176,6 +185,12 @@ BOOST_AUTO_TEST_CASE(a_device_without_double_says_so) {
   const tilia::scoped_device scope(small_device());
   const auto a = matrix_of(pattern<double>(90, 90));
   BOOST_CHECK_EXCEPTION(matrix<double>(prod(a, a)), tilia::device_error, says("has no double"));
+
+  // It can still hold doubles, and the host can read a part of them.
+  const std::vector<double> entries(90000, 3);
+  matrix<double> held(300, 300);
+  copy(tilia::strided_matrix{entries.data(), 300, 300, 300, 1}, held);
+  BOOST_TEST(residues(subrange(held, 0, 2, 0, 2), tilia::modulus(2))(1, 1) == 1);
 }
 
 BOOST_AUTO_TEST_CASE(no_buffer_is_used_in_another_context) {

@@ -2,6 +2,7 @@
 #include "support/ways.hpp"
 
 #include "gemm/cpu/blocked.hpp"
+#include "gemm/gpu/tiled.hpp"
 
 #include <array>
 #include <limits>
@@ -39,7 +40,7 @@ template <class T> void check_mix(std::size_t mix, std::size_t m, std::size_t n,
 
 } // namespace
 
-using tiled_types = std::tuple<float, double>;
+using tiled_types = std::tuple<float, std::complex<double>>;
 
 BOOST_AUTO_TEST_SUITE(edges)
 
@@ -195,20 +196,25 @@ BOOST_AUTO_TEST_CASE(few_rows_read_the_large_operand_once) {
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(every_tiling_of_the_portable_kernel_is_right, T, tiled_types) {
-  const tilia::scoped_settings scope({tilia::product_method::direct, 0});
-  // Skinny either way, small and deep, shallow, and large.
-  for (const auto& [m, n, k] : {std::array<std::size_t, 3>{4001, 5, 1300},
-                                {5, 4001, 1300},
-                                {9001, 13, 700},
-                                {13, 9001, 700},
-                                {19, 37, 5001},
-                                {301, 333, 317},
-                                {1501, 1403, 3},
-                                {1501, 1403, 61}}) {
-    const rows<T> a = pattern<T>(m, k);
-    const rows<T> b = pattern<T>(k, n, 1);
-    BOOST_TEST(holds(matrix<T>(prod(matrix_of(a), matrix_of(b))), loop_product(a, b)),
-               m << 'x' << n << 'x' << k);
+  using namespace tilia::detail;
+  const bool tall = std::is_same_v<T, float>; // the skinny tilings lie either way
+  const rows<T> a = pattern<T>(tall ? 259 : 37, 151);
+  const rows<T> b = pattern<T>(151, tall ? 135 : 131, 1);
+  const auto formula = prod(matrix_of(a), matrix_of(b));
+  context& device = tilia::current_device().context();
+  const matrix<T> c(a.size(), b[0].size());
+  lowered form(formula);
+  const product whole(device, {c.resolve(), &form.root(), &form.root()}, true);
+  const std::vector<tiled_choice> choices =
+      tiled_choices(device.profile(), whole.shape(), {}, reading::direct);
+  BOOST_TEST(!choices.empty());
+  for (const tiled_choice& choice : choices) {
+    std::fill_n(c.resolve().memory->write_on_host(), c.resolve().memory->bytes(), std::byte{1});
+    multiply_direct(whole, choice);
+    c.resolve().memory->written_on(device);
+    BOOST_TEST(holds(c, loop_product(a, b)), choice.tiles.tile.rows
+                                                 << 'x' << choice.tiles.tile.columns << 'x'
+                                                 << choice.tiles.depth);
   }
 }
 

@@ -90,28 +90,34 @@ INLINE uint2 place_in_team(uint t) {
 #define ROUND_ROWS (ROUND * GROUP_M)
 #define ROUND_ENTRIES (ROUND_ROWS * TILE_N / PARTS)
 #define STORES ((ROUND_ENTRIES + THREADS - 1) / THREADS)
-#define SLOT(q) (C_ALONG_ROWS ? MOVED(q) / (TILE_N / PARTS) : MOVED(q) % ROUND_ROWS)
-#define C_ROW(q) OWNED(done + SLOT(q) % ROUND, SLOT(q) / ROUND, GROUP_M)
-#define C_COLUMN(q) ((C_ALONG_ROWS ? MOVED(q) % (TILE_N / PARTS) : MOVED(q) / ROUND_ROWS) * PARTS)
-#define IS_IN_C(q) (MOVED(q) < ROUND_ENTRIES && C_ROW(q) <= last.x && C_COLUMN(q) <= last.y)
+// Entry e of a round. These only move the bits of e, so a work-item's place and its steps add up.
+#define SLOT(e) (C_ALONG_ROWS ? (e) / (TILE_N / PARTS) : (e) % ROUND_ROWS)
+#define C_ROW(e) (int)OWNED(SLOT(e) % ROUND, SLOT(e) / ROUND, GROUP_M)
+#define C_COLUMN(e) (int)((C_ALONG_ROWS ? (e) % (TILE_N / PARTS) : (e) / ROUND_ROWS) * PARTS)
+#define EACH_STORE(e)                                                      \
+  UNROLL for (int e = 0; e < ROUND_ENTRIES; e += THREADS)                  \
+    if (C_ROW(e) <= last.x - own.x && C_COLUMN(e) <= last.y - own.y)
 
-INLINE void store_round(local const number* sums, uint done, long2 origin, uint2 last, long shift PARAMETERS) {
+INLINE void store_round(local const number* sums, uint done, long2 origin, int2 last, long shift PARAMETERS) {
   const uint t = get_local_id(0);
+  if (t >= ROUND_ENTRIES)
+    return;
+  const int2 own = (int2)(C_ROW(t) + OWNED(done, 0, GROUP_M), C_COLUMN(t));
+  const long i = origin.x + own.x, j = origin.y + own.y;
+  sums += SLOT(t) * PITCH(TILE_N) + own.y;
   reads_t reads[STORES]; // all are read before any is written, so that the reads overlap
-  UNROLL for (int q = 0; q < STORES; ++q)
-    if (IS_IN_C(q))
-      reads[q] = epilogue_reads(origin.x + C_ROW(q), origin.y + C_COLUMN(q));
-  UNROLL for (int q = 0; q < STORES; ++q)
-    if (IS_IN_C(q)) {
-      local const number* const first = sums + SLOT(q) * PITCH(TILE_N) + C_COLUMN(q);
-      number total[PARTS];
-      UNROLL for (int p = 0; p < PARTS; ++p) {
-        total[p] = first[p];
-        UNROLL for (int slice = 1; slice < SLICES; ++slice)
-          total[p] += first[slice * ROUND_ROWS * PITCH(TILE_N) + p];
-      }
-      store(shift, origin.x + C_ROW(q), origin.y + C_COLUMN(q), reads[q], total);
+  EACH_STORE(e)
+    reads[e / THREADS] = epilogue_reads(i + C_ROW(e), j + C_COLUMN(e));
+  EACH_STORE(e) {
+    local const number* const first = sums + SLOT(e) * PITCH(TILE_N) + C_COLUMN(e);
+    number total[PARTS];
+    UNROLL for (int p = 0; p < PARTS; ++p) {
+      total[p] = first[p];
+      UNROLL for (int slice = 1; slice < SLICES; ++slice)
+        total[p] += first[slice * ROUND_ROWS * PITCH(TILE_N) + p];
     }
+    store(shift, i + C_ROW(e), j + C_COLUMN(e), reads[e / THREADS], total);
+  }
 }
 
 KERNEL(THREADS)(
@@ -178,7 +184,7 @@ KERNEL(THREADS)(
         UNROLL for (int v = 0; v < OWN_N / WIDTH; ++v)
           own[i * PITCH(TILE_N) / WIDTH + v * GROUP_N] = JOIN(vload, WIDTH)(v, sums[i]);
       barrier(CLK_LOCAL_MEM_FENCE);
-      store_round((local const number*)memory, done, (long2)(member * m + top, left), (uint2)(a_last, b_last),
+      store_round((local const number*)memory, done, (long2)(member * m + top, left), (int2)(a_last, b_last),
                   part * m ARGUMENTS);
       UNROLL for (int i = ROUND; i < OWN_M; ++i)
         UNROLL for (int j = 0; j < OWN_N; ++j)

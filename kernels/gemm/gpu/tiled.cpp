@@ -1,6 +1,5 @@
 #include "gemm/gpu/tiled.hpp"
 
-#include "gemm/gpu/tiling.hpp"
 #include "gemm/pack.hpp"
 #include "runtime/rounding.hpp"
 #include "runtime/work_groups.hpp"
@@ -89,6 +88,8 @@ void multiply_packed(const product& work, const tiling& tiles) {
   launch_tiles(work, tiles, {variant::packed, {packed.a.get(), packed.b.get()}}, packed.depth);
 }
 
+} // namespace
+
 void multiply_direct(const product& work, const tiled_choice& choice) {
   const index depth = work.shape().k;
   const index part_depth = rounded_up(parts_in(depth, choice.depth_parts), choice.tiles.depth);
@@ -96,8 +97,6 @@ void multiply_direct(const product& work, const tiled_choice& choice) {
     launch_tiles(part, choice.tiles, {variant::direct, {}}, part_depth);
   });
 }
-
-} // namespace
 
 void multiply_tiled(context& device, const step& work, bool packed) {
   const product whole(device, work, true);

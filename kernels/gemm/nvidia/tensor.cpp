@@ -137,8 +137,10 @@ private:
     const scan_result found = scan(work_);
     pack_pieces(bf16x6, &found);
     launch(fp16x3, {found.verdict.get(), found.scales.get()});
-    launch(bf16x6, {found.verdict.get()});
-    multiply_tiled_unless(work_, *found.verdict);
+    without_retry([&] {
+      launch(bf16x6, {found.verdict.get()});
+      multiply_tiled_unless(work_, *found.verdict);
+    });
     if (recording::current() == nullptr)
       return;
     std::uint32_t method = 0;
