@@ -188,7 +188,7 @@ BOOST_AUTO_TEST_CASE(few_rows_read_the_large_operand_once) {
     matrix<float> c(m, 1000);
     const tilia::plan whole = tilia::plan_of([&] { c = prod(a, large); });
     BOOST_TEST(holds(c, loop_product(rows_of(a), b)));
-    BOOST_TEST(whole.workspace_bytes < 1200 * 1000 * sizeof(float)); // it is not packed
+    BOOST_TEST(whole.workspace_bytes < sizeof(float) * 1200 * 1000); // it is not packed
     if (m == 1)
       BOOST_TEST(whole.kernels ==
                  tilia::plan_of([&] { row(c, 0) = prod(row(a, 0), large); }).kernels);
