@@ -5,6 +5,7 @@
 
 #include <tilia/error.hpp>
 #include <tilia/plan.hpp>
+#include <tilia/settings.hpp>
 
 #include <fmt/core.h>
 #include <xxhash.h>
@@ -85,6 +86,8 @@ cl::Program programs::load_or_build(const kernel_call& call) const {
       "the kernel " + call.name());
   if (!dump_name.empty())
     dump_build(dump_name, program, device_);
+  if (cache_directory().empty()) // PoCL compiles it a second time to give its binary
+    return program;
   const std::vector<program_binary> binaries = program.getInfo<CL_PROGRAM_BINARIES>();
   // In the user's context there is one for each of its devices, and it was built for only this.
   for (const program_binary& binary : binaries)
