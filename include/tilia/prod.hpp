@@ -44,39 +44,14 @@ Result prod(const expression<L, LeftRank>& left, const expression<R, RightRank>&
   return prod(left, right);
 }
 
-namespace detail {
-
-/// A column repeated across, times a row repeated down: element-wise, so that it fuses.
-template <class L, class R, class T = promoted_t<value_t<L>, value_t<R>>>
-class outer_product : public formula<outer_product<L, R, T>, T, 2> {
-public:
-  using dialect = dialect_t<L, R>;
-  static constexpr std::size_t node_count = 1 + L::node_count + R::node_count;
-
-  outer_product(L left, R right) : left_(std::move(left)), right_(std::move(right)) {}
-
-  void lower(node* slots) const {
-    node& left = slots[1];
-    node& right = slots[1 + L::node_count];
-    left_.lower(&left);
-    right_.lower(&right);
-    const extent size{left.values.size.rows, right.values.size.rows};
-    select(left, {size, {}, {1, 0}, {}});
-    select(right, {size, {}, {}, {1, 0}});
-    *slots = combined(operation::multiply, {type_of<T>(), type_of<T>()}, left, &right);
-  }
-
-private:
-  L left_;
-  R right_;
-};
-
-} // namespace detail
-
 /// The matrix whose entry (i, j) is `left(i) * right(j)`.
 template <class L, class R>
 auto outer_prod(const vector_expression<L>& left, const vector_expression<R>& right) {
-  return detail::outer_product(left().capture(), right().capture());
+  using column = detail::captured_t<const L>;
+  using row = detail::captured_t<const R>;
+  using T = detail::promoted_t<detail::value_t<L>, detail::value_t<R>>;
+  return detail::binary<detail::operation::multiply, column, row, T, 2>(left().capture(),
+                                                                        right().capture());
 }
 
 } // namespace tilia

@@ -24,10 +24,7 @@ bool is_modest(const view& v) {
 
 working_target::working_target(const target& written, double work, const node* source)
     : written_(written), entries_(written.entries) {
-  if (overlaps_itself(entries_))
-    throw shape_error(fmt::format(
-        "with strides {} and {}, entries of the {}x{} target are the same element",
-        entries_.row_stride, entries_.column_stride, entries_.size.rows, entries_.size.columns));
+  check_writable(entries_);
   on_host_ = count_of(entries_.size) == 0 ||
              (work <= static_cast<double>(current_settings().host_limit) &&
               entries_.memory->on_host() && (source == nullptr || is_on_host(*source)));

@@ -29,7 +29,7 @@ bool packed_copies_fit(const device_profile& device, const product_shape& shape,
 bool tensor_cores_can_run(product_method method, const device_profile& device,
                           const product_shape& shape) {
   const bool hopper = method == product_method::tensor;
-  if (hopper ? device.compute_capability != 90 : device.compute_capability < 80)
+  if (!has_tensor_cores(device, method))
     return false;
   if (shape.number == element_type::float32) // as three 2-byte pieces at the most
     return shape.k >= least_split_depth &&

@@ -32,6 +32,12 @@ inline bool uses_tensor_cores(product_method method) {
   return method == product_method::tensor || method == product_method::mma;
 }
 
+/// Whether a device has the tensor cores that such a method needs.
+inline bool has_tensor_cores(const device_profile& device, product_method method) {
+  return method == product_method::tensor ? device.compute_capability == 90
+                                          : device.compute_capability >= 80;
+}
+
 /// The most workspace that a product may use: twice its operands, or a mebibyte if they are small.
 index workspace_allowance(const product_shape& shape);
 

@@ -144,10 +144,10 @@ std::vector<tilia::self_check> tilia::self_checks(device of) {
   for (const element_type stored :
        {element_type::float32, element_type::half, element_type::bfloat16,
         element_type::four_digits, element_type::float64}) {
-    add(product_method::tensor, stored, profile.compute_capability == 90,
+    add(product_method::tensor, stored, has_tensor_cores(profile, product_method::tensor),
         "it needs NVIDIA's compute capability 9.0");
     if (stored != element_type::float64)
-      add(product_method::mma, stored, profile.compute_capability >= 80,
+      add(product_method::mma, stored, has_tensor_cores(profile, product_method::mma),
           "it needs NVIDIA's compute capability 8.0 or later");
   }
   return checks;

@@ -153,7 +153,8 @@ bool emulation_pays(const device_profile& device, const product_shape& shape) {
   const bool fits =
       moduli * std::max(operands, results) <= static_cast<double>(largest_buffer(device)) &&
       moduli * (operands + results) <= static_cast<double>(capacity_of(device)) / 3;
-  return device.compute_capability == 90 && fits && emulated <= 0.92 * shape.operations() / 56;
+  return has_tensor_cores(device, product_method::tensor) && fits &&
+         emulated <= 0.92 * shape.operations() / 56;
 }
 
 bool multiply_by_emulation(context& device, const step& work) {

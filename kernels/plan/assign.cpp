@@ -181,11 +181,7 @@ void assign(const handle& owner, const view& destination, node& root) {
         fmt::format("=: the value is {}x{} and the destination is {}x{}; only a whole "
                     "matrix takes a new size",
                     size.rows, size.columns, destination.size.rows, destination.size.columns));
-  if (overlaps_itself(destination))
-    throw shape_error(fmt::format("=: with strides {} and {}, entries of the {}x{} destination are "
-                                  "the same element",
-                                  destination.row_stride, destination.column_stride, size.rows,
-                                  size.columns));
+  check_writable(destination);
   run({destination, &conformed(owner, root).root(), owner.home}, false);
 }
 

@@ -2,6 +2,10 @@
 
 #include "formula/tree.hpp"
 
+#include <tilia/error.hpp>
+
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -55,6 +59,14 @@ bool overlaps_itself(const view& v) {
   const index common = std::gcd(v.row_stride, v.column_stride);
   return std::abs(v.column_stride) / common < v.size.rows &&
          std::abs(v.row_stride) / common < v.size.columns;
+}
+
+void check_writable(const view& destination) {
+  if (overlaps_itself(destination))
+    throw shape_error(
+        fmt::format("with strides {} and {}, entries of the {}x{} destination are the same element",
+                    destination.row_stride, destination.column_stride, destination.size.rows,
+                    destination.size.columns));
 }
 
 } // namespace tilia::detail

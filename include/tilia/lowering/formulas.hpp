@@ -47,7 +47,8 @@ private:
   E operand_;
 };
 
-/// An operation on two operands, in T. A scalar operand is repeated to the size of the other.
+/// An operation on two operands, in T. A scalar operand is repeated to the size of the other. Two
+/// vectors give a matrix as a column repeated across and a row repeated down.
 template <operation Op, class L, class R, class T = promoted_t<value_t<L>, value_t<R>>,
           int Rank = std::max(L::rank, R::rank)>
 class binary : public formula<binary<Op, L, R, T, Rank>, T, Rank> {
@@ -66,6 +67,11 @@ public:
       broadcast(left, right.values.size);
     if constexpr (R::rank == 0 && L::rank != 0)
       broadcast(right, left.values.size);
+    if constexpr (Rank == 2 && L::rank == 1 && R::rank == 1) {
+      const extent size{left.values.size.rows, right.values.size.rows};
+      select(left, {size, {}, {1, 0}, {}});
+      select(right, {size, {}, {}, {1, 0}});
+    }
     *slots = combined(Op, {type_of<T>(), type_of<T>()}, left, &right);
   }
 
