@@ -1,5 +1,5 @@
 find_package(Boost 1.71 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Eigen3 REQUIRED NO_MODULE)
 
 file(GLOB tutorials CONFIGURE_DEPENDS [0-9]*.cpp)
 if(NOT TILIA_MPI)

@@ -2,7 +2,11 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+# Eigen 5 refuses to stand in for 3.4, so the version is not passed.
+find_package(Eigen3 REQUIRED NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "Tilia needs Eigen 3.4 or later, and found ${Eigen3_VERSION}")
+endif()
 find_path(OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 

@@ -15,7 +15,7 @@ function(add_conversion library name)
                                    $<TARGET_FILE:${program}_original> $<TARGET_FILE:${program}>)
 endfunction()
 
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(OpenCL REQUIRED)
 add_conversion(ublas algorithms tilia::tilia)
 add_conversion(ublas spellings tilia::tilia)
