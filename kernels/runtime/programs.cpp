@@ -10,8 +10,6 @@
 #include <fmt/core.h>
 #include <xxhash.h>
 
-#include <locale>
-
 namespace tilia::detail {
 namespace {
 
@@ -21,29 +19,6 @@ std::string options_for(const device_profile& device, const kernel_call& call) {
                      device.divides_exactly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "",
                      call.options());
 }
-
-/// PoCL writes its predefined macros through the global C++ locale, so that no program builds
-/// while that groups digits. Such a locale is set aside for the length of a build.
-class plain_digits {
-public:
-  plain_digits() {
-    if (std::use_facet<std::numpunct<char>>(users_).grouping().empty())
-      lock_.unlock();
-    else
-      std::locale::global(users_.combine<std::numpunct<char>>(std::locale::classic()));
-  }
-  plain_digits(const plain_digits&) = delete;
-  plain_digits& operator=(const plain_digits&) = delete;
-  ~plain_digits() {
-    if (lock_)
-      std::locale::global(users_);
-  }
-
-private:
-  static inline std::mutex mutex_;
-  std::unique_lock<std::mutex> lock_{mutex_};
-  std::locale users_;
-};
 
 } // namespace
 
@@ -73,7 +48,6 @@ cl::Program programs::load_or_build(const kernel_call& call) const {
   if (!dump_name.empty()) { // the cache keeps no log
     dump_source(dump_name, source);
   } else if (const std::optional<program_binary> binary = load_program(key)) {
-    const plain_digits digits;
     cl::Program program(context_, {device_}, {*binary}, nullptr, &status);
     if (status == CL_SUCCESS &&
         program.build(device_, options_for(*profile_, call).c_str()) == CL_SUCCESS)
@@ -101,7 +75,6 @@ cl::Program build_program(const cl::Context& context, const cl::Device& device,
                           const std::string& what) {
   if (plan* const recorded = recording::current())
     ++recorded->builds;
-  const plain_digits digits;
   cl_int status = CL_SUCCESS;
   cl::Program program(context, source, false, &status);
   check(status, "clCreateProgramWithSource");

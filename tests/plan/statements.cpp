@@ -1,8 +1,11 @@
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
+#include <atomic>
+#include <future>
 #include <limits>
 #include <locale>
+#include <thread>
 
 using namespace tests;
 using tilia::matrix;
@@ -146,15 +149,24 @@ BOOST_FIXTURE_TEST_CASE(a_scaled_sum_takes_no_temporary_and_no_further_kernel, o
   BOOST_TEST(holds(c, {{83, 116}, {191, 268}}));
 }
 
-BOOST_AUTO_TEST_CASE(the_global_locale_does_not_reach_the_kernels) {
-  struct comma : std::numpunct<char> {
+BOOST_AUTO_TEST_CASE(the_global_locale_neither_reaches_the_kernels_nor_changes) {
+  struct german : std::numpunct<char> {
     char do_decimal_point() const override { return ','; }
     char do_thousands_sep() const override { return '.'; }
-    std::string do_grouping() const override { return "\1"; }
+    std::string do_grouping() const override { return "\3"; }
   };
-  const std::locale before = std::locale::global(std::locale(std::locale::classic(), new comma));
+  const std::locale chosen(std::locale::classic(), new german);
+  const std::locale before = std::locale::global(chosen);
+  std::atomic<bool> done{false};
+  auto stayed = std::async(std::launch::async, [&] {
+    while (!done && std::locale() == chosen)
+      std::this_thread::yield();
+    return std::locale() == chosen;
+  });
   const auto [p, q] = operands();
   const matrix<double, tilia::column_major> c = 0.5 * prod(p, q);
+  done = true;
+  BOOST_TEST(stayed.get());
   std::locale::global(before);
   BOOST_TEST(holds(c, {{9.5, 11}, {21.5, 25}}));
 }
