@@ -26,6 +26,12 @@ std::string file_name(const device_profile& device) {
   return fmt::format("tuning-{:016x}.json", XXH3_64bits(key.data(), key.size()));
 }
 
+/// The version that a file gives, or 0 if it gives no whole number.
+std::int64_t version_of(const nlohmann::json& saved) {
+  const auto found = saved.find("version");
+  return found != saved.end() && found->is_number_integer() ? found->get<std::int64_t>() : 0;
+}
+
 } // namespace
 
 void saved_tuning::load() {
@@ -37,9 +43,8 @@ void saved_tuning::load() {
     return;
   try {
     const nlohmann::json saved = nlohmann::json::parse(file);
-    if (saved.at("version") != version)
-      throw error(fmt::format("its version is {}, and this release reads {}",
-                              saved.at("version").dump(), version));
+    if (version_of(saved) != version)
+      throw error(fmt::format("it is not of version {}, which this release reads", version));
     saved.at("products").get_to(products_);
   } catch (const std::exception& failure) { // the defaults are as right, if slower
     fmt::print(stderr, "tilia: the tuning in {} is not used: {}\n", path.string(), failure.what());
@@ -67,6 +72,12 @@ std::string saved_tuning::save() {
                              {"device", device_->name},
                              {"products", products_}};
   std::string path = std::filesystem::path(cache_directory()) / file_name(*device_);
+  const std::int64_t present =
+      version_of(nlohmann::json::parse(std::ifstream(path, std::ios::binary), nullptr, false));
+  if (present > version)
+    throw error(fmt::format("save_tuning: \"{}\" is of version {}, from a later release, and is "
+                            "kept; remove it, or choose another TILIA_CACHE_DIR",
+                            path, present));
   if (!publish(file_name(*device_),
                saved.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n'))
     throw error(

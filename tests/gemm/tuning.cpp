@@ -90,4 +90,22 @@ BOOST_FIXTURE_TEST_CASE(saved_tuning_is_found_again, own_cache) {
   }
 }
 
+BOOST_FIXTURE_TEST_CASE(a_deeply_nested_version_is_ignored, own_cache) {
+  const device_profile device = small_gpu();
+  const std::string path = saved_tuning(device).save();
+  std::ofstream(path) << R"({"version": )" << std::string(200000, '[') << std::string(200000, ']')
+                      << R"(, "products": {"float": {"depth": 8}}})";
+  BOOST_TEST(saved_tuning(device).get("float").empty());
+  BOOST_TEST(saved_tuning(device).save() == path);
+}
+
+BOOST_FIXTURE_TEST_CASE(the_tuning_of_a_later_release_is_kept, own_cache) {
+  const device_profile device = small_gpu();
+  const std::string path = saved_tuning(device).save();
+  const std::string later = R"({"version": 2})";
+  std::ofstream(path) << later;
+  BOOST_CHECK_EXCEPTION(saved_tuning(device).save(), tilia::error, says("later release"));
+  BOOST_TEST(std::filesystem::file_size(path) == later.size());
+}
+
 BOOST_AUTO_TEST_SUITE_END()
