@@ -2,6 +2,7 @@
 #include "formula/tree.hpp"
 #include "runtime/buffer_pool.hpp"
 #include "runtime/context.hpp"
+#include "runtime/process.hpp"
 
 #include <tilia/error.hpp>
 #include <tilia/opencl.hpp>

@@ -1,6 +1,7 @@
 // The user's own kernels.
 #include "runtime/buffer_pool.hpp"
 #include "runtime/context.hpp"
+#include "runtime/process.hpp"
 #include "runtime/programs.hpp"
 
 #include <tilia/error.hpp>

@@ -2,13 +2,13 @@
 
 #include "runtime/host_memory.hpp"
 #include "runtime/memory_limit.hpp"
+#include "runtime/process.hpp"
 
 #include <tilia/error.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <utility>
 
 namespace tilia::detail {
@@ -16,8 +16,6 @@ namespace {
 
 constexpr std::size_t most_idle_buffers = 256;
 constexpr std::size_t most_leaving_bytes = std::size_t{64} << 20;
-
-std::atomic<bool> releasing{true};
 
 /// Sixteen sizes to each power of two, so that similar requests share buffers and little is wasted.
 std::size_t size_class(std::size_t bytes) {
@@ -129,9 +127,13 @@ std::shared_ptr<buffer> buffer_pool::lent(std::unique_ptr<buffer> memory) {
 }
 
 void buffer_pool::take_back(std::unique_ptr<buffer> returned) {
+  if (is_forked_child()) { // a thread of the parent may have held the lock
+    static_cast<void>(returned.release());
+    return;
+  }
   const std::lock_guard lock(mutex_);
   leased_bytes_ -= returned->bytes();
-  if (!returned->reusable() && releasing) {
+  if (!returned->reusable() && may_release()) {
     leaving_bytes_ += returned->bytes();
     return;
   }
@@ -141,15 +143,11 @@ void buffer_pool::take_back(std::unique_ptr<buffer> returned) {
 }
 
 void buffer_pool::shrink_to(std::size_t idle_bytes) {
-  while (releasing && (idle_bytes_ > idle_bytes || idle_.size() > most_idle_buffers)) {
+  while (may_release() && (idle_bytes_ > idle_bytes || idle_.size() > most_idle_buffers)) {
     idle_bytes_ -= idle_.back()->bytes();
     leaving_bytes_ += idle_.back()->bytes();
     idle_.pop_back();
   }
 }
-
-bool may_release() { return releasing; }
-
-void stop_releasing() { releasing = false; }
 
 } // namespace tilia::detail

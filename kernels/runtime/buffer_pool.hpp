@@ -80,8 +80,4 @@ private:
   std::size_t limit_of_most_ = no_memory_limit;
 };
 
-/// From now on nothing is released, because the driver may be gone.
-void stop_releasing();
-bool may_release();
-
 } // namespace tilia::detail

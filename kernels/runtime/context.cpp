@@ -4,6 +4,7 @@
 #include "runtime/buffer_pool.hpp"
 #include "runtime/conveyor.hpp"
 #include "runtime/opencl.hpp"
+#include "runtime/process.hpp"
 #include "runtime/programs.hpp"
 #include "runtime/rounding.hpp"
 #include "runtime/timing.hpp"
@@ -14,7 +15,6 @@
 #include <tilia/plan.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <utility>
 
@@ -99,8 +99,7 @@ struct context::opened {
       : native(made), device(owner.id(), true), queue(queue_for(made, device, given)),
         pool(made, queue, owner.profile(), [&owner] { return owner.copies().evict_one(owner); }),
         kernels(made, device, owner.profile()), transfers(made, device) {
-    // Registered after the driver's own handlers, so it runs before them.
-    static_cast<void>(std::atexit(stop_releasing));
+    watch_process();
   }
 
   cl::Context native;
@@ -128,6 +127,7 @@ cl_command_queue context::queue() { return open().queue(); }
 context::~context() = default;
 
 context::opened& context::open() {
+  check_not_forked();
   const std::lock_guard lock(opening_);
   if (!opened_) {
     const cl::Device device(device_, true);
@@ -273,6 +273,8 @@ void context::finish() {
 }
 
 void context::finish_later() noexcept {
+  if (is_forked_child())
+    return;
   try {
     finish();
   } catch (...) {

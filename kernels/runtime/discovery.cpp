@@ -1,6 +1,7 @@
 // Finds the devices of every platform, and asks each what it is.
 #include "runtime/context.hpp"
 #include "runtime/opencl.hpp"
+#include "runtime/process.hpp"
 
 #include <tilia/error.hpp>
 
@@ -84,6 +85,7 @@ bool better(device a, device b) {
 }
 
 std::vector<device> discover() {
+  detail::watch_process();
   std::vector<cl::Platform> platforms;
   if (const cl_int status = cl::Platform::get(&platforms); status != CL_PLATFORM_NOT_FOUND_KHR)
     check(status, "clGetPlatformIDs");

@@ -2,6 +2,7 @@
 // the host's bytes is that of the device which shares them, and only it is ever waited for.
 #include "runtime/context.hpp"
 #include "runtime/host_memory.hpp"
+#include "runtime/process.hpp"
 
 #include <tilia/lowering/storage.hpp>
 
@@ -22,6 +23,8 @@ storage::storage(std::byte* memory, std::size_t bytes, ownership owner)
       writable_(memory), blank_(false) {}
 
 storage::~storage() {
+  if (is_forked_child()) // where nothing is evicted, and locks may be held for ever
+    return;
   const std::lock_guard lock(mutex_); // another thread may be evicting it
   forget_copies();
 }
