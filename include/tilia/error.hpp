@@ -10,6 +10,15 @@ namespace tilia {
 class error : public std::runtime_error {
 public:
   using std::runtime_error::runtime_error;
+
+  /// Whether the statement was not refused but failed midway, so that entries of its destination
+  /// may have changed.
+  bool is_midway() const { return is_midway_; }
+  /// For the library.
+  void mark_midway() { is_midway_ = true; }
+
+private:
+  bool is_midway_ = false;
 };
 
 /// Sizes that do not agree, or an index outside its matrix.

@@ -2,6 +2,7 @@
 
 #include "formula/emitter.hpp"
 #include "gemm/scratch.hpp"
+#include "runtime/midway.hpp"
 #include "runtime/rounding.hpp"
 #include "runtime/work_groups.hpp"
 
@@ -115,10 +116,8 @@ void product::launch_in_runs(index tasks, index each_task, index most_each,
 void without_retry(const std::function<void()>& queue) {
   try {
     queue();
-  } catch (const memory_error& failure) {
-    throw device_error(failure.what());
-  } catch (const group_too_large& failure) {
-    throw device_error(failure.what());
+  } catch (const error& failure) {
+    throw_midway(failure.what());
   }
 }
 

@@ -112,7 +112,7 @@ std::shared_ptr<buffer> buffer_pool::create(std::size_t bytes, std::shared_ptr<s
   // Released buffers live until their queued work is done, so too many of them are waited for.
   if (needed + idle_bytes_ + leaving_bytes_ > capacity ||
       leaving_bytes_ > std::max(most_leaving_bytes, 2 * bytes)) {
-    check_wait(queue_.finish(), "clFinish");
+    wait_();
     leaving_bytes_ = 0;
   }
   return lent(std::make_unique<buffer>(context_, bytes, std::move(host)));

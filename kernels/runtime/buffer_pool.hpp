@@ -43,10 +43,11 @@ private:
 class buffer_pool {
 public:
   /// `evict` gives back a buffer that some matrix can do without, or returns false.
-  buffer_pool(cl::Context context, cl::CommandQueue queue, const device_profile& profile,
-              std::function<bool()> evict)
-      : context_(std::move(context)), queue_(std::move(queue)), profile_(&profile),
-        evict_(std::move(evict)) {}
+  /// `wait` returns when the device's queue is empty.
+  buffer_pool(cl::Context context, const device_profile& profile, std::function<bool()> evict,
+              std::function<void()> wait)
+      : context_(std::move(context)), profile_(&profile), evict_(std::move(evict)),
+        wait_(std::move(wait)) {}
 
   /// At least `bytes` of unspecified content, which return to the pool with their last owner.
   std::shared_ptr<buffer> lease(std::size_t bytes);
@@ -68,9 +69,9 @@ private:
   void shrink_to(std::size_t idle_bytes);
 
   cl::Context context_;
-  cl::CommandQueue queue_;
   const device_profile* profile_;
   std::function<bool()> evict_;
+  std::function<void()> wait_;
   std::mutex mutex_;
   std::list<std::unique_ptr<buffer>> idle_; // the most recently used first
   std::size_t idle_bytes_ = 0;

@@ -25,16 +25,16 @@ namespace {
 /// marked, and the host waits for the previous mark.
 class throttle {
 public:
-  void count_launch(const cl::CommandQueue& queue) {
+  void count_launch(const cl::CommandQueue& queue, launch_log& log) {
     std::unique_lock lock(mutex_);
     if (++launches_ % 256 != 0)
       return;
     cl::Event mark;
-    check_wait(queue.enqueueMarkerWithWaitList(nullptr, &mark), "clEnqueueMarkerWithWaitList");
+    log.check(queue.enqueueMarkerWithWaitList(nullptr, &mark), "clEnqueueMarkerWithWaitList");
     std::swap(mark, last_mark_);
     lock.unlock();
     if (mark() != nullptr)
-      check_wait(mark.wait(), "clWaitForEvents");
+      log.check(mark.wait(), "clWaitForEvents");
   }
 
 private:
@@ -97,7 +97,9 @@ bool suits_conveyor(const device_profile& device, std::size_t bytes) {
 struct context::opened {
   opened(context& owner, const cl::Context& made, cl_command_queue given)
       : native(made), device(owner.id(), true), queue(queue_for(made, device, given)),
-        pool(made, queue, owner.profile(), [&owner] { return owner.copies().evict_one(owner); }),
+        pool(
+            made, owner.profile(), [&owner] { return owner.copies().evict_one(owner); },
+            [this, &owner] { owner.log_.settle("clFinish", [&] { return queue.finish(); }); }),
         kernels(made, device, owner.profile()), transfers(made, device) {
     watch_process();
   }
@@ -190,9 +192,10 @@ void context::launch(const kernel_call& call, launch_size size) {
 }
 
 void context::note_launched(const std::string& kernel) {
+  log_.add();
   if (plan* const recorded = recording::current())
     recorded->kernels.push_back(kernel);
-  opened_->pace.count_launch(opened_->queue);
+  opened_->pace.count_launch(opened_->queue, log_);
   note_queued();
 }
 
@@ -214,12 +217,18 @@ void context::write(const buffer& to, std::size_t first, const std::byte* from, 
     });
     return;
   }
-  check(open().queue.enqueueWriteBuffer(to.memory(), CL_TRUE, first, bytes, from),
-        "clEnqueueWriteBuffer");
+  const cl_int status = open().queue.enqueueWriteBuffer(to.memory(), CL_TRUE, first, bytes, from);
+  if (status != CL_MEM_OBJECT_ALLOCATION_FAILURE && status != CL_OUT_OF_HOST_MEMORY)
+    log_.check(status, "clEnqueueWriteBuffer"); // it waits, so it may report an earlier kernel
+  check(status, "clEnqueueWriteBuffer");
   note_queued();
 }
 
 void context::read(const buffer& from, std::size_t first, std::byte* to, std::size_t bytes) {
+  if (is_forked_child() && log_.is_idle() && profile_.type == device_type::cpu && from.host()) {
+    std::memmove(to, from.host().get() + first, bytes);
+    return;
+  }
   if (suits_conveyor(profile_, bytes)) {
     finish();
     open().transfers.receive(from, {first, bytes}, [to](const std::byte* pinned, byte_range chunk) {
@@ -227,8 +236,9 @@ void context::read(const buffer& from, std::size_t first, std::byte* to, std::si
     });
     return;
   }
-  check_wait(open().queue.enqueueReadBuffer(from.memory(), CL_TRUE, first, bytes, to),
-             "clEnqueueReadBuffer");
+  log_.settle("clEnqueueReadBuffer", [&] {
+    return open().queue.enqueueReadBuffer(from.memory(), CL_TRUE, first, bytes, to);
+  });
   raise_kept_failure();
 }
 
@@ -244,7 +254,7 @@ std::function<void()> context::mark() {
   cl::Event reached;
   check(open().queue.enqueueMarkerWithWaitList(nullptr, &reached), "clEnqueueMarkerWithWaitList");
   flush();
-  return [reached] { check(reached.wait(), "clWaitForEvents"); };
+  return [this, reached] { log_.check(reached.wait(), "clWaitForEvents"); };
 }
 
 std::string context::failure_of(const std::string& name, const std::function<void()>& check) {
@@ -264,10 +274,12 @@ std::string context::failure_of(const std::string& name, const std::function<voi
   }
 }
 
-void context::flush() { check_wait(open().queue.flush(), "clFlush"); }
+void context::flush() { log_.check(open().queue.flush(), "clFlush"); }
 
 void context::finish() {
-  check_wait(open().queue.finish(), "clFinish");
+  if (is_forked_child() && log_.is_idle())
+    return;
+  log_.settle("clFinish", [&] { return open().queue.finish(); });
   raise_kept_failure();
   update_trace();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/kernel_call.hpp"
+#include "runtime/launch_log.hpp"
 #include "runtime/profile.hpp"
 #include "runtime/residents.hpp"
 #include "runtime/saved_tuning.hpp"
@@ -48,6 +49,7 @@ public:
   const device_profile& profile() const { return profile_; }
 
   saved_tuning& tunings() { return tunings_; }
+  const launch_log& launches() const { return log_; }
 
   _cl_context* native();
   _cl_command_queue* queue();
@@ -108,6 +110,7 @@ private:
   _cl_device_id* device_;
   device_profile profile_;
   saved_tuning tunings_{profile_};
+  launch_log log_;
   std::mutex opening_;
   std::exception_ptr kept_failure_;
   std::unique_ptr<opened> opened_;

@@ -74,17 +74,14 @@ std::string_view name_of(cl_int status) {
 void check(cl_int status, std::string_view call) {
   if (status == CL_SUCCESS)
     return;
-  const std::string message = fmt::format("{} failed with {} ({})", call, name_of(status), status);
+  const std::string message = failure_text(status, call);
   if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY)
     throw memory_error(message);
   throw device_error(message);
 }
 
-void check_wait(cl_int status, std::string_view call) {
-  if (status != CL_SUCCESS)
-    throw device_error(fmt::format(
-        "{} failed with {} ({}); the results of statements that were still queued are lost", call,
-        name_of(status), status));
+std::string failure_text(cl_int status, std::string_view call) {
+  return fmt::format("{} failed with {} ({})", call, name_of(status), status);
 }
 
 } // namespace tilia::detail

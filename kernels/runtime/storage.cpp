@@ -4,7 +4,10 @@
 #include "runtime/host_memory.hpp"
 #include "runtime/process.hpp"
 
+#include <tilia/error.hpp>
 #include <tilia/lowering/storage.hpp>
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cstring>
@@ -46,6 +49,7 @@ void storage::expose_on(context& device, std::shared_ptr<buffer> memory, old_val
   readable_ = writable_ = nullptr;
   blank_ = false;
   keeper_ = &device;
+  writer_ = nullptr;
 }
 
 void storage::fetch_element(std::byte* to, std::size_t first, std::size_t count) {
@@ -73,18 +77,23 @@ std::byte* storage::take_over(old_values old) {
   update_host(old);
   for (device_copy& copy : copies_)
     copy.current = false;
+  writer_ = nullptr;
   writable_ = host_.get();
   return host_.get();
 }
 
 std::shared_ptr<const buffer> storage::bring_to(context& device, old_values old) {
   const std::lock_guard lock(mutex_);
+  if (old == old_values::keep)
+    check_not_lost();
   device_copy& copy = copy_on(device);
   device.copies().touch(*this);
   writable_ = nullptr;
   if (old == old_values::keep && !copy.current) {
     if (blank_) {
       device.fill_with_zeros(*copy.memory, bytes_);
+      writer_ = &device;
+      launch_ = device.launches().latest();
     } else {
       update_host(old_values::keep);
       device.write(*copy.memory, 0, host_.get(), bytes_); // moves nothing if the bytes are shared
@@ -105,7 +114,8 @@ bool storage::leave(const context& device) {
   });
   if (leaving->memory.use_count() > 1)
     return false;
-  if (leaving->current && keeper_ == nullptr)
+  if (leaving->current && keeper_ == nullptr &&
+      (writer_ == nullptr || writer_->launches().loss_of(launch_).empty()))
     update_host(old_values::keep);
   if (sharer_ == &device) {
     wait_for_sharer();
@@ -120,6 +130,8 @@ void storage::written_on(const context& device) {
   const std::lock_guard lock(mutex_);
   for (device_copy& copy : copies_)
     copy.current = copy.device == &device;
+  writer_ = &device;
+  launch_ = device.launches().latest();
   readable_ = nullptr;
   blank_ = false;
 }
@@ -131,8 +143,7 @@ void storage::read_into(std::byte* to, std::size_t first, std::size_t count) {
   } else if (readable_ != nullptr) {
     std::memmove(to, host_.get() + first, count);
   } else {
-    const device_copy& source = current_copy();
-    source.device->read(*source.memory, first, to, count);
+    read_from_device(to, first, count);
   }
 }
 
@@ -144,6 +155,8 @@ void storage::settle() {
 void storage::update_host(old_values old) {
   if (readable_ != nullptr)
     return;
+  if (old == old_values::keep)
+    check_not_lost();
   const bool fresh = !host_;
   if (fresh)
     host_ = allocate_on_host(bytes_);
@@ -153,11 +166,18 @@ void storage::update_host(old_values old) {
   if (old == old_values::keep && blank_) {
     std::memset(host_.get(), 0, fresh ? 0 : bytes_);
   } else if (old == old_values::keep) {
-    const device_copy& source = current_copy();
-    source.device->read(*source.memory, 0, host_.get(), bytes_);
+    read_from_device(host_.get(), 0, bytes_);
   }
   readable_ = keeper_ == nullptr ? host_.get() : nullptr;
   blank_ = false;
+}
+
+void storage::check_not_lost() const {
+  if (writer_ == nullptr)
+    return;
+  if (const std::string cause = writer_->launches().loss_of(launch_); !cause.empty())
+    throw device_error(fmt::format(
+        "these entries were lost when {}; assign to the whole matrix to use it again", cause));
 }
 
 void storage::wait_for_sharer() {
@@ -185,9 +205,12 @@ storage::device_copy& storage::copy_on(context& device) {
   return copy;
 }
 
-const storage::device_copy& storage::current_copy() const {
-  return *std::find_if(copies_.begin(), copies_.end(),
-                       [](const device_copy& copy) { return copy.current; });
+void storage::read_from_device(std::byte* to, std::size_t first, std::size_t count) const {
+  check_not_lost();
+  const auto source = std::find_if(copies_.begin(), copies_.end(),
+                                   [](const device_copy& copy) { return copy.current; });
+  source->device->read(*source->memory, first, to, count);
+  check_not_lost(); // the driver may have told another thread
 }
 
 } // namespace tilia::detail

@@ -1,6 +1,7 @@
 #include "tiles/pipeline.hpp"
 
 #include "formula/node_pool.hpp"
+#include "runtime/midway.hpp"
 #include "tiles/launch.hpp"
 
 #include <tilia/error.hpp>
@@ -158,10 +159,10 @@ void pipeline::complete(const started& done) const {
                 copy_on_host({packed.base, packed.values}, {whole_->destination_bytes, run});
               });
         });
-  } catch (const memory_error& failure) {
+  } catch (const error& failure) {
     if (!begun)
       throw;
-    throw device_error(failure.what()); // a part is stored, so the tile must not be tried again
+    throw_midway(failure.what());
   }
 }
 

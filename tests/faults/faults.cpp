@@ -178,7 +178,33 @@ BOOST_AUTO_TEST_CASE(a_late_error_is_raised_at_the_next_wait) {
     layer::fail(layer::call::wait, 0, CL_OUT_OF_RESOURCES);
   }).join();
   BOOST_CHECK_EXCEPTION(rows_of(c), tilia::device_error, says("CL_OUT_OF_RESOURCES"));
+  BOOST_CHECK_EXCEPTION(rows_of(matrix<float>(prod(a, a))), tilia::device_error,
+                        says("CL_OUT_OF_RESOURCES"));
   BOOST_TEST(holds(matrix<float>(prod(a, a)), square));
+}
+
+BOOST_AUTO_TEST_CASE(a_lost_result_throws_until_it_is_overwritten) {
+  const tilia::scoped_settings on_the_device({tilia::product_method::automatic, 0});
+  for (const tilia::device& device : {real_device(), small_device()}) {
+    const tilia::scoped_device scope(device);
+    const auto a = matrix_of(p);
+    const matrix<float> earlier = prod(a, a);
+    tilia::finish();
+    matrix<float> c = prod(a, a);
+    const tilia::scalar<float> total = sum(c);
+    layer::fail(layer::call::wait, 0, CL_OUT_OF_RESOURCES);
+    BOOST_CHECK_THROW(tilia::finish(), tilia::device_error);
+
+    BOOST_CHECK_EXCEPTION(rows_of(c), tilia::device_error, says("were lost"));
+    BOOST_CHECK_EXCEPTION(total.value(), tilia::device_error, says("were lost"));
+    BOOST_CHECK_EXCEPTION(c += prod(a, a), tilia::device_error, says("were lost"));
+    BOOST_CHECK_EXCEPTION(row(c, 0) = row(a, 0), tilia::device_error, says("were lost"));
+    device.context().trim_to(0);
+    BOOST_CHECK_EXCEPTION(rows_of(c), tilia::device_error, says("were lost"));
+    BOOST_TEST(holds(earlier, square));
+    c = prod(a, a);
+    BOOST_TEST(holds(c, square));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(a_device_without_double_says_so) {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -22,7 +23,9 @@ enum class ownership : unsigned char {
 };
 
 /// Bytes that have up to one copy on the host and one on each device. While no copy is current
-/// they are zeros. Any number of threads may read; a write needs the storage to itself.
+/// they are zeros. Any number of threads may read; a write needs the storage to itself. If the
+/// launch that wrote them is lost, whatever needs them throws `device_error` until they are
+/// replaced.
 class storage {
 public:
   explicit storage(std::size_t bytes, ownership owner = ownership::library);
@@ -103,10 +106,11 @@ private:
   void store_element(const std::byte* from, std::size_t first, std::size_t count);
   std::byte* take_over(old_values old);
   void update_host(old_values old);
+  void check_not_lost() const;
   void wait_for_sharer();
   void forget_copies();
   device_copy& copy_on(context& device);
-  const device_copy& current_copy() const;
+  void read_from_device(std::byte* to, std::size_t first, std::size_t count) const;
 
   std::size_t bytes_;
   ownership owner_ = ownership::library;
@@ -116,6 +120,8 @@ private:
   context* sharer_ = nullptr; // the device whose copy is the host's own bytes
   bool sharer_busy_ = false;
   context* keeper_ = nullptr;
+  const context* writer_ = nullptr; // the device that wrote last, if the host did not
+  std::uint64_t launch_ = 0;        // its latest launch at that time
 
   // The lock-free path of element loops: `host_` while that access needs no work, else null.
   std::atomic<std::byte*> readable_{nullptr};
