@@ -16,6 +16,17 @@ namespace {
 
 constexpr std::size_t most_idle_buffers = 256;
 constexpr std::size_t most_leaving_bytes = std::size_t{64} << 20;
+constexpr std::size_t least_idle_allowance = std::size_t{64} << 20;
+
+struct pool_list {
+  std::mutex mutex;
+  std::list<buffer_pool*> members;
+};
+
+pool_list& all_pools() {
+  static auto* const only = new pool_list; // matrices with static storage outlive other statics
+  return *only;
+}
 
 /// Sixteen sizes to each power of two, so that similar requests share buffers and little is wasted.
 std::size_t size_class(std::size_t bytes) {
@@ -45,18 +56,40 @@ buffer::buffer(const cl::Context& context, std::size_t bytes, std::shared_ptr<st
   static_cast<void>(owner.release());
 }
 
+buffer_pool::buffer_pool(cl::Context context, const device_profile& profile,
+                         std::function<bool()> evict, std::function<void()> wait)
+    : context_(std::move(context)), profile_(&profile), evict_(std::move(evict)),
+      wait_(std::move(wait)) {
+  const std::lock_guard lock(all_pools().mutex);
+  all_pools().members.push_back(this);
+}
+
+buffer_pool::~buffer_pool() {
+  const std::lock_guard lock(all_pools().mutex);
+  all_pools().members.remove(this);
+}
+
 std::shared_ptr<buffer> buffer_pool::lease(std::size_t bytes) {
   check_size(bytes);
   const std::size_t size = std::min(size_class(bytes), largest_buffer(*profile_));
+  if (std::shared_ptr<buffer> reused = reuse(size))
+    return reused;
+  // Without the lock, because a host that is short of memory empties every pool.
+  std::shared_ptr<std::byte> host = profile_->shares_host_memory ? allocate_on_host(size) : nullptr;
   const std::unique_lock lock = lock_with_room(size);
+  return create(size, std::move(host));
+}
+
+std::shared_ptr<buffer> buffer_pool::reuse(std::size_t bytes) {
+  const std::unique_lock lock = lock_with_room(bytes);
   const auto found = std::find_if(idle_.begin(), idle_.end(),
-                                  [&](const auto& idle) { return idle->bytes() == size; });
+                                  [&](const auto& idle) { return idle->bytes() == bytes; });
   if (found == idle_.end())
-    return create(size, profile_->shares_host_memory ? allocate_on_host(size) : nullptr);
+    return nullptr;
   std::unique_ptr<buffer> reused = std::move(*found);
   idle_.erase(found);
-  idle_bytes_ -= size;
-  const std::size_t needed = leased_bytes_ + size;
+  idle_bytes_ -= bytes;
+  const std::size_t needed = leased_bytes_ + bytes;
   shrink_to(std::max(capacity_of(*profile_), needed) - needed); // the limit may have been lowered
   return lent(std::move(reused));
 }
@@ -76,6 +109,20 @@ void buffer_pool::trim_to(std::size_t bytes) {
     evicted = evict_();
   }
   shrink_to(bytes - std::min(bytes, leased_bytes_));
+}
+
+bool buffer_pool::release_idle() {
+  const std::lock_guard lock(mutex_);
+  return release_idle_locked();
+}
+
+bool buffer_pool::release_idle_locked() {
+  if (!may_release() || idle_bytes_ + leaving_bytes_ == 0)
+    return false;
+  shrink_to(0);
+  wait_();
+  leaving_bytes_ = 0;
+  return true;
 }
 
 memory_use buffer_pool::use() {
@@ -115,7 +162,13 @@ std::shared_ptr<buffer> buffer_pool::create(std::size_t bytes, std::shared_ptr<s
     wait_();
     leaving_bytes_ = 0;
   }
-  return lent(std::make_unique<buffer>(context_, bytes, std::move(host)));
+  try {
+    return lent(std::make_unique<buffer>(context_, bytes, host));
+  } catch (const memory_error&) {
+    if (!release_idle_locked())
+      throw;
+    return lent(std::make_unique<buffer>(context_, bytes, std::move(host)));
+  }
 }
 
 std::shared_ptr<buffer> buffer_pool::lent(std::unique_ptr<buffer> memory) {
@@ -135,11 +188,16 @@ void buffer_pool::take_back(std::unique_ptr<buffer> returned) {
   leased_bytes_ -= returned->bytes();
   if (!returned->reusable() && may_release()) {
     leaving_bytes_ += returned->bytes();
-    return;
+  } else {
+    idle_bytes_ += returned->bytes();
+    idle_.push_front(std::move(returned));
   }
-  idle_bytes_ += returned->bytes();
-  idle_.push_front(std::move(returned));
-  shrink_to(profile_->limits.memory / 8);
+  // The host's memory is the whole program's, so little is kept beyond what a loop over the live
+  // matrices would use again.
+  const std::size_t most = profile_->limits.memory / 8;
+  shrink_to(profile_->shares_host_memory
+                ? std::min(most, std::max(least_idle_allowance, 2 * leased_bytes_))
+                : most);
 }
 
 void buffer_pool::shrink_to(std::size_t idle_bytes) {
@@ -148,6 +206,16 @@ void buffer_pool::shrink_to(std::size_t idle_bytes) {
     leaving_bytes_ += idle_.back()->bytes();
     idle_.pop_back();
   }
+}
+
+bool release_idle_buffers() {
+  if (!may_release())
+    return false;
+  const std::lock_guard lock(all_pools().mutex);
+  bool released = false;
+  for (buffer_pool* pool : all_pools().members)
+    released = pool->release_idle() || released;
+  return released;
 }
 
 } // namespace tilia::detail

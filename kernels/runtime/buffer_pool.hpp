@@ -45,9 +45,10 @@ public:
   /// `evict` gives back a buffer that some matrix can do without, or returns false.
   /// `wait` returns when the device's queue is empty.
   buffer_pool(cl::Context context, const device_profile& profile, std::function<bool()> evict,
-              std::function<void()> wait)
-      : context_(std::move(context)), profile_(&profile), evict_(std::move(evict)),
-        wait_(std::move(wait)) {}
+              std::function<void()> wait);
+  buffer_pool(const buffer_pool&) = delete;
+  buffer_pool& operator=(const buffer_pool&) = delete;
+  ~buffer_pool();
 
   /// At least `bytes` of unspecified content, which return to the pool with their last owner.
   std::shared_ptr<buffer> lease(std::size_t bytes);
@@ -58,13 +59,18 @@ public:
   /// Evicts and releases until no more than `bytes` are held, or all that is left is in use.
   void trim_to(std::size_t bytes);
 
+  /// Releases the buffers that nobody uses, and waits until they are gone. False if there are none.
+  bool release_idle();
+
   memory_use use();
 
 private:
   void check_size(std::size_t bytes) const;
   std::unique_lock<std::mutex> lock_with_room(std::size_t bytes);
+  std::shared_ptr<buffer> reuse(std::size_t bytes);
   std::shared_ptr<buffer> create(std::size_t bytes, std::shared_ptr<std::byte> host);
   std::shared_ptr<buffer> lent(std::unique_ptr<buffer> memory);
+  bool release_idle_locked();
   void take_back(std::unique_ptr<buffer> returned);
   void shrink_to(std::size_t idle_bytes);
 

@@ -172,9 +172,14 @@ void context::launch(const kernel_call& call, launch_size size) {
                 ? built.kernel.setArg(position++, argument.memory->memory())
                 : built.kernel.setArg(position++, argument.bytes, argument.number.bytes.data()),
             "clSetKernelArg");
-    const cl_int status = device.queue.enqueueNDRangeKernel(
-        built.kernel, cl::NullRange, static_cast<std::size_t>(size.groups * size.group_size),
-        static_cast<std::size_t>(size.group_size), nullptr, wanted);
+    const auto enqueue = [&] {
+      return device.queue.enqueueNDRangeKernel(
+          built.kernel, cl::NullRange, static_cast<std::size_t>(size.groups * size.group_size),
+          static_cast<std::size_t>(size.group_size), nullptr, wanted);
+    };
+    cl_int status = enqueue();
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE && device.pool.release_idle())
+      status = enqueue();
     // NVIDIA's driver gives a limit of 256 for kernels with their own options, which run with more.
     const bool beyond_limit = static_cast<std::size_t>(size.group_size) > built.largest_group;
     if (status == CL_INVALID_WORK_GROUP_SIZE ||

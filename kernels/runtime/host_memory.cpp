@@ -15,10 +15,12 @@ std::shared_ptr<std::byte> allocate_on_host(std::size_t bytes) {
   const std::size_t alignment = large ? huge_page : 128;
   std::size_t room = bytes + alignment;
   // A large block comes zeroed from the system, and its pages cost nothing until they are written.
-  const std::shared_ptr<void> block(std::calloc(room, 1), std::free);
-  if (!block)
+  void* memory = std::calloc(room, 1);
+  if (memory == nullptr && release_idle_buffers())
+    memory = std::calloc(room, 1);
+  if (memory == nullptr)
     throw memory_error(fmt::format("the host cannot allocate {} bytes", bytes));
-  void* memory = block.get();
+  const std::shared_ptr<void> block(memory, std::free);
   std::align(alignment, bytes, memory, room);
 #ifdef MADV_HUGEPAGE
   // A walk down a column touches a new page with every entry. Advice may be declined.

@@ -9,4 +9,7 @@ namespace tilia::detail {
 /// place. Throws `memory_error`.
 std::shared_ptr<std::byte> allocate_on_host(std::size_t bytes);
 
+/// Makes every device's pool give up the buffers that nobody uses. False if there are none.
+bool release_idle_buffers();
+
 } // namespace tilia::detail

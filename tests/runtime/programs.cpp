@@ -1,5 +1,7 @@
 #include "support/folder.hpp"
+#include "support/limit.hpp"
 #include "support/rows.hpp"
+#include "support/ways.hpp"
 
 #include "runtime/context.hpp"
 #include "runtime/opencl.hpp"
@@ -53,6 +55,13 @@ BOOST_AUTO_TEST_CASE(a_buffer_is_recycled_only_once_it_is_free) {
   BOOST_TEST(second.get() != address);
   first.reset();
   BOOST_TEST(device.lease(99999).get() == address);
+}
+
+BOOST_AUTO_TEST_CASE(a_cpu_keeps_little_of_what_was_dropped, *precondition(on_a_cpu)) {
+  const tilia::device device = tilia::current_device();
+  for (std::size_t size = 2000000; size <= 40000000; size += 2000000)
+    BOOST_TEST(tilia::vector<float>(size, 1)(size - 1) == 1);
+  BOOST_TEST(tilia::memory_used(device).now <= 64 * mebibyte);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
