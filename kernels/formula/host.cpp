@@ -90,6 +90,13 @@ template <class T> void measure(operation op, const T* row, index count, std::by
     reinterpret_cast<T*>(out)[i] = *extreme_of(row, count, op == operation::smallest);
 }
 
+/// In halves, so that the error grows with the logarithm of the count.
+template <class T, class Add> T sum_of_row(const T* row, index count, Add add) {
+  if (count <= 128)
+    return std::reduce(row, row + count, T(), add);
+  return add(sum_of_row(row, count / 2, add), sum_of_row(row + count / 2, count - count / 2, add));
+}
+
 /// The scans of a column, and the reductions of each row.
 template <class T> void fold(operation op, const T* in, extent size, std::byte* out) {
   const auto add = [](T a, T b) { return static_cast<T>(wrapping(a) + wrapping(b)); };
@@ -102,7 +109,7 @@ template <class T> void fold(operation op, const T* in, extent size, std::byte* 
     else if (op == operation::exclusive_scan)
       values[i] = std::exchange(running, add(running, *row));
     else if (op == operation::sum)
-      values[i] = std::reduce(row, row + size.columns, T(), add);
+      values[i] = sum_of_row(row, size.columns, add);
     else if constexpr (!is_residue<T>)
       measure(op, row, size.columns, out, i);
   }
