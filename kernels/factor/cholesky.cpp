@@ -63,7 +63,7 @@ private:
 
 void factor_cholesky(const target& a, old_values on_failure) {
   check_system("cholesky", a.entries.size);
-  working_target work(a, elimination_work(a.entries.size) / 2);
+  working_target work("cholesky", a, elimination_work(a.entries.size) / 2);
   std::optional<saved_triangle> saved;
   if (on_failure == old_values::keep && work.entries().memory == a.entries.memory)
     saved.emplace(a.entries);

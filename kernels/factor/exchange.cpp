@@ -3,7 +3,10 @@
 #include "factor/in_place_kernel.hpp"
 #include "factor/on_host.hpp"
 #include "factor/working_target.hpp"
+#include "plan/host_choice.hpp"
+#include "plan/overlap.hpp"
 #include "runtime/memory_limit.hpp"
+#include "runtime/process.hpp"
 #include "runtime/work_groups.hpp"
 
 #include <tilia/error.hpp>
@@ -30,7 +33,7 @@ void queue_exchanges(const view& a, const buffer& exchanges, interval steps, int
 }
 
 void exchange_few_rows(const pivots& exchanges, const view& a, index width) {
-  if (a.memory->on_host()) {
+  if (a.memory->was_written_on_host() || is_exiting()) {
     exchange_on_host(exchanges, a, false);
     return;
   }
@@ -49,13 +52,16 @@ void exchange_rows(const pivots& exchanges, const target& b, bool backwards) {
       std::any_of(exchanges.begin(), exchanges.end(), [&](std::size_t row) { return row >= rows; }))
     throw shape_error(fmt::format("solve: these {} pivots are not those of a matrix with {} rows",
                                   exchanges.size(), rows));
+  check_writable("solve", b.entries);
   const bool too_large =
-      2 * bytes_of(b.entries) > largest_buffer(current_device().context().profile());
+      !is_host_sized(static_cast<double>(count_of(size))) &&
+      2 * bytes_of(b.entries) >
+          largest_buffer(device_for(*b.entries.memory, b.owner->home).context().profile());
   if (too_large && !b.entries.memory->exposed_on_device()) {
     exchange_on_host(exchanges, b.entries, backwards);
     return;
   }
-  working_target work(b, static_cast<double>(count_of(size)));
+  working_target work("solve", b, static_cast<double>(count_of(size)));
   if (work.on_host()) {
     exchange_on_host(exchanges, work.entries(), backwards);
     return;

@@ -33,7 +33,7 @@ pivots lu_on_device(const view& a, bool pivoting) {
 }
 
 pivots eliminate(const target& a, bool pivoting) {
-  working_target work(a, elimination_work(a.entries.size));
+  working_target work("lu", a, elimination_work(a.entries.size));
   pivots exchanges = work.on_host() ? lu_on_host(work.entries(), pivoting)
                                     : lu_on_device(work.entries(), pivoting);
   work.deliver();

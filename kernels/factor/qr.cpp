@@ -92,7 +92,7 @@ void reflect_on_device(const operand& a, const view& b, bool is_adjoint) {
 } // namespace
 
 void factor_qr(const target& a) {
-  working_target work(a, 2 * elimination_work(a.entries.size));
+  working_target work("qr", a, 2 * elimination_work(a.entries.size));
   if (work.on_host())
     qr_on_host(work.entries());
   else
@@ -102,9 +102,10 @@ void factor_qr(const target& a) {
 
 void apply_reflectors(node& a, const target& b, bool adjoint) {
   check_rows("qr", a.values.size, b.entries.size.rows);
-  working_target work(
-      b, static_cast<double>(count_of(a.values.size)) * static_cast<double>(b.entries.size.columns),
-      &a);
+  working_target work("apply_q", b,
+                      static_cast<double>(count_of(a.values.size)) *
+                          static_cast<double>(b.entries.size.columns),
+                      &a);
   if (work.on_host())
     reflect_on_host(work.read(a), work.entries(), adjoint);
   else

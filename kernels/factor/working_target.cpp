@@ -1,11 +1,11 @@
 #include "factor/working_target.hpp"
 
+#include "plan/host_choice.hpp"
 #include "plan/overlap.hpp"
 #include "runtime/context.hpp"
 #include "runtime/memory_limit.hpp"
 
 #include <tilia/error.hpp>
-#include <tilia/settings.hpp>
 
 #include <fmt/core.h>
 
@@ -22,20 +22,24 @@ bool is_modest(const view& v) {
 
 } // namespace
 
-working_target::working_target(const target& written, double work, const node* source)
+working_target::working_target(const char* function, const target& written, double work,
+                               const node* source)
     : written_(written), entries_(written.entries) {
-  check_writable(entries_);
+  check_writable(function, entries_);
+  const storage& memory = *entries_.memory;
+  const auto is_near = [&](const storage& used) {
+    return is_near_host(used, memory, written.owner->home);
+  };
   on_host_ = count_of(entries_.size) == 0 ||
-             (work <= static_cast<double>(current_settings().host_limit) &&
-              entries_.memory->on_host() && (source == nullptr || is_on_host(*source)));
-  if (context* const keeper = entries_.memory->keeper())
-    device_.emplace(device(*keeper));
-  else if (written.owner->home)
-    device_.emplace(*written.owner->home);
-  if (on_host_)
-    return;
-  check_room(source);
-  if (entries_.memory->exposed() || !is_modest(entries_)) {
+             (is_host_sized(work) &&
+              (source == nullptr || (is_near(memory) && all_storage(*source, is_near))));
+  if (memory.exposed_on_device() || written.owner->home)
+    device_.emplace(device_for(memory, written.owner->home));
+  if (!on_host_)
+    check_room(source);
+  if (on_host_
+          ? memory.exposed_on_device() || (bytes_of(entries_) < memory.bytes() && !is_near(memory))
+          : memory.exposed() || !is_modest(entries_)) {
     copy_ = allocate_like(entries_, entries_.size);
     node original = load_of(entries_);
     assign(copy_, original);

@@ -10,8 +10,10 @@ namespace tilia::detail {
 /// what kernels cannot use as it is: the user's own memory, and operands that are formulas.
 class working_target {
 public:
-  /// `work` is about the number of multiplications. `source` is what `read` will be given.
-  working_target(const target& written, double work, const node* source = nullptr);
+  /// `work` is about the number of multiplications. `source` is what `read` will be given. Without
+  /// one, size alone picks the host, so that a small matrix has the same pivots wherever it is.
+  working_target(const char* function, const target& written, double work,
+                 const node* source = nullptr);
 
   bool on_host() const { return on_host_; }
   const view& entries() const { return entries_; }

@@ -55,10 +55,10 @@ template <class Test> bool any_node(const node& root, Test test) {
   return found;
 }
 
-/// Whether the host can read every matrix in it without waiting for a device.
-inline bool is_on_host(const node& root) {
+/// Whether the storage of every load passes a test.
+template <class Test> bool all_storage(const node& root, Test test) {
   return !any_node(
-      root, [](const node& n) { return n.op == operation::load && !n.values.memory->on_host(); });
+      root, [&](const node& n) { return n.op == operation::load && !test(*n.values.memory); });
 }
 
 inline index count_of(extent size) { return size.rows * size.columns; }

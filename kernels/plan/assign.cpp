@@ -5,6 +5,7 @@
 #include "formula/host.hpp"
 #include "formula/residues.hpp"
 #include "plan/conformed.hpp"
+#include "plan/host_choice.hpp"
 #include "plan/overlap.hpp"
 #include "plan/placement.hpp"
 #include "plan/planner.hpp"
@@ -17,7 +18,6 @@
 #include <tilia/error.hpp>
 #include <tilia/lowering/handle.hpp>
 #include <tilia/plan.hpp>
-#include <tilia/settings.hpp>
 
 #include <fmt/core.h>
 
@@ -31,11 +31,10 @@ struct statement {
   std::optional<view> mask = {};
   /// Whether it is more than a step of one of the library's own algorithms.
   bool is_users = true;
+  /// Whether the host will wait for the result, so that fetching scalars for it costs nothing.
+  bool is_awaited = false;
 
-  context& where() const {
-    context* const keeper = destination.memory->keeper();
-    return keeper != nullptr ? *keeper : (home ? *home : current_device()).context();
-  }
+  context& where() const { return device_for(*destination.memory, home).context(); }
 };
 
 /// A sum of no terms is zero, and OpenCL has no empty buffers to compute it from.
@@ -48,10 +47,14 @@ void replace_empty_sums(node& root) {
 }
 
 bool suits_host(const statement& s) {
-  const std::size_t limit = current_settings().host_limit;
-  return work_of(*s.root) <= static_cast<double>(limit) && is_on_host(*s.root) &&
-         (s.destination.memory->on_host() || (untouched_by(s.destination) == old_values::discard &&
-                                              !s.destination.memory->exposed_on_device()));
+  const storage& written = *s.destination.memory;
+  const auto is_near = [&](const storage& used) {
+    return (s.is_awaited && used.bytes() <= sizeof(constant)) ||
+           is_near_host(used, written, s.home);
+  };
+  return is_host_sized(work_of(*s.root)) && !written.exposed_on_device() &&
+         all_storage(*s.root, is_near) &&
+         (untouched_by(s.destination) == old_values::discard || is_near(written));
 }
 
 /// Whether the statement moves one unbroken run of bytes from or to the user's memory.
@@ -181,7 +184,7 @@ void assign(const handle& owner, const view& destination, node& root) {
         fmt::format("=: the value is {}x{} and the destination is {}x{}; only a whole "
                     "matrix takes a new size",
                     size.rows, size.columns, destination.size.rows, destination.size.columns));
-  check_writable(destination);
+  check_writable("=", destination);
   run({destination, &conformed(owner, root).root(), owner.home}, false);
 }
 
@@ -195,7 +198,7 @@ void assign_on_device(const view& destination, node& root, const std::optional<v
 handle host_readable(node& root) {
   const view& entries = root.values;
   if (root.op == operation::load &&
-      (entries.memory->on_host() || bytes_of(entries) >= entries.memory->bytes() ||
+      (entries.memory->is_current_on_host() || bytes_of(entries) >= entries.memory->bytes() ||
        (facts(entries.type).number == "double" && !current_device().limits().has_double)))
     return {nullptr, entries, layout::row_major, {}};
   handle computed = allocate(root.values.type, extent{});
@@ -203,14 +206,14 @@ handle host_readable(node& root) {
   return computed;
 }
 
-scalar_value compute_scalar(node& root) {
+scalar_value compute_scalar(node& root, bool is_awaited) {
   const element_type type = root.values.type;
   const auto bytes = static_cast<std::size_t>(facts(type).bytes);
   if (lacks_modulus(root))
     known_modulus(0);
   scalar_value result{nullptr, {}, root.modulus};
   storage number(result.number.bytes.data(), bytes, ownership::exposed);
-  statement s{dense_view(&number, type, {1, 1}, true), &root, {}};
+  statement s{dense_view(&number, type, {1, 1}, true), &root, {}, {}, true, is_awaited};
   if (!suits_host(s)) {
     result.memory = std::make_shared<storage>(bytes);
     s.destination.memory = result.memory.get();

@@ -74,7 +74,7 @@ void resize(handle& matrix, std::size_t rows, std::size_t columns, old_values ol
     const view from = selected(matrix.whole, common);
     const view to = selected(resized.whole, common);
     // The entries stay where they are: a matrix that grows in a loop is usually filled on the host.
-    if (node kept = load_of(matrix, from); !from.memory->on_host())
+    if (node kept = load_of(matrix, from); !from.memory->was_written_on_host())
       assign(resized, to, kept);
     else if (count_of(common.size) != 0)
       copy_on_host({from.memory->read_on_host(), from}, {to.memory->write_on_host(), to});

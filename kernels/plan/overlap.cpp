@@ -61,12 +61,12 @@ bool overlaps_itself(const view& v) {
          std::abs(v.row_stride) / common < v.size.columns;
 }
 
-void check_writable(const view& destination) {
+void check_writable(const char* function, const view& destination) {
   if (overlaps_itself(destination))
-    throw shape_error(
-        fmt::format("with strides {} and {}, entries of the {}x{} destination are the same element",
-                    destination.row_stride, destination.column_stride, destination.size.rows,
-                    destination.size.columns));
+    throw shape_error(fmt::format(
+        "{}: with strides {} and {}, entries of the {}x{} destination are the same element",
+        function, destination.row_stride, destination.column_stride, destination.size.rows,
+        destination.size.columns));
 }
 
 } // namespace tilia::detail

@@ -20,7 +20,7 @@ bool may_overlap(const view& a, const view& b);
 /// Whether two entries of the view are the same element.
 bool overlaps_itself(const view& v);
 
-/// Throws `shape_error` if that is so of a view that is to be written.
-void check_writable(const view& destination);
+/// Throws `shape_error` if that is so of a view that `function` is to write.
+void check_writable(const char* function, const view& destination);
 
 } // namespace tilia::detail

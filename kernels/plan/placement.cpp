@@ -5,6 +5,7 @@
 #include "runtime/memory_limit.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace tilia::detail {
 namespace {
@@ -44,7 +45,7 @@ bool is_long(const device_profile& device, const node& root) {
 bool is_round_trip(const device_profile& device, const view& destination, const node& root,
                    const demand& needed) {
   return !device.shares_host_memory && needed.total >= 0x1p27 && destination.memory->exposed() &&
-         is_on_host(root) &&
+         all_storage(root, std::mem_fn(&storage::was_written_on_host)) &&
          any_node(root, [](const node& n) { return n.op == operation::product; });
 }
 

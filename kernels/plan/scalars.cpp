@@ -10,15 +10,10 @@ namespace {
 constant bytes_of_value(node& root) {
   if (root.op == operation::constant)
     return root.number;
-  // The host must wait in any case, so scalars come to it rather than costing a further launch.
-  for_each_load(root, [](const view& v) {
-    if (v.memory->bytes() <= sizeof(constant))
-      v.memory->read_on_host();
-  });
   scalar_value result;
   view source = root.values;
   if (root.op != operation::load) {
-    result = compute_scalar(root);
+    result = compute_scalar(root, true);
     source = dense_view(result.memory.get(), source.type, source.size, true);
   }
   if (source.memory != nullptr)

@@ -48,6 +48,7 @@ void storage::expose_on(context& device, std::shared_ptr<buffer> memory, old_val
   sharer_busy_ = false;
   readable_ = writable_ = nullptr;
   blank_ = false;
+  written_on_host_ = false;
   keeper_ = &device;
   writer_ = nullptr;
 }
@@ -78,6 +79,7 @@ std::byte* storage::take_over(old_values old) {
   for (device_copy& copy : copies_)
     copy.current = false;
   writer_ = nullptr;
+  written_on_host_ = true;
   writable_ = host_.get();
   return host_.get();
 }
@@ -132,6 +134,7 @@ void storage::written_on(const context& device) {
     copy.current = copy.device == &device;
   writer_ = &device;
   launch_ = device.launches().latest();
+  written_on_host_ = false;
   readable_ = nullptr;
   blank_ = false;
 }

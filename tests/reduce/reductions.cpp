@@ -158,7 +158,7 @@ BOOST_AUTO_TEST_CASE(a_scalar_stays_on_the_device_until_it_is_read) {
   const tilia::scalar<float> total = sum(x);
   x /= total;
   tilia::detail::lowered form(total);
-  BOOST_TEST(!form.root().values.memory->on_host());
+  BOOST_TEST(!form.root().values.memory->is_current_on_host());
   BOOST_TEST(x(0) == 0.001F);
 }
 

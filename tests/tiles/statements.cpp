@@ -31,7 +31,7 @@ template <class T, class Entry> rows<T> each_of(const rows<T>& like, Entry entry
   return tabulate<T>(like.size(), like[0].size(), entry);
 }
 
-bool is_on_device(const matrix<float>& a) { return !a.resolve().memory->on_host(); }
+bool is_on_device(const matrix<float>& a) { return !a.resolve().memory->is_current_on_host(); }
 
 } // namespace
 

@@ -96,8 +96,8 @@ struct scalar_value {
 /// A scalar of that type as an expression.
 node node_of(const scalar_value& value, element_type type);
 
-/// Starts to compute a 1×1 expression.
-scalar_value compute_scalar(node& root);
+/// Starts to compute a 1×1 expression, for which the caller may be about to wait.
+scalar_value compute_scalar(node& root, bool is_awaited = false);
 
 /// Starts to reduce all the entries of an expression to one.
 scalar_value reduce_all(operation op, signature types, node& operand);

@@ -48,8 +48,12 @@ public:
   /// Makes `memory` that buffer. The entries move into it, unless `old` discards them.
   void expose_on(context& device, std::shared_ptr<buffer> memory, old_values old);
 
-  /// Whether the host can read without waiting for a device.
-  bool on_host() const { return readable_ != nullptr || blank_; }
+  /// Whether the host can read without waiting for a device. A read changes this, so it may decide
+  /// how entries are copied, but never where they are computed.
+  bool is_current_on_host() const { return readable_ != nullptr || blank_; }
+
+  /// Whether the last write was the host's, or there has been none. Reads do not change this.
+  bool was_written_on_host() const { return written_on_host_; }
 
   const std::byte* read_on_host() {
     const std::byte* memory = readable_.load(std::memory_order_acquire);
@@ -127,6 +131,7 @@ private:
   std::atomic<std::byte*> readable_{nullptr};
   std::atomic<std::byte*> writable_{nullptr};
   std::atomic<bool> blank_{true};
+  std::atomic<bool> written_on_host_{true};
 };
 
 } // namespace tilia::detail
