@@ -14,8 +14,15 @@ void square_residues() {
 
 /// Its statement runs after the destructors of all statics that are made later.
 struct last_user {
-  ~last_user() { square_residues(); }
-} const last;
+  ~last_user() {
+    square_residues();
+    // No earlier statement has built the kernels for these.
+    if (norm_2(computed) != 1000 ||
+        solve(2 * tilia::identity_matrix<float>(99), subrange(computed, 0, 99))(98) != 1)
+      std::abort();
+  }
+  tilia::vector<float> computed;
+} last;
 
 tilia::matrix<float> global(300, 300);
 
@@ -28,6 +35,7 @@ tilia::matrix<float>& function_static() {
 
 int main() {
   square_residues();
+  last.computed = tilia::scalar_vector<float>(250000, 2);
   global(0, 0) = 1;
   for (int round = 0; round < 4; ++round)
     function_static() += prod(global, global);
