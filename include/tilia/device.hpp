@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,10 +28,10 @@ struct device_limits {
   bool has_subnormals = true;
 };
 
-/// One OpenCL device. Copies are cheap and stay valid for the life of the program.
+/// One OpenCL device. Copies are cheap, and each stays valid for as long as it exists.
 class device {
 public:
-  explicit device(detail::context& context) : context_(&context) {}
+  explicit device(detail::context& context);
 
   /// The name that the driver gives it.
   const std::string& name() const;
@@ -50,6 +52,7 @@ public:
 
 private:
   detail::context* context_;
+  std::shared_ptr<const void> claim_; // keeps an adopted context open
 };
 
 /// The devices of every platform, best first. Throws `device_error` if there is none.
@@ -83,7 +86,7 @@ public:
   ~scoped_device();
 
 private:
-  detail::context* previous_;
+  std::optional<device> previous_;
 };
 
 /// Waits for all the work that this thread has queued, on any device.

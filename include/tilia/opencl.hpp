@@ -17,7 +17,7 @@
 
 namespace tilia {
 
-/// The OpenCL objects behind a device. Tilia keeps them for the life of the program.
+/// The OpenCL objects behind a device. They last at least as long as the `device` does.
 cl_device_id native_device(device where);
 cl_context native_context(device where);
 cl_command_queue native_queue(device where);
@@ -26,7 +26,7 @@ cl_command_queue native_queue(device where);
 void check_status(cl_int status);
 
 /// A device that works in your context, and in your in-order queue if you give one. Both are
-/// retained.
+/// retained, until no `device` refers to them and another context is adopted.
 device adopt_device(cl_context context, cl_device_id id, cl_command_queue queue = nullptr);
 
 namespace detail {

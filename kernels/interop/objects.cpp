@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <list>
 #include <map>
 #include <mutex>
 #include <tuple>
@@ -39,14 +40,21 @@ device adopt_device(cl_context context, cl_device_id id, cl_command_queue queue)
     if ((given.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0)
       throw device_error("adopt_device: the queue must run in order; give none, and one is made");
   }
-  // Like every device it is never destroyed. It retains these objects, so they stay distinct.
+  // An open context retains these objects, so they stay distinct.
   using key = std::tuple<cl_context, cl_device_id, cl_command_queue>;
   static std::mutex mutex;
-  static auto* const adopted = new std::map<key, detail::context>;
+  static auto* const ever_adopted = new std::list<detail::context>;
+  static auto* const open = new std::map<key, detail::context*>;
   const std::lock_guard lock(mutex);
-  return device(
-      adopted->try_emplace({context, id, queue}, id, known->context().profile(), context, queue)
-          .first->second);
+  if (const auto found = open->find({context, id, queue}); found != open->end())
+    return device(*found->second);
+  // Not before, so that a function which adopts the same context at each call keeps its kernels.
+  for (auto next = open->begin(); next != open->end();)
+    next = next->second->close_if_unclaimed() ? open->erase(next) : std::next(next);
+  detail::context& made =
+      ever_adopted->emplace_back(id, known->context().profile(), context, queue);
+  open->emplace(key{context, id, queue}, &made);
+  return device(made);
 }
 
 namespace detail {

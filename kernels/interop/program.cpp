@@ -25,6 +25,8 @@ struct program::state {
   std::string options;
   std::mutex mutex;
   std::map<const context*, cl::Program> builds;
+  /// The device of a program that the user built, which could not be built again.
+  std::optional<tilia::device> only_device = {};
 
   /// A kernel object of the caller's own, since setting arguments is not thread-safe.
   cl::Kernel kernel_for(context& device, const std::string& name) {
@@ -36,6 +38,8 @@ struct program::state {
 
   cl::Program built_for(context& device) {
     const std::lock_guard lock(mutex);
+    for (auto next = builds.begin(); next != builds.end();) // a build retains its context
+      next = next->first->is_closed() ? builds.erase(next) : std::next(next);
     cl::Program& built = builds[&device];
     if (built() == nullptr)
       built = detail::build_program(cl::Context(device.native(), true),
@@ -108,6 +112,7 @@ program::program(cl_program built, device where) : program(new state) {
   if (built == nullptr || given.getInfo<CL_PROGRAM_CONTEXT>()() != native_context(where))
     throw device_error("program: it is null or of another context; see adopt_device()");
   state_->builds[&where.context()] = given;
+  state_->only_device = std::move(where);
 }
 
 program program::from_file(const std::string& path, std::string options) {

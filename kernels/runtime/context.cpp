@@ -120,6 +120,20 @@ context::context(cl_device_id device, device_profile profile, cl_context owner,
                  cl_command_queue queue)
     : context(device, std::move(profile)) {
   opened_ = std::make_unique<opened>(*this, cl::Context(owner, true), queue);
+  claim_ = std::make_shared<bool>();
+}
+
+bool context::close_if_unclaimed() {
+  if (claim_.use_count() != 1)
+    return false;
+  finish();
+  trim_to(0);
+  if (memory_used().now != 0 || !copies_.empty())
+    return false;
+  const std::lock_guard lock(opening_);
+  is_closed_ = true;
+  opened_.reset();
+  return true;
 }
 
 cl_context context::native() { return open().native(); }
@@ -284,7 +298,13 @@ void context::flush() { log_.check(open().queue.flush(), "clFlush"); }
 void context::finish() {
   if (is_forked_child() && log_.is_idle())
     return;
-  log_.settle("clFinish", [&] { return open().queue.finish(); });
+  check_not_forked();
+  std::unique_lock lock(opening_);
+  if (!opened_)
+    return;
+  const cl::CommandQueue queue = opened_->queue; // another thread may close the context meanwhile
+  lock.unlock();
+  log_.settle("clFinish", [&] { return queue.finish(); });
   raise_kept_failure();
   update_trace();
 }

@@ -8,6 +8,7 @@
 
 #include <tilia/scaling.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <exception>
 #include <functional>
@@ -34,7 +35,8 @@ struct byte_range {
 using chunk_handler = std::function<void(std::byte* bytes, byte_range chunk)>;
 
 /// One device with its OpenCL context, buffers, kernels and in-order queue, which all threads
-/// share. It is opened at first use and never closed.
+/// share. It is opened at first use. Only one in the user's context is ever closed, and none is
+/// destroyed, so pointers to it stay valid.
 class context {
 public:
   context(_cl_device_id* device, device_profile profile);
@@ -47,6 +49,13 @@ public:
 
   _cl_device_id* id() const { return device_; }
   const device_profile& profile() const { return profile_; }
+
+  /// What each `device` for an adopted context holds. It is null for the library's own.
+  const std::shared_ptr<const void>& claim() const { return claim_; }
+  /// If no `device` refers to it, sends its matrices to the host and releases all of its OpenCL
+  /// objects. False if it is still in use.
+  bool close_if_unclaimed();
+  bool is_closed() const { return is_closed_; }
 
   saved_tuning& tunings() { return tunings_; }
   const launch_log& launches() const { return log_; }
@@ -110,6 +119,8 @@ private:
   _cl_device_id* device_;
   device_profile profile_;
   saved_tuning tunings_{profile_};
+  std::shared_ptr<const void> claim_;
+  std::atomic<bool> is_closed_{false};
   launch_log log_;
   std::mutex opening_;
   std::exception_ptr kept_failure_;

@@ -35,6 +35,11 @@ template <class Carry> void in_chunks(std::size_t bytes, Carry carry) {
 
 } // namespace
 
+conveyor::~conveyor() {
+  if (chunks_ != nullptr && queue_.enqueueUnmapMemObject(pinned_, chunks_) == CL_SUCCESS)
+    queue_.finish();
+}
+
 void conveyor::open() {
   cl_int status = CL_SUCCESS;
   if (queue_() == nullptr)

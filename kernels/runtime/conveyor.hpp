@@ -14,6 +14,10 @@ public:
   conveyor(cl::Context context, cl::Device device)
       : context_(std::move(context)), device_(std::move(device)) {}
 
+  conveyor(const conveyor&) = delete;
+  conveyor& operator=(const conveyor&) = delete;
+  ~conveyor();
+
   void send(const buffer& to, byte_range part, const chunk_handler& fill);
   void receive(const buffer& from, byte_range part, const chunk_handler& drain);
 

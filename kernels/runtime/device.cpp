@@ -1,6 +1,7 @@
 // Which device a thread uses.
 #include "runtime/context.hpp"
 #include "runtime/environment.hpp"
+#include "runtime/per_thread.hpp"
 
 #include <tilia/device.hpp>
 #include <tilia/error.hpp>
@@ -11,7 +12,9 @@
 #include <array>
 #include <atomic>
 #include <charconv>
+#include <mutex>
 #include <optional>
+#include <utility>
 
 namespace tilia {
 namespace {
@@ -21,7 +24,12 @@ using detail::normalized;
 constexpr std::array<std::string_view, 3> type_names{"gpu", "accelerator", "cpu"};
 
 std::atomic<detail::context*> default_context{nullptr};
-thread_local detail::context* switched_context = nullptr;
+
+struct thread_choice {
+  std::optional<device> switched;
+};
+
+std::optional<device>& switched() { return detail::per_thread<thread_choice>().switched; }
 
 std::optional<device> matching(const std::string& wanted) {
   const std::vector<device> all = devices();
@@ -54,6 +62,8 @@ device described(std::string_view asker, std::string_view description) {
 
 } // namespace
 
+device::device(detail::context& context) : context_(&context), claim_(context.claim()) {}
+
 const std::string& device::name() const { return context_->profile().name; }
 const std::string& device::platform() const { return context_->profile().platform; }
 const std::string& device::driver() const { return context_->profile().driver; }
@@ -67,8 +77,8 @@ device find_device(device_type type) {
 device find_device(std::string_view description) { return described("find_device", description); }
 
 device current_device() {
-  if (switched_context != nullptr)
-    return device(*switched_context);
+  if (const std::optional<device>& own = switched())
+    return *own;
   if (default_context == nullptr) {
     detail::context* unset = nullptr;
     default_context.compare_exchange_strong(
@@ -77,12 +87,19 @@ device current_device() {
   return device(*default_context);
 }
 
-void set_default_device(device chosen) { default_context = &chosen.context(); }
+void set_default_device(device chosen) {
+  static std::mutex mutex;
+  static auto* const claimed = new std::optional<device>; // statics may outlive any other holder
+  const std::lock_guard lock(mutex);
+  default_context = &chosen.context();
+  *claimed = std::move(chosen);
+}
 
-void switch_device(device chosen) { switched_context = &chosen.context(); }
+void switch_device(device chosen) { switched() = std::move(chosen); }
 
-scoped_device::scoped_device(device chosen) : previous_(switched_context) { switch_device(chosen); }
+scoped_device::scoped_device(device chosen)
+    : previous_(std::exchange(switched(), std::move(chosen))) {}
 
-scoped_device::~scoped_device() { switched_context = previous_; }
+scoped_device::~scoped_device() { switched() = std::move(previous_); }
 
 } // namespace tilia

@@ -20,6 +20,11 @@ void residents::forget(storage& gone) {
     order_.erase(known.mapped());
 }
 
+bool residents::empty() {
+  const std::lock_guard lock(mutex_);
+  return order_.empty();
+}
+
 // The lock keeps each storage alive, since its destructor must wait to be forgotten.
 bool residents::evict_one(const context& device) {
   const std::lock_guard lock(mutex_);

@@ -14,6 +14,7 @@ class residents {
 public:
   void touch(storage& used);
   void forget(storage& gone);
+  bool empty();
 
   /// Sends the first that can go to the host. False if all are in use.
   bool evict_one(const context& device);

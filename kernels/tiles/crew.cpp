@@ -2,6 +2,7 @@
 
 #include "gemm/scratch.hpp"
 #include "runtime/memory_limit.hpp"
+#include "runtime/per_thread.hpp"
 #include "tiles/launch.hpp"
 #include "tiles/shape.hpp"
 
@@ -9,7 +10,6 @@
 #include <tilia/plan.hpp>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <limits>
 #include <map>
@@ -18,26 +18,18 @@
 namespace tilia {
 namespace {
 
-/// Not a thread_local vector, which would be destroyed before statements in static destructors.
-struct device_list {
-  std::array<detail::context*, 64> members;
-  std::size_t count;
+struct sharing {
+  std::vector<device> among;
 };
-thread_local device_list shared_among{};
 
 } // namespace
 
 void share_products(const std::vector<device>& among) {
-  device_list list{};
-  for (const device& member : among) {
-    auto* const end = list.members.data() + list.count;
-    if (std::find(list.members.data(), end, &member.context()) != end)
-      continue;
-    if (list.count == list.members.size())
-      throw device_error("share_products: at most 64 devices can share a product");
-    list.members.at(list.count++) = &member.context();
-  }
-  shared_among = list;
+  std::vector<device> distinct;
+  for (const device& member : among)
+    if (std::find(distinct.begin(), distinct.end(), member) == distinct.end())
+      distinct.push_back(member);
+  detail::per_thread<sharing>().among = std::move(distinct);
 }
 
 namespace detail {
@@ -117,11 +109,12 @@ double speed_of(context& device, const node& like) {
 } // namespace
 
 crew crew_for(const node& root, context& own) {
-  const node* const product = shared_among.count != 0 ? largest_product(root) : nullptr;
+  const std::vector<device>& among = per_thread<sharing>().among;
+  const node* const product = !among.empty() ? largest_product(root) : nullptr;
   crew able;
-  for (std::size_t member = 0; product != nullptr && member < shared_among.count; ++member) {
-    context& device = *shared_among.members.at(member);
-    if (const double speed = shared_among.count == 1 ? 1 : speed_of(device, *product); speed > 0)
+  for (std::size_t member = 0; product != nullptr && member < among.size(); ++member) {
+    context& device = among[member].context();
+    if (const double speed = among.size() == 1 ? 1 : speed_of(device, *product); speed > 0)
       able.push_back({&device, speed});
   }
   std::stable_sort(able.begin(), able.end(),

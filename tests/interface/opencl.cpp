@@ -148,6 +148,27 @@ BOOST_AUTO_TEST_CASE(a_buffer_that_was_handed_out_is_the_truth) {
                         tilia::device_error, says("another context"));
 }
 
+BOOST_AUTO_TEST_CASE(an_adopted_context_is_released_once_nothing_refers_to_it) {
+  cl_device_id id = native_device(tilia::current_device());
+  const tilia::program own(add_source);
+  const vector<float> ones(1000, 1);
+  vector<float> total(1000);
+  std::vector<cl_context> contexts;
+  for (int round = 0; round < 3; ++round) {
+    contexts.push_back(clCreateContext(nullptr, 1, &id, nullptr, nullptr, nullptr));
+    const tilia::scoped_device scope(tilia::adopt_device(contexts.back(), id));
+    total += ones;
+    own.launch("add", {{1000}}, ones, total, 2.F);
+  }
+  BOOST_TEST(holds(total, std::vector(1000, 9.F)));
+  cl_uint references = 0;
+  clGetContextInfo(contexts[0], CL_CONTEXT_REFERENCE_COUNT, sizeof references, &references,
+                   nullptr);
+  BOOST_TEST(references == 1U);
+  for (cl_context made : contexts)
+    clReleaseContext(made);
+}
+
 BOOST_AUTO_TEST_CASE(converted_and_real_ublas_meet_in_one_file) {
   boost::numeric::ublas::matrix<double> real(2, 2, 3);
   tilia::ublas::matrix<double> converted;
