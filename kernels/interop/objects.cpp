@@ -60,10 +60,24 @@ device adopt_device(cl_context context, cl_device_id id, cl_command_queue queue)
 namespace detail {
 namespace {
 
+/// Where a buffer begins: its parent if it is a sub-buffer, or else itself, and its offset there.
+using origin = std::pair<cl_mem, std::size_t>;
+
+origin origin_of(const cl::Buffer& memory) {
+  const cl::Memory parent = memory.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();
+  return {parent() != nullptr ? parent() : memory(), memory.getInfo<CL_MEM_OFFSET>()};
+}
+
+struct shared_buffer {
+  cl_mem memory;
+  std::size_t bytes;
+  std::weak_ptr<storage> entries;
+};
+
 /// One storage for each buffer, so that two views of it are seen to overlap.
 struct registry {
   std::recursive_mutex mutex;
-  std::map<cl_mem, std::weak_ptr<storage>> storages;
+  std::map<origin, shared_buffer> buffers; // no two of which overlap
   std::vector<std::unique_ptr<buffer>> kept_at_exit;
 };
 
@@ -74,38 +88,38 @@ registry& known_buffers() {
 
 void expose(const std::shared_ptr<storage>& entries, context& device, const cl::Buffer& memory,
             old_values old) {
-  const auto forget = [](buffer* exposed) {
+  const origin place = origin_of(memory);
+  const auto forget = [place](buffer* exposed) {
     std::unique_ptr<buffer> owned(exposed);
     registry& known = known_buffers();
     const std::lock_guard lock(known.mutex);
-    if (known.storages[owned->memory()()].expired())
-      known.storages.erase(owned->memory()());
+    if (known.buffers[place].entries.expired())
+      known.buffers.erase(place);
     if (!may_release())
       known.kept_at_exit.push_back(std::move(owned));
   };
   entries->expose_on(device, {new buffer(memory, entries->bytes()), forget}, old);
-  known_buffers().storages[memory()] = entries;
+  known_buffers().buffers[place] = {memory(), entries->bytes(), entries};
 }
 
-/// Overlap is seen only within one storage, so no two may be over the same bytes.
-void check_apart(const cl::Buffer& given) {
-  const auto whole_of = [](const cl::Buffer& part) {
-    const cl::Memory parent = part.getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();
-    return parent() != nullptr ? parent() : part();
-  };
-  const auto begins_before_end = [](const cl::Buffer& a, const cl::Buffer& b) {
-    return a.getInfo<CL_MEM_OFFSET>() < b.getInfo<CL_MEM_OFFSET>() + b.getInfo<CL_MEM_SIZE>();
-  };
-  for (const auto& [memory, entries] : known_buffers().storages) {
-    if (entries.expired())
+/// The storage that a buffer already has, or null. Overlap is seen only within one storage, so this
+/// throws if another buffer is over any of the same bytes.
+std::shared_ptr<storage> storage_of(const cl::Buffer& given, std::size_t bytes) {
+  const auto& buffers = known_buffers().buffers;
+  const auto [parent, offset] = origin_of(given);
+  for (auto before = std::make_reverse_iterator(buffers.lower_bound({parent, offset + bytes}));
+       before != buffers.rend() && before->first.first == parent; ++before) {
+    std::shared_ptr<storage> entries = before->second.entries.lock();
+    if (!entries) // another thread is about to forget it
       continue;
-    const cl::Buffer other(memory, true);
-    if (whole_of(other) == whole_of(given) && begins_before_end(given, other) &&
-        begins_before_end(other, given))
-      throw device_error(
-          "wrap: a sub-buffer overlaps another buffer that Tilia has; wrap the whole "
-          "buffer, with an offset");
+    if (before->second.memory == given())
+      return entries;
+    if (before->first.second + before->second.bytes <= offset)
+      break;
+    throw device_error("wrap: a sub-buffer overlaps another buffer that Tilia has; wrap the whole "
+                       "buffer, with an offset");
   }
+  return nullptr;
 }
 
 } // namespace
@@ -148,9 +162,8 @@ handle adopt_buffer(cl_mem memory, device where, const user_matrix& shape, std::
         size.rows, size.columns, offset, shape.row_stride, shape.column_stride, elements));
 
   const std::lock_guard lock(known_buffers().mutex);
-  std::shared_ptr<storage> entries = known_buffers().storages[memory].lock();
+  std::shared_ptr<storage> entries = storage_of(given, bytes);
   if (!entries) {
-    check_apart(given);
     entries = std::make_shared<storage>(bytes);
     expose(entries, where.context(), given, old_values::discard);
   }
