@@ -53,6 +53,9 @@ int main() {
                 << (all[number] == tilia::current_device() ? " (the default)\n" : "\n");
       describe(all[number]);
     }
+    for (const tilia::unusable_device& left_out : tilia::unusable_devices())
+      std::cout << "not used: " << left_out.name << " (" << left_out.platform << "), because "
+                << left_out.reason << '\n';
     std::cout << "kernel cache: "
               << (tilia::cache_directory().empty() ? "none" : tilia::cache_directory()) << '\n';
     if (tilia::memory_limit() != tilia::no_memory_limit)

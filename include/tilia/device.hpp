@@ -55,7 +55,8 @@ private:
   std::shared_ptr<const void> claim_; // keeps an adopted context open
 };
 
-/// The devices of every platform, best first. Throws `device_error` if there is none.
+/// The devices of every platform whose drivers work, best first. Throws `device_error` if there is
+/// none.
 std::vector<device> devices();
 
 /// The best device of a type. Throws `device_error` if there is none.

@@ -54,6 +54,16 @@ struct self_check {
 /// Runs the checks that have not been run on this device.
 std::vector<self_check> self_checks(device of);
 
+/// A device that `devices()` leaves out, because its driver is too old or failed a small check.
+struct unusable_device {
+  std::string name;
+  std::string platform;
+  std::string reason;
+};
+
+/// All such devices. Throws `device_error` if no platform has any device.
+std::vector<unusable_device> unusable_devices();
+
 /// Writes every thread's kernels to a file that Perfetto opens, as `TILIA_TRACE` does. An empty
 /// path ends that. Throws `error` if the file cannot be written.
 void set_trace_file(const std::string& path);

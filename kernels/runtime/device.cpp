@@ -1,5 +1,6 @@
 // Which device a thread uses.
 #include "runtime/context.hpp"
+#include "runtime/discovery.hpp"
 #include "runtime/environment.hpp"
 #include "runtime/per_thread.hpp"
 
@@ -32,18 +33,20 @@ struct thread_choice {
 std::optional<device>& switched() { return detail::per_thread<thread_choice>().switched; }
 
 std::optional<device> matching(const std::string& wanted) {
-  const std::vector<device> all = devices();
   std::size_t position = 0;
   const char* const end = wanted.data() + wanted.size();
   const auto [stop, failure] = std::from_chars(wanted.data(), end, position);
-  if (stop == end && failure == std::errc() && position < all.size())
-    return all[position];
+  if (stop == end && failure == std::errc() && position < devices().size())
+    return devices()[position];
   const bool is_index = !wanted.empty() && stop == end && wanted.size() <= 2; // "4090" is a name
   const bool is_type = std::count(type_names.begin(), type_names.end(), wanted) != 0;
-  for (const device& candidate : all)
-    if (is_type ? type_names.at(static_cast<std::size_t>(candidate.type())) == wanted
-                : !is_index && normalized(candidate.name()).find(wanted) != std::string::npos)
+  for (const device& candidate : detail::installed_devices()) {
+    const bool matches =
+        is_type ? type_names.at(static_cast<std::size_t>(candidate.type())) == wanted
+                : !is_index && normalized(candidate.name()).find(wanted) != std::string::npos;
+    if (matches && detail::fault_of(candidate).empty())
       return candidate;
+  }
   return {};
 }
 
@@ -57,7 +60,7 @@ device described(std::string_view asker, std::string_view description) {
   for (const device& listed : devices())
     message += fmt::format("\n  {}: {} ({})", position++, listed.name(),
                            type_names.at(static_cast<std::size_t>(listed.type())));
-  throw device_error(message);
+  throw device_error(message + detail::unusable_device_lines());
 }
 
 } // namespace

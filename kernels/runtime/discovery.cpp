@@ -1,8 +1,12 @@
 // Finds the devices of every platform, and asks each what it is.
+#include "runtime/discovery.hpp"
+
 #include "runtime/context.hpp"
+#include "runtime/driver_check.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/process.hpp"
 
+#include <tilia/diagnostics.hpp>
 #include <tilia/error.hpp>
 
 #include <fmt/core.h>
@@ -12,6 +16,9 @@
 #endif
 
 #include <algorithm>
+#include <cstdio>
+#include <map>
+#include <mutex>
 #include <tuple>
 
 namespace tilia {
@@ -49,6 +56,20 @@ bool host_has_vnni([[maybe_unused]] std::size_t vector_bytes) {
 #endif
 }
 
+unsigned language_version_of(const cl::Device& device) {
+  unsigned major = 1;
+  unsigned minor = 0; // a device of OpenCL 1.0 does not answer
+  std::sscanf(device.getInfo<CL_DEVICE_OPENCL_C_VERSION>().c_str(), "OpenCL C %1u.%1u", &major,
+              &minor);
+  return 10 * major + minor;
+}
+
+/// Some drivers give a vector width for a `double` that they lack, and some refuse this query.
+bool has_double(const cl::Device& device) {
+  cl_device_fp_config abilities = 0;
+  return device.getInfo(CL_DEVICE_DOUBLE_FP_CONFIG, &abilities) == CL_SUCCESS && abilities != 0;
+}
+
 detail::device_profile profile_of(const cl::Platform& platform, const cl::Device& device) {
   detail::device_profile profile;
   profile.name = query<CL_DEVICE_NAME>(device);
@@ -56,13 +77,14 @@ detail::device_profile profile_of(const cl::Platform& platform, const cl::Device
   profile.driver = query<CL_DRIVER_VERSION>(device);
   profile.identity = fmt::format("{}\n{}\n{}\n{}", query<CL_PLATFORM_VERSION>(platform),
                                  profile.name, query<CL_DEVICE_VERSION>(device), profile.driver);
+  profile.language_version = language_version_of(device);
   profile.type = type_of(device);
   profile.limits = {query<CL_DEVICE_GLOBAL_MEM_SIZE>(device),
                     query<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device),
                     query<CL_DEVICE_LOCAL_MEM_SIZE>(device),
                     query<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device),
                     query<CL_DEVICE_MAX_COMPUTE_UNITS>(device),
-                    query<CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE>(device) != 0,
+                    has_double(device),
                     (query<CL_DEVICE_SINGLE_FP_CONFIG>(device) & CL_FP_DENORM) != 0};
   profile.vector_bytes = query<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(device) * sizeof(float);
   profile.multiplies_bytes =
@@ -110,10 +132,46 @@ std::vector<device> discover() {
 
 } // namespace
 
-std::vector<device> devices() {
+const std::vector<device>& detail::installed_devices() {
   // Never destroyed: matrices with static storage outlive every other static.
   static const auto* const all = new std::vector<device>(discover());
   return *all;
+}
+
+const std::string& detail::fault_of(const device& installed) {
+  static std::mutex mutex;
+  static auto* const known = new std::map<const context*, std::string>;
+  const std::lock_guard lock(mutex);
+  const context* const key = &installed.context();
+  const auto found = known->find(key);
+  return found != known->end() ? found->second : (*known)[key] = driver_fault(*key);
+}
+
+std::vector<unusable_device> unusable_devices() {
+  std::vector<unusable_device> found;
+  for (const device& installed : detail::installed_devices())
+    if (const std::string& fault = detail::fault_of(installed); !fault.empty())
+      found.push_back({installed.name(), installed.platform(), fault});
+  return found;
+}
+
+std::string detail::unusable_device_lines() {
+  std::string lines;
+  for (const unusable_device& left_out : unusable_devices())
+    lines +=
+        fmt::format("\n  not used: {} ({}): {}", left_out.name, left_out.platform, left_out.reason);
+  return lines;
+}
+
+std::vector<device> devices() {
+  std::vector<device> usable;
+  for (const device& installed : detail::installed_devices())
+    if (detail::fault_of(installed).empty())
+      usable.push_back(installed);
+  if (usable.empty())
+    throw device_error("no OpenCL device works. For the CPU: apt install pocl-opencl-icd" +
+                       detail::unusable_device_lines());
+  return usable;
 }
 
 } // namespace tilia

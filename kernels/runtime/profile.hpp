@@ -15,6 +15,8 @@ struct device_profile {
   std::string driver;
   /// Changes whenever a built program may no longer be valid.
   std::string identity;
+  /// The version of OpenCL C, times ten.
+  unsigned language_version = 12;
   device_type type = device_type::cpu;
   device_limits limits;
   std::size_t vector_bytes = 16;

@@ -2,10 +2,12 @@
 #include <boost/test/included/unit_test.hpp>
 
 #include "layer.hpp"
+#include "support/folder.hpp"
 #include "support/limit.hpp"
 #include "support/modular.hpp"
 
 #include "runtime/context.hpp"
+#include "runtime/driver_check.hpp"
 
 #include <CL/cl.h>
 
@@ -236,4 +238,26 @@ BOOST_AUTO_TEST_CASE(no_buffer_is_used_in_another_context) {
   } catch (const tilia::device_error&) { // as a driver may
   }
   BOOST_TEST(layer::uses_in_wrong_context() == 1);
+}
+
+BOOST_FIXTURE_TEST_CASE(an_old_or_wrong_driver_is_found_and_the_verdict_is_kept, own_cache) {
+  using namespace tilia::detail;
+  const auto fault = [](const char* driver, unsigned language_version = 12) {
+    device_profile profile = real_device().context().profile();
+    profile.identity += driver;
+    profile.language_version = language_version;
+    return driver_fault(context(real_device().context().id(), profile));
+  };
+  BOOST_TEST(fault("old", 11) == "it has OpenCL C 1.1, and 1.2 is needed");
+  BOOST_TEST(fault("sound") == "");
+  layer::miscompile("? turns :", "? 65535 :");
+  BOOST_TEST(fault("sound") == "");
+  BOOST_TEST(fault("capped") == "its driver gave a wrong result in a small check");
+  layer::miscompile("", "");
+  BOOST_TEST(fault("capped") != "");
+
+  layer::fail(layer::call::build, 0, CL_OUT_OF_HOST_MEMORY);
+  BOOST_TEST(fault("busy").find("CL_OUT_OF_HOST_MEMORY") != std::string::npos);
+  layer::stop_failing();
+  BOOST_TEST(fault("busy") == "");
 }

@@ -32,6 +32,8 @@ struct state {
   std::size_t most_bytes = 0;
   std::size_t allowed_bytes = std::numeric_limits<std::size_t>::max();
   long wrong_contexts = 0;
+  std::string miscompiled;
+  std::string miscompiled_as;
 };
 
 state& all = *new state; // buffers are released in static destructors
@@ -90,6 +92,11 @@ void stop_failing() {
   all.has_failed = false;
 }
 
+void miscompile(const std::string& text, const std::string& as) {
+  all.miscompiled = text;
+  all.miscompiled_as = as;
+}
+
 void allow_only(std::size_t bytes) { all.allowed_bytes = bytes; }
 std::size_t buffer_bytes() { return all.bytes; }
 std::size_t most_buffer_bytes() { return std::exchange(all.most_bytes, all.bytes); }
@@ -109,8 +116,10 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room, vo
     replace<size_t>(answer, 64);
   if (name == CL_DEVICE_LOCAL_MEM_SIZE)
     replace<cl_ulong>(answer, 16384);
-  if (name == CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE || name == CL_DEVICE_HOST_UNIFIED_MEMORY)
-    replace<cl_uint>(answer, 0);
+  if (name == CL_DEVICE_DOUBLE_FP_CONFIG) // and it still gives a vector width for them
+    replace<cl_device_fp_config>(answer, 0);
+  if (name == CL_DEVICE_HOST_UNIFIED_MEMORY)
+    replace<cl_bool>(answer, CL_FALSE);
   return status;
 }
 
@@ -131,6 +140,9 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
   std::string source = is_small(device) ? "#undef cl_khr_fp64\n#define double no_double\n" : "";
   for (cl_uint text = 0; text < count; ++text)
     source.append(texts[text], lengths[text]);
+  if (const std::size_t place = source.find(all.miscompiled);
+      !all.miscompiled.empty() && place != std::string::npos)
+    source.replace(place, all.miscompiled.size(), all.miscompiled_as);
   const char* whole = source.c_str();
   return NEXT(clCreateProgramWithSource)(context, 1, &whole, nullptr, status);
 }

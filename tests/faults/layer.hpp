@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
 namespace layer {
 
@@ -16,6 +17,9 @@ void fail(call kind, long nth, int status);
 bool has_failed();
 /// Forgets it, and cancels it.
 void stop_failing();
+
+/// Builds each later program with the first `text` in it replaced. An empty one ends that.
+void miscompile(const std::string& text, const std::string& as);
 
 /// Makes every launch fail for want of memory while buffers of more than this exist, as does a
 /// driver that allocates late.
