@@ -72,13 +72,16 @@ std::optional<view> staging::borrow(const view& exposed, bool written) {
                   (&lent.memory == destination_.memory && overlaps_destination(exposed))))
       return {};
   }
-  result.memory = &loans_.emplace_back(first, bytes, exposed.type).memory;
+  result.memory = &loans_.emplace_back(first, bytes, exposed.type, written).memory;
   return result;
 }
 
 bool staging::suits_device(const std::byte* first, std::size_t bytes, const view& exposed,
                            bool written) const {
-  if (!device_->shares_host_memory)
+  // A GPU's driver may work in a copy even of memory that it shares. Bringing that back would undo
+  // other threads' writes in the gaps of a destination.
+  if (!device_->shares_host_memory ||
+      (written && device_->type != device_type::cpu && bytes != bytes_of(exposed)))
     return written ? bytes == bytes_of(exposed) : bytes <= bytes_of(exposed);
   // OpenCL aligns a complex number to its whole size, and C++ only to half of it.
   return reinterpret_cast<std::uintptr_t>(first) %

@@ -30,8 +30,9 @@ public:
 
 private:
   struct loan {
-    loan(std::byte* start, std::size_t bytes, element_type of)
-        : first(start), type(of), memory(start, bytes, ownership::borrowed) {}
+    loan(std::byte* start, std::size_t bytes, element_type of, bool written)
+        : first(start), type(of),
+          memory(start, bytes, written ? ownership::borrowed : ownership::read_only) {}
     std::byte* first;
     element_type type;
     storage memory;

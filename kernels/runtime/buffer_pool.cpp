@@ -42,10 +42,11 @@ void CL_CALLBACK drop_host_memory(cl_mem /*buffer*/, void* owner) {
 
 } // namespace
 
-buffer::buffer(const cl::Context& context, std::size_t bytes, std::shared_ptr<std::byte> host)
+buffer::buffer(const cl::Context& context, std::size_t bytes, std::shared_ptr<std::byte> host,
+               cl_mem_flags access)
     : bytes_(bytes), host_(std::move(host)) {
   cl_int status = CL_SUCCESS;
-  const cl_mem_flags flags = CL_MEM_READ_WRITE | (host_ ? CL_MEM_USE_HOST_PTR : 0);
+  const cl_mem_flags flags = access | (host_ ? CL_MEM_USE_HOST_PTR : 0);
   memory_ = cl::Buffer(context, flags, bytes, host_.get(), &status);
   check(status, fmt::format("clCreateBuffer of {} bytes", bytes));
   if (!host_)
@@ -77,7 +78,7 @@ std::shared_ptr<buffer> buffer_pool::lease(std::size_t bytes) {
   // Without the lock, because a host that is short of memory empties every pool.
   std::shared_ptr<std::byte> host = profile_->shares_host_memory ? allocate_on_host(size) : nullptr;
   const std::unique_lock lock = lock_with_room(size);
-  return create(size, std::move(host));
+  return create(size, std::move(host), CL_MEM_READ_WRITE);
 }
 
 std::shared_ptr<buffer> buffer_pool::reuse(std::size_t bytes) {
@@ -94,10 +95,12 @@ std::shared_ptr<buffer> buffer_pool::reuse(std::size_t bytes) {
   return lent(std::move(reused));
 }
 
-std::shared_ptr<buffer> buffer_pool::adopt(std::shared_ptr<std::byte> host, std::size_t bytes) {
+std::shared_ptr<buffer> buffer_pool::adopt(std::shared_ptr<std::byte> host, std::size_t bytes,
+                                           bool read_only) {
   check_size(bytes);
   const std::unique_lock lock = lock_with_room(bytes);
-  std::shared_ptr<buffer> adopted = create(bytes, std::move(host));
+  std::shared_ptr<buffer> adopted =
+      create(bytes, std::move(host), read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE);
   adopted->retire();
   return adopted;
 }
@@ -151,7 +154,8 @@ std::unique_lock<std::mutex> buffer_pool::lock_with_room(std::size_t bytes) {
   return lock;
 }
 
-std::shared_ptr<buffer> buffer_pool::create(std::size_t bytes, std::shared_ptr<std::byte> host) {
+std::shared_ptr<buffer> buffer_pool::create(std::size_t bytes, std::shared_ptr<std::byte> host,
+                                            cl_mem_flags access) {
   // Drivers allocate at first use, when it is too late to make room.
   const std::size_t needed = leased_bytes_ + bytes;
   const std::size_t capacity = std::max(capacity_of(*profile_), needed);
@@ -163,11 +167,11 @@ std::shared_ptr<buffer> buffer_pool::create(std::size_t bytes, std::shared_ptr<s
     leaving_bytes_ = 0;
   }
   try {
-    return lent(std::make_unique<buffer>(context_, bytes, host));
+    return lent(std::make_unique<buffer>(context_, bytes, host, access));
   } catch (const memory_error&) {
     if (!release_idle_locked())
       throw;
-    return lent(std::make_unique<buffer>(context_, bytes, std::move(host)));
+    return lent(std::make_unique<buffer>(context_, bytes, std::move(host), access));
   }
 }
 

@@ -17,7 +17,8 @@ namespace tilia::detail {
 class buffer {
 public:
   /// With `host`, the device works in those bytes, which are kept until the driver lets go of them.
-  buffer(const cl::Context& context, std::size_t bytes, std::shared_ptr<std::byte> host);
+  buffer(const cl::Context& context, std::size_t bytes, std::shared_ptr<std::byte> host,
+         cl_mem_flags access = CL_MEM_READ_WRITE);
 
   /// One that the user has too.
   buffer(cl::Buffer memory, std::size_t bytes) : memory_(std::move(memory)), bytes_(bytes) {}
@@ -54,7 +55,7 @@ public:
   std::shared_ptr<buffer> lease(std::size_t bytes);
 
   /// A buffer over memory that the host already has, for a device that shares it.
-  std::shared_ptr<buffer> adopt(std::shared_ptr<std::byte> host, std::size_t bytes);
+  std::shared_ptr<buffer> adopt(std::shared_ptr<std::byte> host, std::size_t bytes, bool read_only);
 
   /// Evicts and releases until no more than `bytes` are held, or all that is left is in use.
   void trim_to(std::size_t bytes);
@@ -68,7 +69,8 @@ private:
   void check_size(std::size_t bytes) const;
   std::unique_lock<std::mutex> lock_with_room(std::size_t bytes);
   std::shared_ptr<buffer> reuse(std::size_t bytes);
-  std::shared_ptr<buffer> create(std::size_t bytes, std::shared_ptr<std::byte> host);
+  std::shared_ptr<buffer> create(std::size_t bytes, std::shared_ptr<std::byte> host,
+                                 cl_mem_flags access);
   std::shared_ptr<buffer> lent(std::unique_ptr<buffer> memory);
   bool release_idle_locked();
   void take_back(std::unique_ptr<buffer> returned);

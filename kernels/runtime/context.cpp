@@ -165,8 +165,9 @@ std::shared_ptr<buffer> context::workspace(index bytes) {
   return {counted, counted->second.get()};
 }
 
-std::shared_ptr<buffer> context::adopt(std::shared_ptr<std::byte> host, std::size_t bytes) {
-  return open().pool.adopt(std::move(host), bytes);
+std::shared_ptr<buffer> context::adopt(std::shared_ptr<std::byte> host, std::size_t bytes,
+                                       bool read_only) {
+  return open().pool.adopt(std::move(host), bytes, read_only);
 }
 
 void context::trim_to(std::size_t bytes) { open().pool.trim_to(bytes); }

@@ -72,7 +72,7 @@ public:
   /// The same, for a kernel's own use.
   std::shared_ptr<buffer> workspace(index bytes);
   /// A buffer over the host's own bytes, if the device shares them.
-  std::shared_ptr<buffer> adopt(std::shared_ptr<std::byte> host, std::size_t bytes);
+  std::shared_ptr<buffer> adopt(std::shared_ptr<std::byte> host, std::size_t bytes, bool read_only);
 
   /// The storages that have a copy here, which are evicted to make room.
   residents& copies() { return copies_; }

@@ -197,9 +197,10 @@ storage::device_copy& storage::copy_on(context& device) {
   const bool shares =
       device.profile().shares_host_memory && sharer_ == nullptr && keeper_ == nullptr;
   const bool adopts = shares && host_;
-  device_copy& copy = copies_.emplace_back(
-      device_copy{&device, adopts ? device.adopt(host_, bytes_) : device.lease(bytes_),
-                  adopts && readable_ != nullptr});
+  device_copy& copy = copies_.emplace_back(device_copy{
+      &device,
+      adopts ? device.adopt(host_, bytes_, owner_ == ownership::read_only) : device.lease(bytes_),
+      adopts && readable_ != nullptr});
   if (shares) {
     host_ = host_bytes(*copy.memory);
     sharer_ = &device;

@@ -13,6 +13,7 @@
 
 #include <functional>
 #include <list>
+#include <map>
 #include <thread>
 
 using namespace tests;
@@ -260,4 +261,22 @@ BOOST_FIXTURE_TEST_CASE(an_old_or_wrong_driver_is_found_and_the_verdict_is_kept,
   BOOST_TEST(fault("busy").find("CL_OUT_OF_HOST_MEMORY") != std::string::npos);
   layer::stop_failing();
   BOOST_TEST(fault("busy") == "");
+}
+
+BOOST_AUTO_TEST_CASE(a_gpu_that_shares_memory_gets_no_gaps_to_write_and_the_real_access) {
+  tilia::detail::device_profile profile = small_device().context().profile();
+  profile.shares_host_memory = true;
+  const tilia::scoped_device scope(
+      tilia::device(fresh_contexts.emplace_back(small_device().context().id(), profile)));
+  const std::vector<float> source(90000, 2);
+  std::vector<float> target(90000, 7);
+  layer::host_buffers();
+  wrap(tilia::strided_matrix{target.data(), 300, 200, 300, 1}) =
+      -wrap(tilia::strided_matrix{source.data(), 300, 200, 300, 1});
+  BOOST_TEST((target[199] == -2 && target[200] == 7));
+  std::map<const void*, bool> read_only;
+  for (const layer::host_buffer& made : layer::host_buffers())
+    read_only[made.first] = made.read_only;
+  BOOST_TEST(read_only.count(target.data()) == 0U);
+  BOOST_TEST(read_only.at(source.data()));
 }

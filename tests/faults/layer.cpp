@@ -32,6 +32,7 @@ struct state {
   std::size_t most_bytes = 0;
   std::size_t allowed_bytes = std::numeric_limits<std::size_t>::max();
   long wrong_contexts = 0;
+  std::vector<layer::host_buffer> host_buffers;
   std::string miscompiled;
   std::string miscompiled_as;
 };
@@ -100,6 +101,7 @@ void miscompile(const std::string& text, const std::string& as) {
 void allow_only(std::size_t bytes) { all.allowed_bytes = bytes; }
 std::size_t buffer_bytes() { return all.bytes; }
 std::size_t most_buffer_bytes() { return std::exchange(all.most_bytes, all.bytes); }
+std::vector<host_buffer> host_buffers() { return std::exchange(all.host_buffers, {}); }
 long uses_in_wrong_context() { return all.wrong_contexts; }
 
 } // namespace layer
@@ -155,6 +157,8 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void
   }
   cl_mem made = NEXT(clCreateBuffer)(context, flags, bytes, host, status);
   const std::lock_guard lock(all.mutex);
+  if ((flags & CL_MEM_USE_HOST_PTR) != 0)
+    all.host_buffers.push_back({host, (flags & CL_MEM_READ_ONLY) != 0});
   const std::size_t on_device = (flags & CL_MEM_ALLOC_HOST_PTR) != 0 ? 0 : bytes;
   all.buffers[made] = {context, on_device, 1};
   all.most_bytes = std::max(all.most_bytes, all.bytes += on_device);

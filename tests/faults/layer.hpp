@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <string>
+#include <vector>
 
 namespace layer {
 
@@ -29,6 +30,13 @@ void allow_only(std::size_t bytes);
 std::size_t buffer_bytes();
 /// The most since the last call.
 std::size_t most_buffer_bytes();
+
+struct host_buffer {
+  const void* first;
+  bool read_only;
+};
+/// The buffers that were made over the host's memory since the last call.
+std::vector<host_buffer> host_buffers();
 
 /// How often a buffer has met a queue or a kernel of another context.
 long uses_in_wrong_context();

@@ -18,8 +18,9 @@ enum class old_values : bool { discard, keep };
 /// Whose memory a storage's host copy is.
 enum class ownership : unsigned char {
   library,
-  borrowed, ///< the user's, for the length of one statement
-  exposed   ///< the user's, who may write to it at any time
+  borrowed,  ///< the user's, for the length of one statement
+  read_only, ///< the same, where the statement only reads it
+  exposed    ///< the user's, who may write to it at any time
 };
 
 /// Bytes that have up to one copy on the host and one on each device. While no copy is current
