@@ -41,6 +41,9 @@ target_compile_definitions(tilia_internals INTERFACE XXH_INLINE_ALL CL_HPP_TARGE
                            CL_HPP_MINIMUM_OPENCL_VERSION=120)
 target_link_libraries(tilia_internals INTERFACE fmt::fmt-header-only Eigen3::Eigen nlohmann_json::nlohmann_json)
 target_link_libraries(tilia PRIVATE $<BUILD_INTERFACE:tilia_internals> OpenCL::OpenCL Threads::Threads)
+# Nearly every file includes these, and parsing them took half of the build.
+target_precompile_headers(tilia PRIVATE <fmt/format.h> <algorithm> <complex> <functional> <map> <memory>
+                          <mutex> <optional> <shared_mutex> <vector>)
 
 # The <viennacl/...> headers, which must come before those of a system ViennaCL.
 add_library(tilia_viennacl INTERFACE)

@@ -11,6 +11,8 @@ add_executable(tilia_tests support/main.cpp support/hard_matrices.cpp ${suite_fi
 target_include_directories(tilia_tests PRIVATE .)
 target_compile_definitions(tilia_tests PRIVATE BOOST_TEST_NO_LIB)
 target_link_libraries(tilia_tests PRIVATE tilia::viennacl tilia_internals Boost::headers)
+target_precompile_headers(tilia_tests PRIVATE <boost/test/unit_test.hpp> <fmt/format.h> <complex> <future> <random>)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 foreach(file IN LISTS suite_files)
   file(STRINGS ${file} opening REGEX "^BOOST_AUTO_TEST_SUITE\\(")
