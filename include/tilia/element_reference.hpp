@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tilia/expression.hpp>
+#include <tilia/lowering/numbers.hpp>
 #include <tilia/lowering/storage.hpp>
 #include <tilia/lowering/view.hpp>
 
@@ -60,14 +61,16 @@ public:
   element_reference(const element_reference&) = default;
   ~element_reference() = default;
 
-  /// Writes the element.
-  element_reference operator=(const T& value) && {
-    memory_->set_element(position_, value);
-    return {*memory_, position_};
+  /// Writes the element, and converts as a formula's `=` does.
+  element_reference operator=(const T& value) && { return store(value); }
+  template <class U,
+            std::enable_if_t<std::is_arithmetic_v<U> || detail::is_short_float<U>, int> = 0>
+  element_reference operator=(U value) && {
+    return store(value);
   }
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies a value
   element_reference operator=(const element_reference& other) && {
-    return std::move(*this) = detail::promoted_t<T>(other);
+    return store(detail::promoted_t<T>(other));
   }
   template <class U, std::enable_if_t<!std::is_same_v<U, T>, int> = 0>
   element_reference operator=(const element_reference<U>& other) && {
@@ -81,8 +84,8 @@ public:
   /// Updates the element.
   element_reference operator++() && { return update(1, std::plus()); }
   element_reference operator--() && { return update(1, std::minus()); }
-  T operator++(int) && { return replaced(static_cast<T>(now() + 1)); }
-  T operator--(int) && { return replaced(static_cast<T>(now() - 1)); }
+  T operator++(int) && { return replaced(std::plus()); }
+  T operator--(int) && { return replaced(std::minus()); }
   template <class U> element_reference operator+=(const U& x) && { return update(x, std::plus()); }
   template <class U> element_reference operator-=(const U& x) && { return update(x, std::minus()); }
   template <class U> element_reference operator*=(const U& x) && {
@@ -120,20 +123,27 @@ public:
 private:
   T now() const { return detail::read_element<T>(*memory_, position_); }
   template <class U> element_reference store(const U& value) {
-    return std::move(*this) = static_cast<T>(value);
+    static_assert(detail::is_complex<T> || !detail::is_complex<U>,
+                  "tilia: a complex value needs a complex destination");
+    memory_->set_element(position_, detail::converted<T>(value));
+    return {*memory_, position_};
   }
   template <class U, class Operation> element_reference update(const U& x, Operation operation) {
     if constexpr (detail::rank_of<U> == 0) {
       return update(x().value(), operation);
     } else {
       using common = detail::promoted_t<T, detail::number_t<U>>;
-      return store(
-          operation(static_cast<common>(now()), static_cast<common>(detail::number_of(x))));
+      const auto a = static_cast<common>(now());
+      const auto b = static_cast<common>(detail::number_of(x));
+      if constexpr (std::is_same_v<Operation, std::divides<>>)
+        return store(static_cast<common>(detail::quotient(a, b)));
+      else
+        return store(static_cast<common>(operation(detail::wrapping(a), detail::wrapping(b))));
     }
   }
-  T replaced(const T& value) {
+  template <class Operation> T replaced(Operation operation) {
     const T old = now();
-    store(value);
+    update(1, operation);
     return old;
   }
 

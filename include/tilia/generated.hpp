@@ -54,9 +54,11 @@ template <class T, int Rank> indicator<T, Rank> indicator_of(const positions<Ran
 
 /// A matrix in which every entry is `value`.
 template <class T> struct scalar_matrix : detail::constant_entries<T, 2> {
-  scalar_matrix(std::size_t rows, std::size_t columns, const T& value = T(1))
+  scalar_matrix(std::size_t rows, std::size_t columns, const detail::entry_t<T>& value = T(1))
       : detail::constant_entries<T, 2>(rows, columns, value) {}
 };
+
+template <class T> scalar_matrix(std::size_t, std::size_t, T) -> scalar_matrix<T>;
 
 /// A matrix of zeros.
 template <class T> struct zero_matrix : scalar_matrix<T> {
@@ -74,9 +76,11 @@ template <class T> struct identity_matrix : detail::indicator<T, 2> {
 
 /// A vector in which every entry is `value`.
 template <class T> struct scalar_vector : detail::constant_entries<T, 1> {
-  explicit scalar_vector(std::size_t size, const T& value = T(1))
+  explicit scalar_vector(std::size_t size, const detail::entry_t<T>& value = T(1))
       : detail::constant_entries<T, 1>(size, 1, value) {}
 };
+
+template <class T> scalar_vector(std::size_t, T) -> scalar_vector<T>;
 
 /// A vector of zeros.
 template <class T> struct zero_vector : scalar_vector<T> {

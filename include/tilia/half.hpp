@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 namespace tilia {
 
@@ -11,6 +12,9 @@ public:
 
   /// Rounds to the nearest value, and to the even one at a tie.
   short_float(double value);
+  template <class Integer,
+            std::enable_if_t<std::is_integral_v<Integer> && sizeof(Integer) == 8, int> = 0>
+  short_float(Integer value) : short_float(for_rounding(value)) {}
 
   /// The same value, exactly.
   operator float() const;
@@ -19,6 +23,9 @@ public:
   std::uint16_t bits() const { return bits_; }
 
 private:
+  /// A float that rounds as the integer would. A double would have rounded it once already.
+  static float for_rounding(long double value);
+
   std::uint16_t bits_;
 };
 

@@ -61,7 +61,7 @@ public:
   }
 
   /// Every entry is `value`.
-  matrix(std::size_t rows, std::size_t columns, const T& value)
+  matrix(std::size_t rows, std::size_t columns, const detail::entry_t<T>& value)
       : matrix(scalar_matrix<T>(rows, columns, value)) {}
 
   /// The given rows: `matrix<int> A{{1, 2}, {3, 4}}`.
@@ -94,5 +94,7 @@ public:
     this->reshape(rows, columns, preserve);
   }
 };
+
+template <class T> matrix(std::size_t, std::size_t, T) -> matrix<T>;
 
 } // namespace tilia

@@ -18,10 +18,13 @@ public:
 
   /// A number that the host knows.
   scalar(const T& number = T()) : value_{nullptr, detail::constant_of(number)} {}
+  template <class U,
+            std::enable_if_t<std::is_integral_v<T> && std::is_floating_point_v<U>, int> = 0>
+  scalar(U number) : scalar(detail::converted<T>(number)) {}
 
   template <class U>
   scalar(const element_reference<U>& element)
-      : scalar(static_cast<T>(detail::number_of(element))) {}
+      : scalar(detail::converted<T>(detail::number_of(element))) {}
 
   /// Starts to compute a formula.
   template <class E> scalar(const scalar_expression<E>& source) {

@@ -40,7 +40,8 @@ public:
   }
 
   /// Every entry is `value`.
-  vector(std::size_t size, const T& value) : vector(scalar_vector<T>(size, value)) {}
+  vector(std::size_t size, const detail::entry_t<T>& value)
+      : vector(scalar_vector<T>(size, value)) {}
 
   /// The given entries.
   vector(std::initializer_list<T> entries) : vector(entries.size()) {
@@ -59,5 +60,7 @@ public:
   /// Changes the size. New entries are zero, and so are the old ones unless `preserve`.
   void resize(std::size_t size, bool preserve = true) { this->reshape(size, 1, preserve); }
 };
+
+template <class T> vector(std::size_t, T) -> vector<T>;
 
 } // namespace tilia

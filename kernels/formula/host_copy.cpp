@@ -2,35 +2,10 @@
 #include "formula/tree.hpp"
 #include "formula/types.hpp"
 
-#include <cmath>
-#include <limits>
+#include <tilia/lowering/numbers.hpp>
 
 namespace tilia::detail {
 namespace {
-
-/// As C++ converts, except that a real number beyond an integer's range saturates, and NaN is 0.
-template <class To, class From> To converted(From value) {
-  using limits = std::numeric_limits<To>;
-  if constexpr (std::is_same_v<To, From>) {
-    return value;
-  } else if constexpr (is_short_float<From>) {
-    return converted<To>(static_cast<float>(value));
-  } else if constexpr (is_short_float<To>) {
-    return To(converted<double>(value));
-  } else if constexpr (is_complex<From> && !is_complex<To>) {
-    return converted<To>(value.real());
-  } else if constexpr (is_complex<To> && !is_complex<From>) {
-    return To(static_cast<real_t<To>>(value));
-  } else if constexpr (std::is_integral_v<To> && std::is_floating_point_v<From>) {
-    if (value >= static_cast<From>(limits::max()))
-      return limits::max();
-    if (value <= static_cast<From>(limits::min()))
-      return limits::min();
-    return std::isnan(value) ? To() : static_cast<To>(value);
-  } else {
-    return static_cast<To>(value);
-  }
-}
 
 template <class From, class To>
 void copy_rows(const From* from, const view& source, To* to, const view& target) {

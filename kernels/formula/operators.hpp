@@ -4,6 +4,7 @@
 #include "formula/types.hpp"
 
 #include <tilia/lowering/node.hpp>
+#include <tilia/lowering/numbers.hpp>
 
 #include <array>
 #include <cmath>
@@ -42,29 +43,12 @@ template <class Host> struct operator_row {
 };
 template <class Host> operator_row(operator_text, Host) -> operator_row<Host>;
 
-/// Integers as unsigned, so that their arithmetic wraps.
-template <class T> auto wrapping(T x) {
-  if constexpr (std::is_integral_v<T>)
-    return static_cast<std::make_unsigned_t<T>>(x);
-  else
-    return x;
-}
-
 /// The textbook product, which std::complex follows by a slow search for infinities.
 template <class T> auto times(T a, T b) {
   if constexpr (is_complex<T>)
     return T(a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real());
   else
     return wrapping(a) * wrapping(b);
-}
-
-/// A kernel cannot throw, so the integer divisions that would trap are given values.
-template <class T> auto quotient(T a, T b) {
-  if constexpr (std::is_integral_v<T>) {
-    if (b == 0 || (std::is_signed_v<T> && b == T(-1)))
-      return times(a, b);
-  }
-  return wrapping(a / b);
 }
 
 template <class T> bool is_nan(T x) { return x != x; } // NOLINT(misc-redundant-expression)

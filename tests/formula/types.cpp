@@ -109,4 +109,26 @@ BOOST_AUTO_TEST_CASE(a_device_without_double_says_so) {
   BOOST_TEST(holds(x, {0.5, 1}));
 }
 
+BOOST_AUTO_TEST_CASE(a_wide_integer_is_rounded_once_to_a_short_float) {
+  constexpr std::int64_t above_a_tie = (1LL << 60) + (1LL << 52) + 1;
+  on_host_and_device([] {
+    vector<bfloat16> x = vector<std::int64_t>{above_a_tie, -above_a_tie, 0};
+    x(2) = std::uint64_t{above_a_tie};
+    BOOST_TEST(holds(vector<float>(x), {0x1.02p60F, -0x1.02p60F, 0x1.02p60F}));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(one_element_converts_and_divides_as_a_formula_does) {
+  constexpr int highest = std::numeric_limits<int>::max();
+  vector<int> x(7, 1e20);
+  const vector<double> d{-1e20};
+  x(1) = std::nan("");
+  x(2) = d(0);
+  x(3) *= 1e9;
+  x(4) /= 0;
+  x(5)++;
+  x(6) = tilia::scalar<int>(1e20);
+  BOOST_TEST(holds(x, {highest, 0, ~highest, highest, 0, ~highest, highest}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
