@@ -121,6 +121,10 @@ public:
   }
 
 private:
+  template <class Number,
+            detail::if_narrower<Number, typename detail::element_value<T>::readable> = 0>
+  element_reference(Number);
+
   T now() const { return detail::read_element<T>(*memory_, position_); }
   template <class U> element_reference store(const U& value) {
     static_assert(detail::is_complex<T> || !detail::is_complex<U>,

@@ -16,6 +16,18 @@ template <class T> struct plain { using type = T; };
 template <class T> struct plain<element_reference<T>> { using type = T; };
 template <class T> using plain_t = typename plain<T>::type;
 
+template <class Number, class T> constexpr bool narrows() {
+  if constexpr (std::is_arithmetic_v<Number> && std::is_arithmetic_v<T>)
+    return !std::is_same_v<std::common_type_t<Number, T>, Number>;
+  else
+    return false;
+}
+
+/// For a private constructor, never defined, of a class that converts to T. In `c ? x(i) : 0`, C++
+/// would convert the element to the other arm's type, and truncate it. With a conversion each way,
+/// it refuses the line.
+template <class Number, class T> using if_narrower = std::enable_if_t<narrows<Number, T>(), int>;
+
 /// Any integer of up to 64 bits, signed or not.
 struct whole_number {
   std::uint64_t magnitude;
@@ -90,6 +102,8 @@ public:
   residue inverse() const;
 
 private:
+  template <class Number, detail::if_narrower<Number, std::int64_t> = 0> residue(Number);
+
   friend constexpr residue detail::reduced_residue(std::uint64_t value, std::uint64_t p);
   friend constexpr std::uint64_t detail::modulus_or_zero(const residue& x);
 

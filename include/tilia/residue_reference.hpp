@@ -52,6 +52,8 @@ public:
   }
 
 private:
+  template <class Number, detail::if_narrower<Number, std::int64_t> = 0> residue_reference(Number);
+
   const detail::handle* matrix_;
   detail::index position_;
 };

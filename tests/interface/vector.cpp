@@ -116,4 +116,11 @@ BOOST_AUTO_TEST_CASE(wrong_sizes_and_indices_are_refused_and_change_nothing) {
   BOOST_TEST((holds(a, {{1, 2}, {3, 4}}) && holds(x, {1, 2, 3})));
 }
 
+BOOST_AUTO_TEST_CASE(an_element_is_an_arm_of_a_conditional_only_beside_a_type_that_holds_it) {
+  tilia::vector<float> x{0.75, -1.5, 2.5, 3e10F};
+  for (std::size_t i = 0; i < x.size(); ++i)
+    x(i) = x(i) > 0 ? x(i) : 0.F;
+  BOOST_TEST(holds(x, {0.75, 0, 2.5, 3e10F}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -43,5 +43,12 @@ void misuse(tilia::matrix<float>& a, const tilia::matrix<float>& fixed) {
   norm_frobenius(tilia::matrix<tilia::residue>());
 #elif CASE == 19 // cast other numbers to one
   tilia::residue() * 2.0;
+#elif CASE == 20 // different types|is ambiguous
+  a(0, 0) = a(0, 1) > 0 ? a(0, 1) : 0;
+#elif CASE == 21 // different types|is ambiguous
+  a(0, 0) = a(0, 1) > 0 ? 2 * sum(a) : 0;
+#elif CASE == 22 // different types|is ambiguous
+  tilia::vector<double> precise(1);
+  a(0, 0) = a(0, 1) > 0 ? 0.F : precise(0);
 #endif
 }

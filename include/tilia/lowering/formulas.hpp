@@ -44,6 +44,9 @@ public:
   }
 
 private:
+  template <class Number, if_narrower<Number, std::conditional_t<Rank == 0, Result, void>> = 0>
+  unary(Number);
+
   E operand_;
 };
 
@@ -76,6 +79,9 @@ public:
   }
 
 private:
+  template <class Number, if_narrower<Number, std::conditional_t<Rank == 0, T, void>> = 0>
+  binary(Number);
+
   L left_;
   R right_;
 };
