@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <type_traits>
 
 namespace tilia {
 
@@ -93,6 +94,10 @@ public:
   void resize(std::size_t rows, std::size_t columns, bool preserve = true) {
     this->reshape(rows, columns, preserve);
   }
+  template <class Value, std::enable_if_t<!std::is_same_v<Value, bool>, int> = 0>
+  void resize(std::size_t, std::size_t, Value) = delete; // it takes no value for new entries
+  template <class Flag, std::enable_if_t<std::is_same_v<Flag, bool>, int> = 0>
+  void resize(std::size_t, Flag) = delete; // give both sizes
 };
 
 template <class T> matrix(std::size_t, std::size_t, T) -> matrix<T>;

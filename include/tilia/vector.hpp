@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <type_traits>
 
 namespace tilia {
 
@@ -59,6 +60,8 @@ public:
 
   /// Changes the size. New entries are zero, and so are the old ones unless `preserve`.
   void resize(std::size_t size, bool preserve = true) { this->reshape(size, 1, preserve); }
+  template <class Value, std::enable_if_t<!std::is_same_v<Value, bool>, int> = 0>
+  void resize(std::size_t, Value) = delete; // it takes no value for new entries
 };
 
 template <class T> vector(std::size_t, T) -> vector<T>;

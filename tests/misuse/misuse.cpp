@@ -50,5 +50,11 @@ void misuse(tilia::matrix<float>& a, const tilia::matrix<float>& fixed) {
 #elif CASE == 22 // different types|is ambiguous
   tilia::vector<double> precise(1);
   a(0, 0) = a(0, 1) > 0 ? 0.F : precise(0);
+#elif CASE == 23 // takes no value for new entries
+  tilia::vector<float>(3).resize(5, 0.0);
+#elif CASE == 24 // takes no value for new entries
+  a.resize(5, 5, 0);
+#elif CASE == 25 // takes no value for new entries
+  tilia::ublas::vector<float>(3).resize(5, 0.0);
 #endif
 }

@@ -150,6 +150,8 @@ public:
     if (rows != this->size1() || columns != this->size2())
       this->reshape(rows, columns, preserve);
   }
+  template <class Value, std::enable_if_t<std::is_floating_point_v<Value>, int> = 0>
+  void resize(std::size_t, std::size_t, Value) = delete; // it takes no value for new entries
   T& insert_element(std::size_t i, std::size_t j, const T& value) { return (*this)(i, j) = value; }
   void erase_element(std::size_t i, std::size_t j) { (*this)(i, j) = T(); }
 };
@@ -173,6 +175,8 @@ public:
     if (size != this->size())
       this->reshape(size, 1, preserve);
   }
+  template <class Value, std::enable_if_t<std::is_floating_point_v<Value>, int> = 0>
+  void resize(std::size_t, Value) = delete; // it takes no value for new entries
   T& insert_element(std::size_t i, const T& value) { return (*this)(i) = value; }
   void erase_element(std::size_t i) { (*this)(i) = T(); }
 };

@@ -210,6 +210,8 @@ public:
   void resize(vcl_size_t size, const context& /*where*/, bool preserve = true) {
     resize(size, preserve);
   }
+  template <class Value, std::enable_if_t<std::is_floating_point_v<Value>, int> = 0>
+  void resize(vcl_size_t, Value) = delete; // it takes no value for new entries
 };
 
 /// A whole matrix. The alignment is ignored.
@@ -239,6 +241,8 @@ public:
   void resize(vcl_size_t rows, vcl_size_t columns, bool preserve = true) {
     this->reshape(rows, columns, preserve);
   }
+  template <class Value, std::enable_if_t<std::is_floating_point_v<Value>, int> = 0>
+  void resize(vcl_size_t, vcl_size_t, Value) = delete; // it takes no value for new entries
 
 private:
   static tilia::detail::user_matrix dense(const T* memory, vcl_size_t rows, vcl_size_t columns) {
