@@ -82,6 +82,25 @@ void resize(handle& matrix, std::size_t rows, std::size_t columns, old_values ol
   matrix = std::move(resized);
 }
 
+void swap_entries(const handle& owner, const view& part, const handle& other_owner,
+                  const view& other_part) {
+  if (part.size != other_part.size)
+    throw shape_error(fmt::format(
+        "swap: one is {}x{} and the other is {}x{}; a view keeps its size", part.size.rows,
+        part.size.columns, other_part.size.rows, other_part.size.columns));
+  check_writable("swap", part);
+  check_writable("swap", other_part);
+  // In the other's type, so that whatever the last assignment could refuse is refused first.
+  handle old = allocate(other_part.type, extent{}, runs_along_rows(part));
+  old.modulus = other_owner.modulus;
+  node own = load_of(owner, part);
+  assign(old, own);
+  node other = load_of(other_owner, other_part);
+  assign(owner, part, other);
+  node kept = load_of(old, old.whole);
+  assign(other_owner, other_part, kept);
+}
+
 handle expose(const user_matrix& matrix) {
   view whole{nullptr, matrix.type,       checked_size(matrix.type, matrix.rows, matrix.columns),
              0,       matrix.row_stride, matrix.column_stride};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilia/lowering/refusals.hpp>
 #include <tilia/lowering/view.hpp>
 
 namespace tilia::detail {
@@ -19,8 +20,5 @@ bool may_overlap(const view& a, const view& b);
 
 /// Whether two entries of the view are the same element.
 bool overlaps_itself(const view& v);
-
-/// Throws `shape_error` if that is so of a view that `function` is to write.
-void check_writable(const char* function, const view& destination);
 
 } // namespace tilia::detail

@@ -189,4 +189,13 @@ BOOST_AUTO_TEST_CASE(viennacls_lu_refuses_what_needs_pivots) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_vector_that_cannot_swap_with_a_range_keeps_its_entries) {
+  viennacl::vector<float> a = vector<float>{1, 2, 3};
+  viennacl::vector<float> b = vector<float>{4, 5, 6};
+  auto of_b = project(b, viennacl::range(0, 2));
+  BOOST_CHECK_THROW(a.swap(of_b), tilia::shape_error);
+  BOOST_CHECK_THROW(a.fast_swap(of_b), tilia::shape_error);
+  BOOST_TEST(holds(vector<float>(a), {1, 2, 3}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -97,4 +97,15 @@ BOOST_AUTO_TEST_CASE(bad_views_are_refused_and_change_nothing) {
   BOOST_TEST(holds(a, before));
 }
 
+BOOST_AUTO_TEST_CASE(a_refused_swap_or_rotation_changes_nothing) {
+  tilia::matrix<float> m{{1, 2.5}, {3, 4}};
+  tilia::vector<float> y{8, 9};
+  BOOST_CHECK_EXCEPTION(swap(row(m, 0), subslice(y, 0, 0, 2)), tilia::shape_error, says("swap: "));
+  BOOST_CHECK_THROW(plane_rotation(subslice(y, 0, 0, 2), row(m, 0), 0, 1), tilia::shape_error);
+  tilia::vector<tilia::residue> r({1, 2}, tilia::modulus(7));
+  BOOST_CHECK_THROW(swap(row(m, 0), subrange(r, 0, 2)), tilia::modulus_error);
+  BOOST_TEST(holds(m, {{1, 2.5}, {3, 4}}));
+  BOOST_TEST(holds(y, {8, 9}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

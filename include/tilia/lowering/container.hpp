@@ -22,13 +22,10 @@ public:
 
   /// Exchanges sizes and entries. Between whole matrices of one layout it copies nothing.
   void swap(E& other) {
-    if (can_exchange(other)) {
+    if (can_exchange(other))
       exchange(other);
-      return;
-    }
-    const E old = (*this)();
-    take(other);
-    other.take(old);
+    else
+      swap_by_copying(other);
   }
   friend void swap(E& a, E& b) { a.swap(b); }
 
@@ -81,6 +78,16 @@ protected:
     assign(*handle_, lowered<Source>(source).root());
   }
 
+  void swap_by_copying(E& other) {
+    if (this->shape() == other.shape() || is_fixed() || other.is_fixed()) {
+      swap_entries(owner(), resolve(), other.owner(), other.resolve());
+      return;
+    }
+    const E old = (*this)();
+    take(other);
+    other.take(old);
+  }
+
   void reshape(std::size_t rows, std::size_t columns, bool preserve) {
     resize(*handle_, rows, columns, preserve ? old_values::keep : old_values::discard);
   }
@@ -97,9 +104,10 @@ private:
       : container(0, Rank == 1 ? 1 : 0, order, like.home(),
                   like.handle_->hold == tenure::fixed ? tenure::stable : like.handle_->hold) {}
 
+  bool is_fixed() const { return handle_->hold == tenure::fixed; }
+
   bool can_exchange(const container& other) const {
-    return handle_->hold != tenure::fixed && other.handle_->hold != tenure::fixed &&
-           handle_->order == other.handle_->order;
+    return !is_fixed() && !other.is_fixed() && handle_->order == other.handle_->order;
   }
 
   void exchange(container& other) noexcept {

@@ -83,6 +83,10 @@ void assign(handle& destination, node& value);
 /// Assigns to a part of `owner`, which must have the size of the expression.
 void assign(const handle& owner, const view& destination, node& root);
 
+/// Exchanges the entries of two parts of one size. If either is refused, neither changes.
+void swap_entries(const handle& owner, const view& part, const handle& other_owner,
+                  const view& other_part);
+
 /// Gives a matrix a new size, with zeros wherever no old entry is kept.
 void resize(handle& matrix, std::size_t rows, std::size_t columns, old_values old);
 

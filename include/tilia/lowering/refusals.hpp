@@ -12,6 +12,9 @@ namespace tilia::detail {
 /// Throws `shape_error` if a matrix has more entries than its target can ever hold.
 void check_room(extent size, std::size_t most_entries);
 
+/// Throws `shape_error` if two entries of a view that `function` is to write are one element.
+void check_writable(const char* function, const view& destination);
+
 /// Throws `error` if it is negative.
 std::uint64_t checked_exponent(whole_number exponent);
 

@@ -94,13 +94,11 @@ public:
     static_assert(!std::is_const_v<typename std::decay_t<Other>::element>,
                   "tilia: a view of something const cannot be assigned to");
     check_assignment<value_t<Other>, Rank, stored_part>();
-    handle old = allocate(type_of<value_t<E>>(), 0, 0, layout::row_major);
-    assign(old, lowered<stored_part>(*this).root());
-    take(other);
-    node source = load_of(old, old.whole);
-    assign(other.owner(), other.resolve(), source);
+    check_assignment<value_t<E>, Rank, std::decay_t<Other>>();
+    static_assert(!std::is_const_v<typename E::element>,
+                  "tilia: a view of something const cannot be assigned to");
+    swap_entries(owner(), resolve(), other.owner(), other.resolve());
   }
-  // More specialised than std::swap, which would copy one view's entries over the other's.
   friend void swap(stored_part& a, stored_part& b) { a.swap(b); }
 
   view resolve() const {

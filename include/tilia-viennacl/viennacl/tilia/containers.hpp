@@ -106,11 +106,7 @@ public:
   }
 
   /// Exchanges entries and not storage, so that ranges see it.
-  void swap(dense_base& other) {
-    const dense_base old = *this;
-    *this = other;
-    other = old;
-  }
+  void swap(dense_base& other) { this->swap_by_copying(other); }
   void fast_swap(dense_base& other) { base::swap(other); }
 
   iterator begin() { return {this, 0}; }
