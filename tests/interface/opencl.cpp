@@ -198,4 +198,23 @@ BOOST_AUTO_TEST_CASE(a_vector_that_cannot_swap_with_a_range_keeps_its_entries) {
   BOOST_TEST(holds(vector<float>(a), {1, 2, 3}));
 }
 
+BOOST_AUTO_TEST_CASE(std_swap_exchanges_the_entries_of_every_kind_of_view) {
+  const auto check = [](const auto& whole, auto first, auto second) {
+    std::swap(first, second);
+    BOOST_TEST(holds(vector<float>(whole), {3, 4, 1, 2}));
+    using std::swap;
+    swap(first, second);
+    BOOST_TEST(holds(vector<float>(whole), {1, 2, 3, 4}));
+  };
+  const tilia::range front(0, 2);
+  const tilia::range back(2, 4);
+  vector<float> own{1, 2, 3, 4};
+  check(own, project(own, front), project(own, back));
+  tilia::ublas::vector<float> converted = own;
+  using proxy = tilia::ublas::vector_range<decltype(converted)>;
+  check(converted, proxy(converted, front), proxy(converted, back));
+  viennacl::vector<float> vienna = own;
+  check(vienna, project(vienna, front), project(vienna, back));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

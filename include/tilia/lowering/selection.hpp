@@ -130,3 +130,15 @@ template <int Rank, class E, class Selector> auto part_of(E& operand, Selector s
 }
 
 } // namespace tilia::detail
+
+namespace std {
+
+/// The general std::swap would copy one view's entries over the other's. Making it fail to compile
+/// would mean that no view could be moved or returned.
+template <class E, class Selector, int Rank>
+void swap(tilia::detail::stored_part<E, Selector, Rank>& a,
+          tilia::detail::stored_part<E, Selector, Rank>& b) {
+  a.swap(b);
+}
+
+} // namespace std

@@ -250,3 +250,14 @@ template <class V> using vector_range = named_view<V, detail::slices, 1>;
 template <class V> using vector_slice = vector_range<V>;
 
 } // namespace tilia::ublas
+
+namespace std {
+
+/// Exchanges the entries, as for any view.
+template <class M, class Selector, int Rank>
+void swap(tilia::ublas::named_view<M, Selector, Rank>& a,
+          tilia::ublas::named_view<M, Selector, Rank>& b) {
+  a.swap(b);
+}
+
+} // namespace std

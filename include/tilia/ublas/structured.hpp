@@ -236,3 +236,14 @@ template <class M> struct banded_adaptor : structured_matrix<view_of_all<M>, str
 template <class M> using diagonal_adaptor = banded_adaptor<M>;
 
 } // namespace tilia::ublas
+
+namespace std {
+
+/// Adaptors cannot be swapped, and the general std::swap would copy one's entries over the other's.
+template <class M, class Tag, tilia::ublas::structure_kind Kind>
+void swap(tilia::ublas::half_adaptor<M, Tag, Kind>&,
+          tilia::ublas::half_adaptor<M, Tag, Kind>&) = delete;
+template <class M>
+void swap(tilia::ublas::banded_adaptor<M>&, tilia::ublas::banded_adaptor<M>&) = delete;
+
+} // namespace std

@@ -324,3 +324,13 @@ using tilia::finish; // NOLINT(misc-unused-using-decls)
 }
 
 } // namespace viennacl
+
+namespace std {
+
+/// Exchanges the entries, as for any view.
+template <class T, int Rank>
+void swap(viennacl::dense_part<T, Rank>& a, viennacl::dense_part<T, Rank>& b) {
+  a.swap(b);
+}
+
+} // namespace std
