@@ -9,7 +9,7 @@
 #include "runtime/context.hpp"
 #include "runtime/driver_check.hpp"
 
-#include <CL/cl.h>
+#include <viennacl/vector.hpp>
 
 #include <functional>
 #include <list>
@@ -279,4 +279,14 @@ BOOST_AUTO_TEST_CASE(a_gpu_that_shares_memory_gets_no_gaps_to_write_and_the_real
     read_only[made.first] = made.read_only;
   BOOST_TEST(read_only.count(target.data()) == 0U);
   BOOST_TEST(read_only.at(source.data()));
+}
+
+BOOST_AUTO_TEST_CASE(moving_a_container_over_the_users_memory_may_throw) {
+  const tilia::scoped_device scope(real_device());
+  std::vector<float> memory(200000, 3);
+  viennacl::vector<float> over(memory.data(), viennacl::MAIN_MEMORY, 100000, 0, 2);
+  layer::fail(layer::call::launch, 0, CL_OUT_OF_RESOURCES);
+  BOOST_CHECK_THROW(viennacl::vector<float>{std::move(over)}, tilia::device_error);
+  layer::stop_failing();
+  static_assert(std::is_nothrow_move_constructible_v<matrix<float>>);
 }

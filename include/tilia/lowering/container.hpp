@@ -48,12 +48,14 @@ protected:
     static_assert(is_residue<T>, "tilia: only residues have a modulus");
     handle_->home = home;
   }
+  /// An empty container like another. A copy of a view is a matrix of its own.
+  container(layout order, const container& like)
+      : container(0, Rank == 1 ? 1 : 0, order, like.home(),
+                  like.handle_->hold == tenure::fixed ? tenure::stable : like.handle_->hold) {}
   container(const container& other) : container(other.handle_->order, other) { take(other()); }
+  /// Not for a class whose storage may be fixed, which is not its own to give.
   container(container&& other) noexcept : container(other.handle_->order, other) {
-    if (other.handle_->hold == tenure::fixed) // its storage is not its own to give
-      take(other());
-    else
-      std::swap(*handle_, *other.handle_);
+    std::swap(*handle_, *other.handle_);
   }
   container& operator=(const container& other) {
     if (this != &other)
@@ -99,11 +101,6 @@ protected:
   }
 
 private:
-  /// An empty container like another. A copy of a view is a matrix of its own.
-  container(layout order, const container& like)
-      : container(0, Rank == 1 ? 1 : 0, order, like.home(),
-                  like.handle_->hold == tenure::fixed ? tenure::stable : like.handle_->hold) {}
-
   bool is_fixed() const { return handle_->hold == tenure::fixed; }
 
   bool can_exchange(const container& other) const {

@@ -100,6 +100,16 @@ public:
     *this = source;
   }
 
+  dense_base(const dense_base&) = default;
+  // NOLINTBEGIN(performance-noexcept-move-constructor): another's storage is copied, by a device
+  dense_base(dense_base&& other) : base(other.owner().order, other), pitch_(0) {
+    base::operator=(std::move(other));
+  }
+  dense_base& operator=(dense_base&&) = default;
+  // NOLINTEND(performance-noexcept-move-constructor)
+  dense_base& operator=(const dense_base&) = default;
+  ~dense_base() = default;
+
   template <class E> dense_base& operator=(const tilia::expression<E, Rank>& source) {
     this->take(source());
     return *this;
