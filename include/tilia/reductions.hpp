@@ -1,5 +1,6 @@
 // Reductions take any expression, and do not form it. Those that give one number are queued at
 // once and give a `scalar`; the others are lazy. A NaN among the entries makes the result NaN.
+// Sums, inner products and norms of integers are taken in 64 bits.
 #pragma once
 
 #include <tilia/functions.hpp>
@@ -7,6 +8,7 @@
 #include <tilia/views.hpp>
 
 #include <cstddef>
+#include <cstdint>
 
 namespace tilia {
 
@@ -29,22 +31,43 @@ template <class E> auto largest_of(const E& e) {
   return reduced<operation::largest, value_t<E>>(e);
 }
 
+/// The magnitudes of the entries, in a type that holds that of the lowest integer too.
+template <class E> auto magnitudes_of(const E& e) {
+  using T = sized_t<value_t<E>>;
+  if constexpr (!std::is_integral_v<T>)
+    return element_abs(e);
+  else if constexpr (sizeof(T) < 8)
+    return apply_in<operation::abs, summed_t<T>>(e);
+  else
+    return element_cast<std::uint64_t>(element_abs(e));
+}
+
 } // namespace detail
 
 /// The sum of all the entries.
 template <class E, int Rank> auto sum(const expression<E, Rank>& e) {
-  return detail::reduced<detail::operation::sum, detail::promoted_t<detail::value_t<E>>>(e());
+  return detail::reduced<detail::operation::sum, detail::summed_t<detail::value_t<E>>>(e());
 }
 
 /// The sum of `left(i) * right(i)`. As in uBLAS, neither is conjugated.
 template <class L, class R>
 auto inner_prod(const vector_expression<L>& left, const vector_expression<R>& right) {
-  return sum(element_prod(left, right));
+  using A = detail::value_t<L>;
+  using B = detail::value_t<R>;
+  if constexpr (std::is_integral_v<A> && std::is_integral_v<B>) {
+    constexpr bool is_signed =
+        (std::is_signed_v<A> || std::is_signed_v<B>)&&sizeof(A) < 8 && sizeof(B) < 8;
+    using type =
+        std::conditional_t<is_signed, std::int64_t, detail::summed_t<detail::promoted_t<A, B>>>;
+    return sum(detail::apply_in<detail::operation::multiply, type, 1>(left(), right()));
+  } else {
+    return sum(element_prod(left, right));
+  }
 }
 
 /// The vector of the sums of the rows.
 template <class E> auto row_sum(const matrix_expression<E>& e) {
-  using type = detail::promoted_t<detail::value_t<E>>;
+  using type = detail::summed_t<detail::value_t<E>>;
   return detail::unary<detail::operation::sum, detail::captured_t<const E>, type, type, 1>(
       e().capture());
 }
@@ -63,14 +86,16 @@ template <class E, int Rank, detail::unless_ublas<E> = 0> auto max(const express
 }
 
 /// The sum of a vector's magnitudes, or the largest such sum of a matrix's columns.
-template <class E> auto norm_1(const vector_expression<E>& e) { return sum(element_abs(e)); }
+template <class E> auto norm_1(const vector_expression<E>& e) {
+  return sum(detail::magnitudes_of(e()));
+}
 template <class E> auto norm_1(const matrix_expression<E>& e) {
-  return detail::largest_of(column_sum(element_abs(e)));
+  return detail::largest_of(column_sum(detail::magnitudes_of(e())));
 }
 
 /// The largest magnitude in a vector, or the largest sum of magnitudes in a row of a matrix.
 template <class E> auto norm_inf(const vector_expression<E>& e) {
-  return detail::largest_of(element_abs(e));
+  return detail::largest_of(detail::magnitudes_of(e()));
 }
 template <class E> auto norm_inf(const matrix_expression<E>& e) { return norm_1(trans(e())); }
 
@@ -98,14 +123,14 @@ template <class E> auto index_norm_inf(const vector_expression<E>& e) {
 
 /// The vector whose entry i is the sum of entries 0 to i.
 template <class E> auto inclusive_scan(const vector_expression<E>& e) {
-  return detail::apply_in<detail::operation::inclusive_scan,
-                          detail::promoted_t<detail::value_t<E>>>(e());
+  return detail::apply_in<detail::operation::inclusive_scan, detail::summed_t<detail::value_t<E>>>(
+      e());
 }
 
 /// The vector whose entry i is the sum of the entries before i.
 template <class E> auto exclusive_scan(const vector_expression<E>& e) {
-  return detail::apply_in<detail::operation::exclusive_scan,
-                          detail::promoted_t<detail::value_t<E>>>(e());
+  return detail::apply_in<detail::operation::exclusive_scan, detail::summed_t<detail::value_t<E>>>(
+      e());
 }
 
 } // namespace tilia

@@ -102,7 +102,10 @@ template <class L, class R> auto prec_inner_prod(const L& left, const R& right) 
 }
 
 template <class E> auto norm_2_square(const vector_expression<E>& x) {
-  return sum(real(element_prod(x, conj(x))));
+  if constexpr (detail::is_complex<detail::value_t<E>>)
+    return sum(real(element_prod(x, conj(x))));
+  else
+    return inner_prod(x, x);
 }
 
 /// x·A = b, for a row vector.

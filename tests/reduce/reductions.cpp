@@ -162,4 +162,24 @@ BOOST_AUTO_TEST_CASE(a_scalar_stays_on_the_device_until_it_is_read) {
   BOOST_TEST(x(0) == 0.001F);
 }
 
+BOOST_AUTO_TEST_CASE(integers_are_reduced_in_64_bits) {
+  static constexpr int lowest = std::numeric_limits<int>::min();
+  BOOST_TEST(sum(matrix<std::uint8_t>(2160, 11520, 200)).value() == 4976640000);
+  on_host_and_device([] {
+    const vector<short> x(1000, 2000);
+    BOOST_TEST(inner_prod(x, x).value() == 4000000000);
+    const vector<int> y{lowest, 5};
+    BOOST_TEST(norm_inf(y).value() == 2147483648);
+    BOOST_TEST(norm_1(y).value() == 2147483653);
+    BOOST_TEST(inner_prod(y, vector<unsigned>{2, 0}).value() == -4294967296);
+    const matrix<int> a(2, 2, lowest);
+    BOOST_TEST(norm_1(a).value() == 4294967296);
+    BOOST_TEST(norm_inf(a).value() == 4294967296);
+    BOOST_TEST(row_sum(a)(1) == -4294967296);
+    BOOST_TEST(inclusive_scan(row(a, 0))(1) == -4294967296);
+    const vector<std::int64_t> wide{std::numeric_limits<std::int64_t>::min(), 5};
+    BOOST_TEST(norm_inf(wide).value() == 1ULL << 63);
+  });
+}
+
 BOOST_AUTO_TEST_SUITE_END()

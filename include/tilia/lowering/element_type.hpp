@@ -82,6 +82,13 @@ template <class A, class B> struct promotion<A, B, true> {
 /// The type in which arithmetic on A and B is done: C++'s own, taken part by part.
 template <class A, class B = A> using promoted_t = typename promotion<A, B>::type;
 
+/// The type in which entries T are summed: 64 bits for integers.
+template <class T>
+using summed_t = std::conditional_t<
+    std::is_integral_v<T>,
+    std::conditional_t<std::is_signed_v<promoted_t<T>>, std::int64_t, std::uint64_t>,
+    promoted_t<T>>;
+
 template <class T> struct sized {
   static_assert(!is_residue<T>, "tilia: residues have no size or order, so this is not for them; "
                                 "element_cast<std::int64_t>() gives their values");
