@@ -1,5 +1,6 @@
 // Functions of each entry. They apply to matrices, vectors and scalars alike, and fuse with
-// whatever is around them. The mathematical ones take integers as double.
+// whatever is around them. The mathematical ones take integers as double, except that powers
+// and roundings of integers are exact unless their value goes on into floating point.
 #pragma once
 
 #include <tilia/arithmetic.hpp>
@@ -20,6 +21,11 @@ template <operation Op, class E> auto function_of(const E& e) {
 template <operation Op, class E> auto real_function_of(const E& e) {
   check_real<value_t<E>>();
   return function_of<Op>(e);
+}
+
+template <operation Op, class E> auto rounding_of(const E& e) {
+  check_real<value_t<E>>();
+  return apply_in<Op, promoted_t<value_t<E>>>(e);
 }
 
 template <operation Op, class E> auto real_valued(const E& e) {
@@ -50,6 +56,9 @@ auto pairwise(const L& left, const R& right) {
 }
 
 template <class T> using same_t = T;
+template <class T>
+using power_t =
+    std::conditional_t<std::is_integral_v<T>, promoted_t<T, std::int64_t>, floating_t<T>>;
 template <class L, class R>
 using if_either = std::enable_if_t<is_expression<L> || is_expression<R>, int>;
 
@@ -67,10 +76,10 @@ auto element_div(const L& left, const R& right) {
   return detail::pairwise<detail::operation::divide, detail::same_t>(left, right);
 }
 
-/// The left to the power of the right.
+/// The left to the power of the right. For integers it has 64 bits.
 template <class L, class R, detail::if_either<L, R> = 0>
 auto element_pow(const L& left, const R& right) {
-  return detail::pairwise<detail::operation::pow, detail::floating_t>(left, right);
+  return detail::pairwise<detail::operation::pow, detail::power_t>(left, right);
 }
 
 /// The smaller, or NaN if either is.
@@ -186,12 +195,12 @@ template <class E, int Rank> auto element_atan(const expression<E, Rank>& e) {
 
 /// The whole number at or below.
 template <class E, int Rank> auto element_floor(const expression<E, Rank>& e) {
-  return detail::real_function_of<detail::operation::floor>(e());
+  return detail::rounding_of<detail::operation::floor>(e());
 }
 
 /// The whole number at or above.
 template <class E, int Rank> auto element_ceil(const expression<E, Rank>& e) {
-  return detail::real_function_of<detail::operation::ceil>(e());
+  return detail::rounding_of<detail::operation::ceil>(e());
 }
 
 } // namespace tilia

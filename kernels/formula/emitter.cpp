@@ -150,8 +150,8 @@ void emitter::add_to(kernel_call& call) const {
     call.define("LANES", lanes_).include("formula/lanes.cl");
   if (stores_)
     call.include("formula/result.cl");
-  if (random_)
-    call.include("formula/random.cl");
+  if (integer_functions_)
+    call.include("formula/integers.cl");
   if (short_floats_)
     call.include("formula/short_float.cl");
   if (complex_floats_)
@@ -184,9 +184,10 @@ std::string emitter::value(const node& n, body& code) {
 
 std::string emitter::apply(const node& n, body& code) {
   note_use(n.operand_type);
-  random_ = random_ || n.op == operation::random_bits;
   const type_facts& operands = facts(n.operand_type);
   const operator_text& row = text_of(n.op);
+  integer_functions_ =
+      integer_functions_ || (operands.kind == number_kind::integer && row.cost > 1);
   const bool on_vectors = code.in_lanes && row.on_vectors && operands.kind == number_kind::real;
   const std::string p = n.modulus != 0 ? modulus_name(n.modulus) : "";
   const auto operand = [&](const node* child) {

@@ -89,7 +89,7 @@ private:
   bool complex_floats_ = false;
   bool complex_doubles_ = false;
   bool short_floats_ = false;
-  bool random_ = false;
+  bool integer_functions_ = false;
   bool stores_ = false;
 };
 

@@ -107,6 +107,18 @@ void check_inside(const slice& indices, index size, std::string_view what, exten
 
 } // namespace
 
+bool take_as_real(node& n) {
+  if (is_leaf(n) || !is_integer(n.values.type) || n.modulus != 0 || n.op == operation::convert)
+    return false;
+  const bool left = take_as_real(*n.left);
+  const bool right = n.right != nullptr && take_as_real(*n.right);
+  if (!left && !right && n.op != operation::pow && n.op != operation::floor &&
+      n.op != operation::ceil)
+    return false;
+  n.operand_type = n.values.type = element_type::float64;
+  return true;
+}
+
 node combined(operation op, signature types, node& left, node* right) {
   extent size = left.values.size;
   if (op == operation::product)
@@ -120,6 +132,9 @@ node combined(operation op, signature types, node& left, node* right) {
         fmt::format("{}: the left operand is {}x{} and the right is {}x{}; they must have one size",
                     text_of(op).name, size.rows, size.columns, right->values.size.rows,
                     right->values.size.columns));
+  for (node* operand : {&left, right})
+    if (operand != nullptr && !is_integer(types.operands))
+      take_as_real(*operand);
   node made{op, types.operands, false, {nullptr, types.result, size}, &left, right, {}};
   settle_modulus(made, types);
   return made;

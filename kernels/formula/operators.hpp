@@ -53,9 +53,11 @@ template <class T> auto times(T a, T b) {
 
 template <class T> bool is_nan(T x) { return x != x; } // NOLINT(misc-redundant-expression)
 
+template <class T> bool is_negative(T x) { return !(x > 0) && x != 0; }
+
 template <class T> auto magnitude(T x) {
   if constexpr (std::is_integral_v<T>)
-    return x > 0 ? wrapping(x) : -wrapping(x);
+    return is_negative(x) ? -wrapping(x) : wrapping(x);
   else
     return std::abs(x);
 }
@@ -74,13 +76,26 @@ template <class T> T conjugate(T x) {
     return x;
 }
 
+/// integers.cl has the twin for integers, whose negative powers are rounded towards zero.
+template <class T> auto raised(T base, T exponent) {
+  if constexpr (std::is_integral_v<T>) {
+    decltype(wrapping(base)) power = !is_negative(exponent) || magnitude(base) == 1 ? 1 : 0;
+    auto square = wrapping(base);
+    for (auto bits = wrapping(exponent); bits != 0; bits >>= 1, square *= square)
+      power *= (bits & 1) != 0 ? square : 1;
+    return power;
+  } else {
+    return exponent == T() ? T(1) : std::pow(base, exponent);
+  }
+}
+
 constexpr std::uint64_t scrambled(std::uint64_t x) {
   x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
   x = (x ^ x >> 27) * 0x94d049bb133111eb;
   return x ^ x >> 31;
 }
 
-/// Output number `counter` of SplitMix64. random.cl has its twin.
+/// Output number `counter` of SplitMix64. integers.cl has its twin.
 constexpr std::uint64_t random_bits(std::uint64_t counter, std::uint64_t seed) {
   return scrambled(scrambled(seed) + (counter + 1) * 0x9e3779b97f4a7c15);
 }
@@ -131,12 +146,16 @@ inline constexpr std::tuple operator_table{
   operator_row{{operation::imag, "imag", 1, "0", "0", "({a}).y"},
                [](auto a) { return static_cast<real_t<decltype(a)>>(std::imag(a)); }},
   TILIA_COMPLEX_TOO(sqrt), TILIA_COMPLEX_TOO(exp), TILIA_COMPLEX_TOO(log), TILIA_COMPLEX_TOO(log10),
-  operator_row{{operation::pow, "element_pow", 16, "", "pow({a}, {b})", "pow_{N}({a}, {b})"},
-               [](auto a, auto b) { return b == decltype(b)() ? decltype(a)(1) : std::pow(a, b); }},
+  operator_row{{operation::pow, "element_pow", 16, "whole_power({a}, {b}, {b} < 0)", "pow({a}, {b})",
+                "pow_{N}({a}, {b})"},
+               [](auto a, auto b) { return raised(a, b); }},
   TILIA_CIRCULAR(sin), TILIA_CIRCULAR(cos), TILIA_CIRCULAR(tan),
   TILIA_COMPLEX_TOO(sinh), TILIA_COMPLEX_TOO(cosh), TILIA_COMPLEX_TOO(tanh),
   TILIA_REAL_ONLY(asin), TILIA_REAL_ONLY(acos), TILIA_REAL_ONLY(atan),
-  TILIA_REAL_ONLY(floor), TILIA_REAL_ONLY(ceil),
+  operator_row{{operation::floor, "element_floor", 16, "{a}", "floor({a})", "", true},
+               [](auto a) { return std::is_integral_v<decltype(a)> ? a : decltype(a)(std::floor(a)); }},
+  operator_row{{operation::ceil, "element_ceil", 16, "{a}", "ceil({a})", "", true},
+               [](auto a) { return std::is_integral_v<decltype(a)> ? a : decltype(a)(std::ceil(a)); }},
   // The rest serve triangles, the operands that take no storage, and norms that are taken in parts.
   operator_row{{operation::is_zero, "is_zero", 1, "{a} == 0", "", ""},
                [](auto a) { return decltype(a)(a == 0); }},

@@ -61,6 +61,10 @@ template <class Test> bool all_storage(const node& root, Test test) {
       root, [&](const node& n) { return n.op == operation::load && !test(*n.values.memory); });
 }
 
+/// For a value that goes on into floating point. Its powers and roundings of integers, and the
+/// arithmetic on those, are then in double, so that 10⁻¹ is 0.1. False if it has none.
+bool take_as_real(node& n);
+
 inline index count_of(extent size) { return size.rows * size.columns; }
 
 inline std::size_t bytes_of(const view& v) {

@@ -8,6 +8,8 @@
 namespace tilia::detail {
 conformed::conformed(const handle& destination, node& value) : root_(&value) {
   if (destination.modulus == 0 && destination.whole.type != element_type::residue) {
+    if (!is_integer(destination.whole.type))
+      take_as_real(value);
     check_range(destination.whole.type, value);
     return;
   }
