@@ -148,4 +148,19 @@ BOOST_AUTO_TEST_CASE(powers_and_roundings_of_integers_are_exact) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_factor_that_float_cannot_hold_keeps_its_value) {
+  const auto is_near = [](auto found, double expected) {
+    return std::abs(double{found} / expected - 1) < 1e-6;
+  };
+  on_host_and_device([&] {
+    const vector<float> quotient = vector<float>{3e30F, 0} / 1e40;
+    BOOST_TEST((is_near(quotient(0), 3e-10) && quotient(1) == 0));
+    const vector<float> product = vector<float>{1e-30F, 0} * 1e40;
+    BOOST_TEST((is_near(product(0), 1e10) && product(1) == 0));
+    BOOST_TEST(is_near((1e-50 * vector<float>{1e30F})(0), 1e-20));
+    BOOST_TEST(is_near(element_div(1e40, vector<bfloat16>{0x1p100})(0), 1e40 * 0x1p-100));
+    BOOST_TEST(is_near((std::complex(0., 1e40) * vector<float>{1e-30F})(0).imag(), 1e10));
+  });
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -5,28 +5,59 @@
 #include <tilia/expression.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace tilia::detail {
 
-/// A plain number in a formula.
-template <class T> class literal : public formula<literal<T>, T, 0> {
+/// A plain number in a formula. One that is given in double and taken as float stays a double if
+/// float cannot hold it, since its product with an entry may still be a float.
+template <class T, class Given = T> class literal : public formula<literal<T, Given>, T, 0> {
 public:
   static constexpr std::size_t node_count = 1;
 
-  explicit literal(T value) : value_(value) {}
+  explicit literal(Given value) : value_(value) {}
   void lower(node* slots) const {
-    *slots = constant_node(type_of<T>(), {1, 1}, constant_of(value_));
+    if (stays_double())
+      *slots = constant_node(type_of<Given>(), {1, 1}, constant_of(value_));
+    else
+      *slots = constant_node(type_of<T>(), {1, 1}, constant_of(static_cast<T>(value_)));
+  }
+
+  bool stays_double() const {
+    if constexpr (std::is_same_v<T, Given>)
+      return false;
+    else
+      return is_beyond_float(std::real(value_)) || is_beyond_float(std::imag(value_));
   }
 
 private:
-  T value_;
+  static bool is_beyond_float(double x) {
+    return x != 0 && std::isfinite(x) && !std::isnormal(static_cast<float>(x));
+  }
+
+  Given value_;
 };
+
+template <class T> literal(T) -> literal<T>;
+
+template <class E> constexpr bool may_stay_double = false;
+template <class T, class Given>
+constexpr bool may_stay_double<literal<T, Given>> = !std::is_same_v<T, Given>;
+
+template <class E> bool stays_double(const E& e) {
+  if constexpr (may_stay_double<E>)
+    return e.stays_double();
+  else
+    return false;
+}
 
 /// `number` as an operand beside the expression E.
 template <class E, class Number> auto literal_beside(const Number& number) {
   using type = number_beside_t<number_t<Number>, value_t<E>, rank_of<E>>;
-  return literal<type>(static_cast<type>(number_of(number)));
+  using given =
+      std::conditional_t<std::is_same_v<real_t<number_t<Number>>, double>, number_t<Number>, type>;
+  return literal<type, given>(static_cast<given>(number_of(number)));
 }
 
 /// An operation on one operand, which is first converted to Operand.
@@ -57,7 +88,8 @@ template <operation Op, class L, class R, class T = promoted_t<value_t<L>, value
 class binary : public formula<binary<Op, L, R, T, Rank>, T, Rank> {
 public:
   using dialect = dialect_t<L, R>;
-  static constexpr std::size_t node_count = 1 + L::node_count + R::node_count;
+  static constexpr bool may_widen = may_stay_double<L> || may_stay_double<R>;
+  static constexpr std::size_t node_count = (may_widen ? 2 : 1) + L::node_count + R::node_count;
 
   binary(L left, R right) : left_(std::move(left)), right_(std::move(right)) {}
 
@@ -74,6 +106,14 @@ public:
       const extent size{left.values.size.rows, right.values.size.rows};
       select(left, {size, {}, {1, 0}, {}});
       select(right, {size, {}, {}, {1, 0}});
+    }
+    if constexpr (may_widen) {
+      if (stays_double(left_) || stays_double(right_)) {
+        constexpr element_type wide = type_of<promoted_t<T, double>>();
+        node& result = slots[node_count - 1] = combined(Op, {wide, wide}, left, &right);
+        *slots = combined(operation::convert, {type_of<T>(), type_of<T>()}, result);
+        return;
+      }
     }
     *slots = combined(Op, {type_of<T>(), type_of<T>()}, left, &right);
   }
