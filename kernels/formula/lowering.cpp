@@ -32,6 +32,17 @@ extent batch_size(extent left, extent right) {
   return {left.rows, right.columns};
 }
 
+/// Turns a complex product or quotient with a real factor into the operation for that.
+void keep_factor_real(node& n) {
+  const auto is_real = [](const node* operand) { return parts_of(operand->values.type) == 1; };
+  if (n.op == operation::multiply && is_real(n.right))
+    std::swap(n.left, n.right);
+  if (n.op == operation::multiply && is_real(n.left))
+    n.op = operation::scale;
+  else if (n.op == operation::divide && is_real(n.right))
+    n.op = operation::unscale;
+}
+
 bool moves_down(extent step, index count) {
   return count <= 1 || (step.rows != 0 && step.columns == 0);
 }
@@ -137,6 +148,8 @@ node combined(operation op, signature types, node& left, node* right) {
       take_as_real(*operand);
   node made{op, types.operands, false, {nullptr, types.result, size}, &left, right, {}};
   settle_modulus(made, types);
+  if (parts_of(types.operands) == 2)
+    keep_factor_real(made);
   return made;
 }
 

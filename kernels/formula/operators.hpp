@@ -43,7 +43,7 @@ template <class Host> struct operator_row {
 };
 template <class Host> operator_row(operator_text, Host) -> operator_row<Host>;
 
-/// The textbook product, which std::complex follows by a slow search for infinities.
+/// The textbook product, for inner loops. std::complex follows it by a slow search for infinities.
 template <class T> auto times(T a, T b) {
   if constexpr (is_complex<T>)
     return T(a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real());
@@ -120,12 +120,17 @@ inline constexpr std::tuple operator_table{
                 "minus_{bits}({a}, {b}, {p})"},
                [](auto a, auto b) { return wrapping(a) - wrapping(b); }},
   operator_row{{operation::multiply, "product of entries", 1, "({N}){a} * ({N}){b}", "{a} * {b}",
-                "times_{N}({a}, {b})", false, "times_{bits}({a}, {b}, {p})"},
-               [](auto a, auto b) { return times(a, b); }},
+                "product_{N}({a}, {b})", false, "times_{bits}({a}, {b}, {p})"},
+               [](auto a, auto b) { return wrapping(a) * wrapping(b); }},
   operator_row{{operation::divide, "element_div", 4,
                 "{b} == 0 || ({b} < 0 && {b} == -1) ? ({N}){a} * ({N}){b} : ({N})({a} / {b})",
                 "{a} / {b}", "quotient_{N}({a}, {b})"},
                [](auto a, auto b) { return quotient(a, b); }},
+  // Part by part, since a zero imaginary part would turn an infinite one into NaN.
+  operator_row{{operation::scale, "product of entries", 1, "", "", "({a}).x * {b}"},
+               [](auto a, auto b) { return a.real() * b; }},
+  operator_row{{operation::unscale, "element_div", 4, "", "", "{a} / ({b}).x"},
+               [](auto a, auto b) { return a / b.real(); }},
   operator_row{{operation::negate, "-", 1, "-({N}){a}", "-{a}", "-{a}", false,
                 "minus_{bits}(0, {a}, {p})"},
                [](auto a) { return -wrapping(a); }},

@@ -38,7 +38,7 @@ bool loads_memory_of(const node& n, const view& v) {
 }
 
 void drop_from_sum(node& n, const view& destination) {
-  if (n.op == operation::multiply &&
+  if ((n.op == operation::multiply || n.op == operation::scale) &&
       ((is_zero(*n.left) && loads_memory_of(*n.right, destination)) ||
        (is_zero(*n.right) && loads_memory_of(*n.left, destination)))) {
     n = constant_node(n.values.type, n.values.size, {});

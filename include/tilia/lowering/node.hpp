@@ -30,6 +30,8 @@ enum class operation : std::uint8_t {
   subtract,
   multiply,
   divide,
+  scale,   ///< a real number times a complex one
+  unscale, ///< a complex number over a real one
   negate,
   convert,
   min,
