@@ -4,7 +4,6 @@
 
 #include <tilia/functions.hpp>
 #include <tilia/generated.hpp>
-#include <tilia/lowering/refusals.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -12,7 +11,8 @@
 
 namespace tilia {
 
-/// Evenly spread from `low` to `high`. Integers include both ends.
+/// Evenly spread from `low` to `high`. Integers include both ends, and real numbers stay below
+/// `high`. The entries' type must hold both.
 template <class Number> struct uniform {
   Number low;
   Number high;
@@ -26,6 +26,15 @@ struct normal {
 };
 
 namespace detail {
+
+/// The least and the greatest draw. A long double holds every 64-bit integer.
+struct uniform_range {
+  long double low;
+  long double highest;
+};
+
+/// Throws `error` if the bounds are reversed, or the type cannot hold them.
+uniform_range checked_range(element_type type, long double low, long double high);
 
 /// Each entry has four independent draws: two for each part of a complex number.
 template <int Rank> struct random_source {
@@ -45,25 +54,30 @@ template <int Rank> struct random_source {
     return element_cast<T>(whole) * (1 / static_cast<T>(std::uint64_t{1} << digits));
   }
 
-  template <class T, class Number> auto real(const uniform<Number>& spread, index draw) const {
-    if (!(spread.low <= spread.high))
-      throw_reversed_bounds();
+  template <class Entry, class Number> auto real(const uniform<Number>& spread, index draw) const {
+    using T = promoted_t<Entry>;
+    const uniform_range range =
+        checked_range(type_of<Entry>(), static_cast<long double>(spread.low),
+                      static_cast<long double>(spread.high));
     if constexpr (std::is_integral_v<T>) {
-      const auto low = static_cast<std::uint64_t>(static_cast<T>(spread.low));
-      const std::uint64_t count = static_cast<std::uint64_t>(static_cast<T>(spread.high)) - low + 1;
+      const auto low = static_cast<std::uint64_t>(static_cast<T>(range.low));
+      const std::uint64_t count =
+          static_cast<std::uint64_t>(static_cast<T>(range.highest)) - low + 1;
       return element_cast<T>(apply<operation::add>(
-          apply<operation::remainder>(bits(draw), literal(count)), literal(low)));
+          apply<operation::random_below>(bits(draw), literal(count)), literal(low)));
     } else {
       // By halves, since the width itself may overflow.
       const T half_low = static_cast<T>(spread.low) / 2;
-      return 2 *
-             apply<operation::add>((static_cast<T>(spread.high) / 2 - half_low) * fraction<T>(draw),
-                                   literal(half_low));
+      const T half_width = static_cast<T>(spread.high) / 2 - half_low;
+      return element_min(
+          2 * apply<operation::add>(half_width * fraction<T>(draw), literal(half_low)),
+          static_cast<T>(range.highest));
     }
   }
 
   /// By the transform of Box and Muller.
-  template <class T> auto real(const normal& spread, index draw) const {
+  template <class Entry> auto real(const normal& spread, index draw) const {
+    using T = promoted_t<Entry>;
     static_assert(!std::is_integral_v<T>, "tilia: a normal distribution is not for integers");
     const auto radius = element_sqrt(
         -2 * element_log(apply<operation::subtract>(literal<T>(1), fraction<T>(draw))));
@@ -72,7 +86,7 @@ template <int Rank> struct random_source {
   }
 
   template <class T, class Distribution> auto entries(const Distribution& spread) const {
-    using part = real_t<promoted_t<T>>;
+    using part = real_t<T>;
     if constexpr (is_complex<T>)
       return real<part>(spread, 0) + T(0, 1) * real<part>(spread, 2);
     else

@@ -17,3 +17,11 @@ INLINE ulong scrambled(ulong x) {
 INLINE ulong random_bits(ulong counter, ulong seed) {
   return scrambled(scrambled(seed) + (counter + 1) * 0x9e3779b97f4a7c15ul);
 }
+
+INLINE ulong random_below(ulong bits, ulong count) {
+  if (count == 0)
+    return bits;
+  for (ulong seed = bits, counter = 0; bits - bits % count > -count; ++counter)
+    bits = random_bits(counter, seed);
+  return bits % count;
+}

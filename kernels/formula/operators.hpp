@@ -100,6 +100,16 @@ constexpr std::uint64_t random_bits(std::uint64_t counter, std::uint64_t seed) {
   return scrambled(scrambled(seed) + (counter + 1) * 0x9e3779b97f4a7c15);
 }
 
+/// Random bits as a number below `count`, or any number if that is 0. Bits from the last, partial
+/// run of remainders would favour the small ones, so they are drawn again.
+constexpr std::uint64_t random_below(std::uint64_t bits, std::uint64_t count) {
+  if (count == 0)
+    return bits;
+  for (std::uint64_t seed = bits, counter = 0; bits - bits % count > -count; ++counter)
+    bits = random_bits(counter, seed);
+  return bits % count;
+}
+
 // A function of the same name in <cmath> and OpenCL C. complex.cl has the complex ones.
 #define TILIA_BUILT_IN(name, complex_form, on_vectors)                                             \
   operator_row {                                                                                   \
@@ -171,8 +181,8 @@ inline constexpr std::tuple operator_table{
                [](auto a, auto b) { return a != decltype(a)() ? b : decltype(b)(); }},
   operator_row{{operation::shift_right, "shift_right", 1, "{a} >> {b}", "", ""},
                [](auto a, auto b) { return a >> b; }},
-  operator_row{{operation::remainder, "remainder", 8, "{b} == 0 ? {a} : {a} % {b}", "", ""},
-               [](auto a, auto b) { return b == 0 ? a : a % b; }},
+  operator_row{{operation::random_below, "random_below", 8, "random_below({a}, {b})", "", ""},
+               [](auto a, auto b) { return decltype(a)(random_below(wrapping(a), wrapping(b))); }},
   operator_row{{operation::random_bits, "random_bits", 4, "random_bits({a}, {b})", "", ""},
                [](auto a, auto b) { return decltype(a)(random_bits(wrapping(a), wrapping(b))); }},
   operator_row{{operation::hypot, "hypot", 16, "", "isnan({a}) || isnan({b}) ? NAN : hypot({a}, {b})", ""},

@@ -23,10 +23,6 @@ void throw_empty(const char* function, extent size) {
                                 size.columns));
 }
 
-void throw_reversed_bounds() {
-  throw error("uniform: the low bound must not be above the high one");
-}
-
 std::uint64_t checked_exponent(whole_number exponent) {
   if (exponent.negative)
     throw error(fmt::format("power: the exponent is -{0}; write power(inverse(A), {0})",

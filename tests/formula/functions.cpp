@@ -157,4 +157,32 @@ BOOST_AUTO_TEST_CASE(random_entries_have_their_distributions) {
   BOOST_CHECK_THROW(tilia::random_vector<float>(n, 1, tilia::uniform{1, 0}), tilia::error);
 }
 
+BOOST_AUTO_TEST_CASE(bounds_that_the_type_cannot_hold_are_refused) {
+  using tilia::random_vector;
+  using tilia::uniform;
+  BOOST_CHECK_EXCEPTION(random_vector<int>(9, 1, uniform{0, 1LL << 32}), tilia::error,
+                        says("from 0 to 4294967296"));
+  BOOST_CHECK_THROW(random_vector<std::uint32_t>(9, 1, uniform{-5, 5}), tilia::error);
+  BOOST_CHECK_THROW(random_vector<std::int8_t>(9, 1, uniform{0, 128}), tilia::error);
+  BOOST_CHECK_THROW(random_vector<int>(9, 1, uniform{0.25, 0.75}), tilia::error);
+  BOOST_CHECK_THROW(random_vector<tilia::half>(9, 1, uniform{0, 70000}), tilia::error);
+  BOOST_CHECK_THROW(random_vector<float>(9, 1, uniform{0, 1e40}), tilia::error);
+}
+
+BOOST_AUTO_TEST_CASE(draws_are_even_over_wide_ranges_and_stay_below_the_high_bound) {
+  on_host_and_device([] {
+    using tilia::random_vector;
+    using tilia::uniform;
+    // A plain remainder would put half of these in the first third.
+    const vector<std::uint64_t> wide =
+        random_vector<std::uint64_t>(30000, 1, uniform{0ULL, 3ULL << 62});
+    BOOST_TEST(std::abs(sum(tilia::element_cast<double>(wide)).value() / 30000 / 0x3p62 - 0.5) <
+               0.01);
+    BOOST_TEST(max(vector<tilia::half>(random_vector<tilia::half>(1000000, 1))) == 1 - 0x1p-11F);
+    BOOST_TEST(max(vector<tilia::bfloat16>(random_vector<tilia::bfloat16>(9999, 1))) ==
+               1 - 0x1p-8F);
+    BOOST_TEST(max(random_vector<float>(999, 1, uniform{0x1p23, 0x1p23 + 2})) == 0x1p23F + 1);
+  });
+}
+
 BOOST_AUTO_TEST_SUITE_END()

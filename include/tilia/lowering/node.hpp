@@ -60,7 +60,7 @@ enum class operation : std::uint8_t {
   is_positive,
   keep_if,
   shift_right,
-  remainder,
+  random_below,
   random_bits,
   hypot,
 };

@@ -19,7 +19,6 @@ void check_writable(const char* function, const view& destination);
 std::uint64_t checked_exponent(whole_number exponent);
 
 [[noreturn]] void throw_reversed(std::size_t start, std::size_t stop);
-[[noreturn]] void throw_reversed_bounds();
 [[noreturn]] void throw_outside(std::size_t row, std::size_t column, extent size);
 void check_same_length(std::size_t target, std::size_t source);
 [[noreturn]] void throw_not_stored(std::size_t row, std::size_t column);
