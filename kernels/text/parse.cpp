@@ -1,18 +1,23 @@
 #include "formula/types.hpp"
+#include "text/numeral.hpp"
 
 #include <tilia/io.hpp>
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <string>
 
 namespace tilia::detail {
 namespace {
 
 constexpr int end_of_text = std::istream::traits_type::eof();
+
+int base_of(std::ios::fmtflags flags) {
+  if ((flags & std::ios::basefield) == std::ios::hex)
+    return 16;
+  return (flags & std::ios::basefield) == std::ios::oct ? 8 : 10;
+}
 
 class reader {
 public:
@@ -65,21 +70,26 @@ public:
       expect(')');
       return result;
     } else {
-      const std::string text = word();
-      const bool has_plus = text.size() > 1 && text[0] == '+' && text[1] != '-';
-      const char* const end = text.data() + text.size();
-      std::conditional_t<is_short_float<T>, double, T> value{};
-      const auto [stop, failure] = std::from_chars(text.data() + (has_plus ? 1 : 0), end, value);
-      if (failure == std::errc::result_out_of_range ||
-          (is_short_float<T> && std::isinf(+T(value)) && !std::isinf(value)))
-        fail("a number within the range of its type", text);
-      if (failure != std::errc() || stop != end)
-        fail(std::is_integral_v<T> ? "a whole number" : "a number", text);
-      return value;
+      return real_number<T>(base_of(in_->flags()));
     }
   }
 
+  /// Sizes are decimal, whatever the stream's flags.
+  std::size_t size() { return real_number<std::size_t>(10); }
+
 private:
+  template <class T> T real_number(int base) {
+    const std::string text = word();
+    const numeral given = numeral_of(text, std::is_integral_v<T> ? base : 10);
+    T value{};
+    const std::errc failure = convert(given, value);
+    if (failure == std::errc::result_out_of_range)
+      fail("a number within the range of its type", text);
+    if (failure != std::errc())
+      fail(std::is_integral_v<T> ? "a whole number" : "a number", text);
+    return value;
+  }
+
   /// From the buffer, so that the stream's own exceptions do not come before ours.
   int peek() const { return in_->rdbuf()->sgetc(); }
 
@@ -123,10 +133,10 @@ private:
 parsed_text parse(std::istream& in, element_type type, int rank) {
   reader text(in);
   text.expect('[');
-  const auto rows = text.number<std::size_t>();
+  const auto rows = text.size();
   if (rank == 2)
     text.expect(',');
-  const std::size_t columns = rank == 2 ? text.number<std::size_t>() : 1;
+  const std::size_t columns = rank == 2 ? text.size() : 1;
   text.expect(']');
 
   // Memory grows with the entries that are there, and not with the size that is claimed.

@@ -41,6 +41,9 @@ void print(std::ostream& out, node& root, int rank, extent limit) {
   if (rank == 2)
     text << '[' << size.rows << ',' << size.columns << ']';
   text.flags(out.flags());
+  if ((out.flags() & std::ios::basefield) ==
+      std::ios::hex) // so that no reader takes it for decimal
+    text.setf(std::ios::showbase);
   text.precision(out.precision());
   const auto entry = [&](index i, index j) {
     with_type(type, [&](auto tag) {

@@ -101,4 +101,34 @@ BOOST_AUTO_TEST_CASE(bad_text_fails_the_stream_and_changes_nothing) {
   BOOST_TEST(holds(x, {1, 2}));
 }
 
+BOOST_AUTO_TEST_CASE(a_tiny_number_is_rounded_and_a_huge_one_refused) {
+  BOOST_TEST(holds(parsed<vector<float>>("[4](1e-60,1,1e-45,-1e-99999)"), {0, 1, 0x1p-149F, 0}));
+  BOOST_TEST(holds(parsed<vector<double>>("[1](1e-400)"), {0}));
+  BOOST_TEST(holds(vector<float>(parsed<vector<tilia::half>>("[1](1e-400)")), {0}));
+  for (const char* huge : {"[1](1e39)", "[1](-1e99999)"})
+    BOOST_CHECK_EXCEPTION(parsed<vector<float>>(huge), tilia::format_error,
+                          says("within the range"));
+}
+
+BOOST_AUTO_TEST_CASE(text_in_other_bases_reads_back) {
+  const auto check = [](auto entries, auto flag) {
+    using target = vector<typename decltype(entries)::value_type>;
+    std::stringstream stream;
+    stream << flag << std::uppercase << tilia::wrap(entries);
+    BOOST_TEST(holds(parsed<target>(stream.str()), entries), stream.str());
+  };
+  check(std::vector<int>{16, -1, 255, 0, 1, 2, 3, 4, 5, 6, 7}, std::hex);
+  check(std::vector<std::int8_t>{16, -128}, std::hex);
+  check(std::vector<double>{0.1, -5e-324, 0, 1e300}, std::hexfloat);
+  check(std::vector<std::complex<float>>{{0.1F, -1e-45F}}, std::hexfloat);
+
+  // As release 0.1.0 wrote it, with no prefix: the stream's own flag then gives the base.
+  std::istringstream in("[3](10,ffffffff,ff) [2](10,37777777777)");
+  vector<short> hexadecimal;
+  vector<int> octal;
+  BOOST_TEST(static_cast<bool>(in >> std::hex >> hexadecimal >> std::oct >> octal));
+  BOOST_TEST(holds(hexadecimal, {16, -1, 255}));
+  BOOST_TEST(holds(octal, {8, -1}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
