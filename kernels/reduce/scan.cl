@@ -1,6 +1,13 @@
 // Running sums of a vector, in parts. With TOTALS, each work-group adds up its part. Without, it
-// starts from the totals of the parts before its own, and scans its part a tile at a time, in which
-// each work-item has a run of EACH entries. On a CPU a group is one work-item.
+// starts from the totals of the parts before its own. Either goes a tile at a time, in which each of
+// THREADS work-items has a run of EACH entries. On a CPU a group is one work-item.
+//
+// Runs make teams, teams a tile, tiles a part, and parts a block. At each level the members' totals
+// are added in order, and a sum is its run's own plus the offset of each level, from the lowest. The
+// last sum of any member is then, bit for bit, where the next begins. So a running sum never moves
+// against the sign of its entry, as it could if totals and sums were added in different orders.
+
+#pragma OPENCL FP_CONTRACT OFF
 
 #if PARTS == 2
 typedef element total;
@@ -14,74 +21,96 @@ typedef number total;
 #define PLUS(a, b) ((a) + (b))
 #endif
 
-// Gives each work-item the sum of `own` over those before it, and leaves the sum over all in `all`.
-INLINE total sum_before(local total* shared, total own, total* all PARAMETERS) {
-  const uint t = get_local_id(0);
-  shared[t] = own;
-  UNROLL for (uint reach = 1; reach < THREADS; reach *= 2) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    own = PLUS(own, t >= reach ? shared[t - reach] : 0);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    shared[t] = own;
+#define TEAM 16
+#define BLOCK 32 // parts; there are at most BLOCK blocks
+
+INLINE total sum_of_parts(global const total* totals, uint first, uint count PARAMETERS) {
+  total sum = 0;
+  _Pragma("unroll 8") for (uint part = 0; part < count; ++part)
+    sum = PLUS(sum, totals[first + part]);
+  return sum;
+}
+
+// Gives the sum of all `count` members, and leaves in `before` that of those before member `own`.
+INLINE total sum_in_order(local const total* members, uint count, uint own, total* before PARAMETERS) {
+  total sum = *before = 0;
+  UNROLL for (uint member = 0; member < count; ++member) {
+    *before = member == own ? sum : *before;
+    sum = PLUS(sum, members[member]);
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  const total before = t > 0 ? shared[t - 1] : 0;
-  *all = shared[THREADS - 1];
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return before;
+  return sum;
 }
 
 // The padding spreads the runs over the banks.
 #define AT(e) ((e) + (e) / EACH)
 
 KERNEL(THREADS)(global total* totals, long size, long part_size PARAMETERS) {
-  local total shared[THREADS];
-  const uint t = get_local_id(0);
-  const long begin = get_group_id(0) * part_size, end = min(size, begin + part_size);
-  total own = 0, carried;
+  const uint t = get_local_id(0), group = get_group_id(0);
+  const long begin = group * part_size, end = min(size, begin + part_size);
+  total of_blocks = 0, of_tiles = 0;
+#if THREADS > 1
+  local total tile[AT(THREADS * EACH)], runs[THREADS], teams[THREADS / TEAM], blocks[BLOCK];
+#endif
 
-#if TOTALS
-  total sums[EACH];
-  UNROLL for (int q = 0; q < EACH; ++q)
-    sums[q] = 0;
-  // Only whole parts have a total that another needs.
-  KEEP_ROLLED for (long first = begin + t; first < end; first += THREADS * EACH)
-    UNROLL for (int q = 0; q < EACH; ++q)
-      sums[q] = PLUS(sums[q], operand(first + q * THREADS, 0 ARGUMENTS));
-  UNROLL for (int q = 0; q < EACH; ++q)
-    own = PLUS(own, sums[q]);
-  sum_before(shared, own, &carried ARGUMENTS);
-  if (t == 0)
-    totals[get_group_id(0)] = carried;
+#if !TOTALS
+  const total of_parts = sum_of_parts(totals, group / BLOCK * BLOCK, group % BLOCK ARGUMENTS);
+#if THREADS > 1
+  if (t < BLOCK)
+    blocks[t] = sum_of_parts(totals, t * BLOCK, t < group / BLOCK ? BLOCK : 0 ARGUMENTS);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  sum_in_order(blocks, BLOCK, group / BLOCK, &of_blocks ARGUMENTS);
 #else
-  local total tile[AT(THREADS * EACH)];
-  for (uint part = t; part < get_group_id(0); part += THREADS)
-    own = PLUS(own, totals[part]);
-  sum_before(shared, own, &carried ARGUMENTS);
+  for (uint block = 0; block < group / BLOCK; ++block)
+    of_blocks = PLUS(of_blocks, sum_of_parts(totals, block * BLOCK, BLOCK ARGUMENTS));
+#endif
+#endif
+#define FROM_THE_START(in_tile) PLUS(of_blocks, PLUS(of_parts, PLUS(of_tiles, in_tile)))
 
-  for (long first = begin; first < end; first += THREADS * EACH) {
-    total run[EACH], in_tile;
-    UNROLL for (int q = 0; q < EACH; ++q) // beyond the end, the last entry again: it reaches no result
-      run[q] = operand(min(first + t + q * THREADS, size - 1), 0 ARGUMENTS);
+  KEEP_ROLLED for (long first = begin; first < end; first += THREADS * EACH) {
+    total run[EACH], own = 0;
+    // Only whole parts have a total. Beyond the end is the last entry again, which reaches no result.
+    UNROLL for (int q = 0; q < EACH; ++q)
+      run[q] = operand(TOTALS ? first + t + q * THREADS : min(first + t + q * THREADS, size - 1), 0 ARGUMENTS);
+#if THREADS > 1
     UNROLL for (int q = 0; q < EACH; ++q)
       tile[AT(t + q * THREADS)] = run[q];
     barrier(CLK_LOCAL_MEM_FENCE);
-    own = 0;
+    UNROLL for (int q = 0; q < EACH; ++q)
+      run[q] = tile[AT(t * EACH + q)];
+#endif
     UNROLL for (int q = 0; q < EACH; ++q) {
-      const total through = PLUS(own, tile[AT(t * EACH + q)]);
+      const total through = PLUS(own, run[q]);
       run[q] = INCLUSIVE ? through : own;
       own = through;
     }
-    const total before = sum_before(shared, own, &in_tile ARGUMENTS);
+
+#if THREADS > 1
+    total of_runs, of_teams;
+    runs[t] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    own = sum_in_order(runs + t / TEAM * TEAM, TEAM, t % TEAM, &of_runs ARGUMENTS);
+    if (t % TEAM == 0)
+      teams[t / TEAM] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    own = sum_in_order(teams, THREADS / TEAM, t / TEAM, &of_teams ARGUMENTS);
+#endif
+
+#if !TOTALS && THREADS > 1
     UNROLL for (int q = 0; q < EACH; ++q)
-      tile[AT(t * EACH + q)] = PLUS(carried, PLUS(before, run[q]));
-    carried = PLUS(carried, in_tile);
+      tile[AT(t * EACH + q)] = FROM_THE_START(PLUS(of_teams, PLUS(of_runs, run[q])));
     barrier(CLK_LOCAL_MEM_FENCE);
     UNROLL for (int q = 0; q < EACH; ++q) {
       const long i = first + t + q * THREADS;
       if (i < end)
         PUT_RESULT(i, 0, tile[AT(t + q * THREADS)]);
     }
-  }
+#elif !TOTALS
+    UNROLL for (int q = 0; q < EACH; ++q)
+      if (first + q < end)
+        PUT_RESULT(first + q, 0, FROM_THE_START(run[q]));
 #endif
+    of_tiles = PLUS(of_tiles, own);
+  }
+  if (TOTALS && t == 0)
+    totals[group] = of_tiles;
 }

@@ -182,4 +182,20 @@ BOOST_AUTO_TEST_CASE(integers_are_reduced_in_64_bits) {
   });
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_running_sum_moves_only_as_its_entry_does, T, reals) {
+  const auto check = [](const vector<T>& x) {
+    const vector<T> through = inclusive_scan(x);
+    const vector<T> before = exclusive_scan(x);
+    for (std::size_t i = 1; i < x.size(); ++i) {
+      const T step = through(i) - through(i - 1);
+      if (step * x(i) < 0 || (x(i) == 0 && step != 0) || before(i) != through(i - 1))
+        BOOST_FAIL("the sum moves by " << step << " at " << i << ", where the entry is " << x(i));
+    }
+  };
+  vector<T> tenths(200000);
+  subrange(tenths, 0, 65536) = tilia::scalar_vector<T>(65536, T(0.1));
+  check(tenths);
+  check(element_max(tilia::random_vector<T>(5000003, 1, tilia::uniform{-1, 1}), 0));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
