@@ -116,8 +116,9 @@ std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
   const bool watched = in_tiles && callback != nullptr;
   staging users_memory(in_tiles ? nullptr : &device.profile(), s.destination, *s.root);
   // A cancelled statement leaves the library's own matrices as they were.
-  const planner planned({users_memory.destination(), s.root, nullptr, s.mask},
-                        {may_replace, watched && !s.destination.memory->exposed()});
+  const planner planned(
+      {users_memory.destination(), s.root, nullptr, s.mask},
+      {may_replace, watched && !s.destination.memory->exposed(), s.is_users && !in_tiles});
   if (plan* const recorded = recording::current())
     recorded->temporaries += planned.temporary_count();
   double volume = 0;

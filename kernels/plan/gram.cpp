@@ -8,8 +8,6 @@
 namespace tilia::detail {
 namespace {
 
-const node& unconjugated(const node& n) { return n.op == operation::conj ? *n.left : n; }
-
 bool are_transposes(const node* a, const node* b) {
   if (a == nullptr || b == nullptr)
     return a == b;

@@ -86,10 +86,18 @@ planner::planner(const step& statement, delivery how) {
 void planner::add(step work, delivery how) {
   const step asked = work;
   const view& destination = asked.destination;
-  if (!work.mask && !how.aside && is_gram(*work.root) &&
-      work.root->values.type == destination.type &&
-      !has_hazard({destination, work.root, work.root})) {
-    add_gram(destination, *work.root);
+  if (!work.mask && is_gram(*work.root) && work.root->values.type == destination.type) {
+    if (!how.aside && !how.in_one_step && !has_hazard({destination, work.root, work.root})) {
+      add_gram(destination, *work.root);
+      return;
+    }
+    const view aside = temporary(destination.type, destination.size, runs_along_rows(destination));
+    const std::shared_ptr<storage> result = temporaries_.back();
+    add_gram(aside, *work.root);
+    if (how.may_replace)
+      replacement_ = result;
+    else
+      append({destination, &nodes_.load(aside), nullptr});
     return;
   }
   work.core = isolate_core(work);
@@ -109,8 +117,12 @@ void planner::add(step work, delivery how) {
 }
 
 /// The lower triangle is computed, and mirrored.
-void planner::add_gram(const view& destination, const node& product) {
+void planner::add_gram(const view& destination, node& product) {
   const element_type type = destination.type;
+  node& operand = unconjugated(*product.left);
+  prepare_operand(operand, true); // once, for both sides of every strip
+  if (operand.op == operation::load)
+    unconjugated(*product.right) = load_of(transposed(operand.values));
   const std::size_t first = steps_.size();
   for (const window& strip : lower_strips(destination.size)) {
     node& part = nodes_.copy(product);

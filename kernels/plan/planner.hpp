@@ -10,8 +10,8 @@
 
 namespace tilia::detail {
 
-/// Cuts a statement into steps, each of which one kind of kernel can do. Only the last step writes
-/// to the destination, so a failure before it changes nothing.
+/// Cuts a statement into steps, each of which one kind of kernel can do. As a rule only the last
+/// step writes to the destination, so that a failure before it changes nothing.
 class planner {
 public:
   struct planned_step {
@@ -25,6 +25,8 @@ public:
     bool may_replace = false;
     /// Whether it must be formed aside, as it is anyway where the destination overlaps an input.
     bool aside = false;
+    /// Whether one step must write all of it, so that a failure leaves no part of it changed.
+    bool in_one_step = false;
   };
 
   planner(const step& statement, delivery how);
@@ -37,7 +39,7 @@ public:
 
 private:
   void add(step work, delivery how);
-  void add_gram(const view& destination, const node& product);
+  void add_gram(const view& destination, node& product);
   void append(step work);
   int limit_leaves(node& root);
   node* isolate_core(const step& work);

@@ -238,4 +238,16 @@ BOOST_AUTO_TEST_CASE(a_gram_matrix_is_exactly_symmetric) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(a_gram_product_computes_a_costly_operand_once) {
+  const auto a = hard(family::random, 20, 801);
+  const matrix<float> e = element_exp(a);
+  matrix<float> expected;
+  matrix<float> c;
+  const tilia::plan plain = tilia::plan_of([&] { expected = prod(trans(e), e); });
+  const tilia::plan costly =
+      tilia::plan_of([&] { c = prod(trans(element_exp(a)), element_exp(a)); });
+  BOOST_TEST(costly.kernels.size() == plain.kernels.size() + 1);
+  BOOST_TEST(holds(c, rows_of(expected)));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

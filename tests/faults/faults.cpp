@@ -290,3 +290,18 @@ BOOST_AUTO_TEST_CASE(moving_a_container_over_the_users_memory_may_throw) {
   layer::stop_failing();
   static_assert(std::is_nothrow_move_constructible_v<matrix<float>>);
 }
+
+BOOST_AUTO_TEST_CASE(a_gram_product_whose_mirror_fails_leaves_its_destination) {
+  const tilia::scoped_device scope(real_device());
+  const matrix<float> ones = matrix_of(filled(3, 300, 1.F));
+  matrix<float> c = matrix_of(filled(300, 300, 7.F));
+  for (const bool as_a_view : {false, true}) {
+    layer::fail(layer::call::launch, 2, CL_OUT_OF_RESOURCES); // after two strips
+    if (as_a_view)
+      BOOST_CHECK_THROW(trans(c) = prod(trans(ones), ones), tilia::device_error);
+    else
+      BOOST_CHECK_THROW(c = prod(trans(ones), ones), tilia::device_error);
+    layer::stop_failing();
+    BOOST_TEST(holds(c, filled(300, 300, 7.F)));
+  }
+}
