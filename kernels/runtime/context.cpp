@@ -14,6 +14,8 @@
 #include <tilia/error.hpp>
 #include <tilia/plan.hpp>
 
+#include <xxhash.h>
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -173,6 +175,21 @@ std::shared_ptr<buffer> context::adopt(std::shared_ptr<std::byte> host, std::siz
 void context::trim_to(std::size_t bytes) { open().pool.trim_to(bytes); }
 
 memory_use context::memory_used() { return open().pool.use(); }
+
+void context::build(const kernel_call& call) { open().kernels.kernel_for(call); }
+
+void context::build_once(const kernel_call& first, const std::array<index, 3>& size,
+                         const std::function<void()>& build_rest) {
+  const std::uint64_t key = XXH3_64bits_withSeed(first.outline().data(), first.outline().size(),
+                                                 XXH3_64bits(size.data(), sizeof size));
+  const std::lock_guard lock(preparing_);
+  if (prepared_.count(key) != 0)
+    return;
+  build_rest();
+  if (prepared_.size() == 4096)
+    prepared_.clear();
+  prepared_.insert(key);
+}
 
 void context::launch(const kernel_call& call, launch_size size) {
   opened& device = open();

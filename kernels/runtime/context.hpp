@@ -8,6 +8,7 @@
 
 #include <tilia/scaling.hpp>
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <exception>
@@ -16,6 +17,7 @@
 #include <memory>
 #include <mutex>
 #include <shared_mutex>
+#include <unordered_set>
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are OpenCL's
 struct _cl_command_queue;
@@ -85,6 +87,13 @@ public:
   /// Work in tiles takes it alone when it allocates, so that it does not run short because of that.
   std::shared_mutex& allocating() { return allocating_; }
 
+  /// Builds a kernel now, so that its launch cannot fail to.
+  void build(const kernel_call& call);
+  /// Calls `build_rest`, unless it has succeeded lately for the same first kernel and product's
+  /// size.
+  void build_once(const kernel_call& first, const std::array<index, 3>& size,
+                  const std::function<void()>& build_rest);
+
   /// These two queue their work and return.
   void launch(const kernel_call& call, launch_size size);
   void fill_with_zeros(const buffer& to, std::size_t bytes);
@@ -128,6 +137,8 @@ private:
   residents copies_;
   std::recursive_mutex tiling_;
   std::shared_mutex allocating_;
+  std::mutex preparing_;
+  std::unordered_set<std::uint64_t> prepared_;
   std::mutex checking_;
   std::map<std::string, std::string> checked_;
 };

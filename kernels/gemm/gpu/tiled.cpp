@@ -110,6 +110,12 @@ void multiply_tiled(context& device, const step& work, bool packed) {
   record_method(packed ? "packed" : "direct");
 }
 
+void build_tiled_unless(const product& work, const buffer& verdict) {
+  with_choice(work, reading::direct, [&](const tiled_choice& choice) {
+    work.device().build(call_for(work, choice.tiles, {variant::gated, {&verdict}}, {}));
+  });
+}
+
 void multiply_tiled_unless(const product& work, const buffer& verdict) {
   with_choice(work, reading::direct, [&](const tiled_choice& choice) {
     launch_tiles(work, choice.tiles, {variant::gated, {&verdict}}, work.shape().k);

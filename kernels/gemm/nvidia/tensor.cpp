@@ -100,19 +100,25 @@ private:
     return call;
   }
 
-  void launch(const encoding& how, std::initializer_list<const buffer*> findings) const {
+  /// `build_rest` builds the kernels that will follow, which must not fail to once this has stored.
+  void launch(const encoding& how, std::initializer_list<const buffer*> findings,
+              const std::function<void()>& build_rest = {}) const {
     const product_shape& shape = work_.shape();
     const index tiles = parts_in(shape.m, tile_.rows) * parts_in(shape.n, tile_.columns);
+    const auto queue = [&](index first, launch_size size) {
+      const kernel_call call = call_for(how, findings, first);
+      if (build_rest)
+        work_.device().build_once(call, {shape.m, shape.n, shape.k}, build_rest);
+      work_.device().launch(call, size);
+    };
     if (on_hopper_) {
-      work_.device().launch(call_for(how, findings, 0),
-                            {std::min(tiles, work_.compute_units()), 384, shape.operations()});
+      queue(0, {std::min(tiles, work_.compute_units()), 384, shape.operations()});
       return;
     }
     work_.launch_in_runs(
         tiles, count_of(tile_) * shape.k, index{1} << 33, [&](index first, index count) {
           const double share = static_cast<double>(count) / static_cast<double>(tiles);
-          work_.device().launch(call_for(how, findings, first),
-                                {count, 256, share * shape.operations()});
+          queue(first, {count, 256, share * shape.operations()});
         });
   }
 
@@ -136,7 +142,10 @@ private:
   void multiply_split() {
     const scan_result found = scan(work_);
     pack_pieces(bf16x6, &found);
-    launch(fp16x3, {found.verdict.get(), found.scales.get()});
+    launch(fp16x3, {found.verdict.get(), found.scales.get()}, [&] {
+      work_.device().build(call_for(bf16x6, {found.verdict.get()}, 0));
+      build_tiled_unless(work_, *found.verdict);
+    });
     without_retry([&] {
       launch(bf16x6, {found.verdict.get()});
       multiply_tiled_unless(work_, *found.verdict);
