@@ -13,6 +13,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <future>
 
 namespace tilia::detail {
@@ -29,9 +30,9 @@ std::size_t first_budget(const context& device, const step& work) {
 class worker {
 public:
   worker(const crew& devices, std::size_t member, const step_on_host& whole, schedule& tiles,
-         progress& meter)
+         progress& meter, std::atomic<bool>& has_stored)
       : device_(devices[member].device), member_(member), whole_(&whole), tiles_(&tiles),
-        meter_(&meter) {}
+        meter_(&meter), has_stored_(&has_stored) {}
 
   /// After a `memory_error`, the tiles that are in hand are done again in smaller ones.
   void run(least_parts wanted) {
@@ -90,6 +91,7 @@ private:
     running.pop_front();
     stages.complete(done);
     if (done.result != nullptr) {
+      *has_stored_ = true;
       in_hand_.pop_front();
       if (plan* const recorded = recording::current())
         recorded->tiles.emplace_back(*device_);
@@ -106,6 +108,7 @@ private:
   const step_on_host* whole_;
   schedule* tiles_;
   progress* meter_;
+  std::atomic<bool>* has_stored_;
   std::deque<window> pending_;
   std::deque<window> in_hand_;
 };
@@ -127,9 +130,10 @@ void share_out(const step& work, const crew& devices, progress& meter, least_par
   const box largest = largest_tile(leader, work, first_budget(leader, work), wanted);
   const step_on_host whole(work);
   schedule tiles(devices, work.destination.size, largest.size);
+  std::atomic<bool> has_stored{false};
   const auto serve = [&](std::size_t member) {
     try {
-      worker(devices, member, whole, tiles, meter).run(wanted);
+      worker(devices, member, whole, tiles, meter, has_stored).run(wanted);
     } catch (...) {
       tiles.stop();
       throw;
@@ -142,9 +146,16 @@ void share_out(const step& work, const crew& devices, progress& meter, least_par
       const scoped_settings scope(chosen);
       return records ? plan_of([&] { serve(member); }) : (serve(member), plan());
     }));
-  serve(0);
-  for (std::future<plan>& other : others)
-    merge_into_recording(other.get());
+  try {
+    serve(0);
+    for (std::future<plan>& other : others)
+      merge_into_recording(other.get());
+  } catch (error& failure) {
+    others.clear(); // which waits for them
+    if (has_stored)
+      failure.mark_midway();
+    throw;
+  }
 }
 
 /// An index cannot be joined from parts. So the largest entry of each part is found first, and then

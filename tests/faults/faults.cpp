@@ -73,11 +73,11 @@ bool survives_failure(const program& run, bool in_tiles, bool again) {
   try {
     run(a, c);
     BOOST_TEST(holds(c, square));
-  } catch (const tilia::error&) {
+  } catch (const tilia::error& failure) {
     BOOST_TEST(layer::has_failed());
     for (std::size_t e = 0; e < 90UL * 90; ++e)
       if (const float entry = c(e / 90, e % 90); entry != 7)
-        BOOST_TEST((in_tiles && entry == square[e / 90][e % 90]));
+        BOOST_TEST((in_tiles && failure.is_midway() && entry == square[e / 90][e % 90]));
     if (again) {
       c = matrix_of(old);
       run(a, c);
