@@ -11,6 +11,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -75,23 +76,30 @@ struct kernel_argument {
   bool written;
   std::vector<std::byte> value;
   std::size_t local_bytes;
+  /// That of the entries, or of a value that is a number.
+  std::optional<element_type> type = {};
 };
+
+/// Throws `shape_error` unless a pointer to the storage of `owner` is one to these entries.
+void check_is_array(const handle& owner, const view& entries);
 
 template <class X> kernel_argument argument_of(X& x) {
   using type = std::remove_const_t<X>;
   if constexpr (is_stored<type>) {
-    return {
-        x.owner().memory, !std::is_const_v<X> && !std::is_const_v<typename type::element>, {}, 0};
+    check_is_array(x.owner(), x.resolve());
+    const bool written = !std::is_const_v<X> && !std::is_const_v<typename type::element>;
+    return {x.owner().memory, written, {}, 0, x.resolve().type};
   } else if constexpr (std::is_same_v<type, local_memory>) {
     return {nullptr, false, {}, x.bytes};
   } else {
     static_assert(std::is_trivially_copyable_v<type> && !is_expression<type>,
                   "tilia: a kernel takes containers, plain values, cl_mem and local_memory");
     const auto* const bytes = reinterpret_cast<const std::byte*>(&x);
-    return {nullptr,
-            false,
-            {bytes, bytes + sizeof(type)},
-            0}; // NOLINT(bugprone-sizeof-expression): cl_mem is a pointer
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): cl_mem is a pointer
+    kernel_argument value{nullptr, false, {bytes, bytes + sizeof(type)}, 0};
+    if constexpr (std::is_arithmetic_v<type> && is_element<type>)
+      value.type = type_of<type>();
+    return value;
   }
 }
 
@@ -108,7 +116,9 @@ public:
   static program from_file(const std::string& path, std::string options = {});
 
   /// Queues a kernel on this thread's device, in order with Tilia's statements. A container stands
-  /// for a pointer to its entries, and the kernel may write to those that are not const.
+  /// for a pointer to its entries, and the kernel may write to those that are not const. Throws
+  /// `shape_error` for a view that is no such array, and `device_error` for an argument of another
+  /// type.
   template <class... Arguments>
   void launch(const std::string& kernel, const work_size& size, Arguments&&... arguments) const {
     launch_with(kernel, size, {detail::argument_of(arguments)...});

@@ -1,4 +1,5 @@
 // The user's own kernels.
+#include "interop/arguments.hpp"
 #include "runtime/buffer_pool.hpp"
 #include "runtime/context.hpp"
 #include "runtime/process.hpp"
@@ -42,8 +43,9 @@ struct program::state {
       next = next->first->is_closed() ? builds.erase(next) : std::next(next);
     cl::Program& built = builds[&device];
     if (built() == nullptr)
-      built = detail::build_program(cl::Context(device.native(), true),
-                                    cl::Device(device.id(), true), source, options, "your program");
+      built =
+          detail::build_program(cl::Context(device.native(), true), cl::Device(device.id(), true),
+                                source, options + " -cl-kernel-arg-info", "your program");
     return built;
   }
 };
@@ -140,6 +142,7 @@ void program::launch_with(const std::string& kernel, const work_size& size,
   kernel_memory memory(device);
   cl_uint position = 0;
   for (const detail::kernel_argument& argument : arguments) {
+    detail::check_type(own, position, argument);
     cl_mem buffer =
         argument.memory ? memory.buffer_for(*argument.memory, argument.written) : nullptr;
     const cl_int status = argument.memory ? own.setArg(position, sizeof(cl_mem), &buffer)

@@ -217,4 +217,26 @@ BOOST_AUTO_TEST_CASE(std_swap_exchanges_the_entries_of_every_kind_of_view) {
   check(vienna, project(vienna, front), project(vienna, back));
 }
 
+BOOST_AUTO_TEST_CASE(a_kernel_refuses_a_view_or_a_type_that_it_would_misread) {
+  const tilia::program own(add_source);
+  const vector<float> x{1, 1};
+  matrix<float> r{{1, 2}, {3, 4}, {5, 6}};
+  BOOST_CHECK_EXCEPTION(own.launch("add", {{2}}, x, row(r, 2), 1.F), tilia::shape_error,
+                        says("not this 2x1 view"));
+  BOOST_CHECK_THROW(own.launch("add", {{2}}, x, column(r, 0), 1.F), tilia::shape_error);
+  BOOST_CHECK_THROW(own.launch("add", {{2}}, x, trans(r), 1.F), tilia::shape_error);
+  matrix<double> precise(2, 2, 1);
+  BOOST_CHECK_EXCEPTION(
+      own.launch("add", {{2}}, x, precise, 1.F), tilia::device_error,
+      says("argument 1 of add is declared float*, and was given entries of double"));
+  BOOST_CHECK_EXCEPTION(own.launch("add", {{2}}, x, r, 1), tilia::device_error,
+                        says("given a value of int"));
+  BOOST_CHECK_THROW(own.launch("add", {{2}}, x, std::size_t{1}, 1.F), tilia::device_error);
+  BOOST_TEST(holds(precise, filled(2, 2, 1.)));
+
+  vector<std::complex<float>> z{{1, 2}};
+  own.launch("add", {{2}}, z, row(r, 0), 1.F);
+  BOOST_TEST(holds(r, {{2, 4}, {3, 4}, {5, 6}}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -175,8 +175,11 @@ public:
 
   template <class X> void arg(std::size_t position, const X& x) {
     arguments_.resize(std::max(arguments_.size(), position + 1));
-    if constexpr (tilia::detail::is_stored<X> || std::is_same_v<X, memory_handle>)
-      arguments_[position] = {x.owner().memory, true, {}, 0}; // const or not, the kernel may write
+    // Const or not, the kernel may write. A range stands for its whole buffer.
+    if constexpr (tilia::detail::is_stored<X>)
+      arguments_[position] = {x.owner().memory, true, {}, 0, x.resolve().type};
+    else if constexpr (std::is_same_v<X, memory_handle>)
+      arguments_[position] = {x.owner().memory, true, {}, 0};
     else
       arguments_[position] = tilia::detail::argument_of(x);
   }
