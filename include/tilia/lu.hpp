@@ -35,16 +35,9 @@ template <class T> logarithmic<T> logarithm_of(const wide_product& product) {
 
 template <class E> using factor_t = floating_t<value_t<E>>;
 
-template <class E> void solve_by_lu(const E& factors, const pivots& exchanges, const target& b) {
-  check_system("solve", factors.shape(), b.entries.size.rows);
-  exchange_rows(exchanges, b, false);
-  try {
-    solve_unchecked(factors, unit_lower_tag::part, b);
-  } catch (const memory_error&) { // it was refused, and so must change nothing
-    exchange_rows(exchanges, b, true);
-    throw;
-  }
-  solve_unchecked(factors, upper_tag::part, b);
+template <class E, if_expression<E> = 0>
+void solve_by_lu(const E& factors, const pivots& exchanges, const target& b) {
+  solve_by_lu(lowered(factors).root(), exchanges, b);
 }
 
 template <class E> wide_product determinant_of(const E& a) {

@@ -45,34 +45,22 @@ void exchange_few_rows(const pivots& exchanges, const view& a, index width) {
                   {0, static_cast<index>(exchanges.size())}, {0, 0}, width);
 }
 
-void exchange_rows(const pivots& exchanges, const target& b, bool backwards) {
-  const extent size = b.entries.size;
-  const auto rows = static_cast<std::size_t>(size.rows);
-  if (exchanges.size() != rows ||
-      std::any_of(exchanges.begin(), exchanges.end(), [&](std::size_t row) { return row >= rows; }))
+void check_exchanges(const pivots& exchanges, index rows) {
+  const auto count = static_cast<std::size_t>(rows);
+  if (exchanges.size() != count || std::any_of(exchanges.begin(), exchanges.end(),
+                                               [&](std::size_t row) { return row >= count; }))
     throw shape_error(fmt::format("solve: these {} pivots are not those of a matrix with {} rows",
                                   exchanges.size(), rows));
-  check_writable("solve", b.entries);
-  const bool too_large =
-      !is_host_sized(static_cast<double>(count_of(size))) &&
-      2 * bytes_of(b.entries) >
-          largest_buffer(device_for(*b.entries.memory, b.owner->home).context().profile());
-  if (too_large && !b.entries.memory->exposed_on_device()) {
-    exchange_on_host(exchanges, b.entries, backwards);
-    return;
-  }
-  working_target work("solve", b, static_cast<double>(count_of(size)));
-  if (work.on_host()) {
-    exchange_on_host(exchanges, work.entries(), backwards);
-    return;
-  }
-  storage order(rows * sizeof(index));
+}
+
+void exchange_on_device(const pivots& exchanges, const view& entries, bool backwards) {
+  const extent size = entries.size;
+  storage order(exchanges.size() * sizeof(index));
   auto* const numbers = reinterpret_cast<index*>(order.write_on_host(old_values::discard));
-  std::iota(numbers, numbers + rows, 0);
+  std::iota(numbers, numbers + size.rows, 0);
   exchange_on_host(exchanges, dense_view(&order, element_type::int64, {size.rows, 1}, false),
                    backwards);
 
-  const view& entries = work.entries();
   const handle old = allocate_like(entries, size);
   copy_entries(old.whole, entries);
   in_place_kernel kernel("gather_rows", entries);
@@ -86,6 +74,24 @@ void exchange_rows(const pivots& exchanges, const target& b, bool backwards) {
   const extent lines = runs_along_rows(entries) ? size : extent{size.columns, size.rows};
   kernel.launch({"factor/gather.cl"},
                 {lines.rows * parts_in(lines.columns, run), kernel.on_cpu() ? 1 : 64});
+}
+
+void exchange_rows(const pivots& exchanges, const target& b, bool backwards) {
+  check_exchanges(exchanges, b.entries.size.rows);
+  check_writable("solve", b.entries);
+  const auto count = static_cast<double>(count_of(b.entries.size));
+  const storage& memory = *b.entries.memory;
+  if (!is_host_sized(count) && !memory.exposed_on_device() &&
+      2 * bytes_of(b.entries) >
+          largest_buffer(device_for(memory, b.owner->home).context().profile())) {
+    exchange_on_host(exchanges, b.entries, backwards);
+    return;
+  }
+  working_target work("solve", b, count);
+  if (work.on_host())
+    exchange_on_host(exchanges, work.entries(), backwards);
+  else
+    exchange_on_device(exchanges, work.entries(), backwards);
   work.deliver();
 }
 

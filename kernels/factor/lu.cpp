@@ -44,6 +44,18 @@ pivots eliminate(const target& a, bool pivoting) {
 
 pivots factor_lu(const target& a) { return eliminate(a, true); }
 
+void solve_by_lu(node& factors, const pivots& exchanges, const target& b) {
+  const extent size = b.entries.size;
+  check_system("solve", factors.values.size, size.rows);
+  check_exchanges(exchanges, size.rows);
+  working_target x("solve", b, substitution_work(size), &factors);
+  const operand both = x.read(factors); // a copy, if they overlap b
+  (x.on_host() ? exchange_on_host : exchange_on_device)(exchanges, x.entries(), false);
+  for (const triangle half : {triangle{false, true}, triangle{true, false}})
+    (x.on_host() ? substitute_on_host : substitute)(both, half, x.entries());
+  x.deliver();
+}
+
 void factor_lu_unpivoted(const target& a) { eliminate(a, false); }
 
 } // namespace tilia::detail

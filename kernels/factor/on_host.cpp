@@ -70,6 +70,10 @@ double elimination_work(extent size) {
          static_cast<double>(std::min(size.rows, size.columns)) / 3;
 }
 
+double substitution_work(extent size) {
+  return static_cast<double>(count_of(size)) * static_cast<double>(size.rows) / 2;
+}
+
 void substitute_on_host(const operand& a, triangle part, const view& b) {
   with_entries(b, [&](auto x, auto zero) {
     const auto t = reader<decltype(zero)>(a);

@@ -62,9 +62,7 @@ void substitute(const operand& a, triangle part, const view& b) {
 }
 
 void solve_triangular(node& a, triangle part, const target& b) {
-  const extent size = b.entries.size;
-  working_target x("solve", b,
-                   static_cast<double>(count_of(size)) * static_cast<double>(size.rows) / 2, &a);
+  working_target x("solve", b, substitution_work(b.entries.size), &a);
   if (x.on_host())
     substitute_on_host(x.read(a), part, x.entries());
   else

@@ -250,4 +250,16 @@ BOOST_AUTO_TEST_CASE(a_gram_product_computes_a_costly_operand_once) {
   BOOST_TEST(holds(c, rows_of(expected)));
 }
 
+BOOST_AUTO_TEST_CASE(the_factors_may_be_their_own_right_hand_side) {
+  on_host_and_device([] {
+    auto m = hard(family::random, 70, 70);
+    tilia::pivots exchanges;
+    inplace_lu(m, exchanges);
+    matrix<float> expected = m;
+    inplace_lu_solve(m, exchanges, expected);
+    inplace_lu_solve(m, exchanges, m);
+    BOOST_TEST(holds(m, rows_of(expected)));
+  });
+}
+
 BOOST_AUTO_TEST_SUITE_END()

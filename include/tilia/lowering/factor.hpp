@@ -56,6 +56,9 @@ void solve_triangular(node& a, triangle part, const target& b);
 /// Goes on past a zero pivot, so that P·A = L·U holds for any matrix.
 pivots factor_lu(const target& a);
 
+/// b = A⁻¹·b, from the factors of A. All is checked before b is changed.
+void solve_by_lu(node& factors, const pivots& exchanges, const target& b);
+
 /// For the uBLAS and ViennaCL calls that have no pivots.
 void factor_lu_unpivoted(const target& a);
 
