@@ -34,13 +34,37 @@ void substitute_block(const operand& a, triangle part, const view& b, index side
                 {parts_in(b.size.columns, span), threads});
 }
 
+/// On a GPU, 32 rows of the block are in the registers of a work-group.
+index thin_side(const device_profile& device, element_type type) {
+  const index most = device.type == device_type::cpu ? 512 : 2 * streaming_threads(device);
+  return std::min(most, 4096 / facts(type).bytes);
+}
+
+void substitute_columns(const operand& a, triangle part, const view& b, index side) {
+  in_place_kernel kernel("substitute_column", b);
+  kernel.functions().operand("triangle", operand_nodes(a).root(), b.type);
+  kernel.call()
+      .define("SIDE", side)
+      .define("STEP", facts(b.type).bytes == 16 ? 16 : 32)
+      .define("TRIANGLE_ALONG_ROWS", runs_along_rows(a.entries) ? 1 : 0)
+      .pass(b.size.rows)
+      .pass(part.upper ? 1 : 0)
+      .pass(part.unit ? 1 : 0);
+  kernel.launch(
+      {"factor/substitute_column.cl"},
+      {b.size.columns, kernel.on_cpu() ? 1 : streaming_threads(kernel.device().profile())});
+}
+
 } // namespace
 
 void substitute(const operand& a, triangle part, const view& b) {
   if (count_of(b.size) == 0)
     return;
   const index size = b.size.rows;
-  const index side = block_side(current_device().context().profile(), b.type);
+  const bool is_thin = b.size.columns <= 16;
+  const auto leaf = is_thin ? substitute_columns : substitute_block;
+  const device_profile& device = current_device().context().profile();
+  const index side = is_thin ? thin_side(device, b.type) : block_side(device, b.type);
   // An upper triangle is solved from its last row.
   const auto placed = [&](interval steps) {
     return part.upper ? interval{size - steps.end, size - steps.first} : steps;
@@ -54,7 +78,7 @@ void substitute(const operand& a, triangle part, const view& b) {
   by_halves(
       {0, size}, {side, 8192},
       [&](interval few) {
-        in_groups_that_fit([&] { substitute_block(block(few, few), part, rows_of_b(few), side); });
+        in_groups_that_fit([&] { leaf(block(few, few), part, rows_of_b(few), side); });
       },
       [&](interval done, interval rest) {
         subtract_product(rows_of_b(rest), block(rest, done), {rows_of_b(done)});

@@ -112,11 +112,11 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(tall_panels_are_shared_among_work_groups, Matrix, 
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(triangular_systems_pass_in_every_form, Matrix, matrices) {
   using T = typename Matrix::value_type;
-  const auto check = [](auto tag, tilia::side stands) {
+  const auto check = [](auto tag, tilia::side stands, shape size) {
     constexpr tilia::detail::triangle part = decltype(tag)::part;
-    constexpr Eigen::Index n = 150;
-    dense stored =
-        hard_matrix(family::random, n, n, precision_of<T>) / 8 + 2 * dense::Identity(n, n);
+    const auto [n, count] = size;
+    dense stored = hard_matrix(family::random, n, n, precision_of<T>) / std::sqrt(n / 2) +
+                   2 * dense::Identity(n, n);
     dense meant = exactly(rounded<T>(stored));
     for (Eigen::Index i = 0; i < n; ++i)
       for (Eigen::Index j = 0; j < n; ++j)
@@ -125,7 +125,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(triangular_systems_pass_in_every_form, Matrix, mat
           stored(i, j) = std::nan("");
         }
     const bool left = stands == tilia::side::left;
-    const auto b = hard<Matrix>(family::random, left ? shape{n, 70} : shape{70, n});
+    const auto b = hard<Matrix>(family::random, left ? shape{n, count} : shape{count, n});
     auto x = b;
     const matrix<T> turned = rounded<T>(stored.adjoint());
     inplace_solve(herm(turned), x, tag, stands);
@@ -134,12 +134,13 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(triangular_systems_pass_in_every_form, Matrix, mat
                                          exactly(b).transpose())) < threshold);
   };
   on_host_and_device([&] {
-    for (const tilia::side stands : {tilia::side::left, tilia::side::right}) {
-      check(tilia::lower_tag(), stands);
-      check(tilia::upper_tag(), stands);
-      check(tilia::unit_lower_tag(), stands);
-      check(tilia::unit_upper_tag(), stands);
-    }
+    for (const tilia::side stands : {tilia::side::left, tilia::side::right})
+      for (const shape size : {shape{150, 70}, shape{561, 3}}) {
+        check(tilia::lower_tag(), stands, size);
+        check(tilia::upper_tag(), stands, size);
+        check(tilia::unit_lower_tag(), stands, size);
+        check(tilia::unit_upper_tag(), stands, size);
+      }
   });
 }
 
