@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tilia/error.hpp>
+#include <tilia/lowering/checked_solve.hpp>
 #include <tilia/reductions.hpp>
 #include <tilia/triangular.hpp>
 
@@ -40,6 +41,17 @@ void solve_by_lu(const E& factors, const pivots& exchanges, const target& b) {
   solve_by_lu(lowered(factors).root(), exchanges, b);
 }
 
+template <class A, class B>
+auto checked_solution(const char* function, factorization method, const A& a, const B& b) {
+  using solution = solution_for<value_t<A>, B>;
+  const auto x =
+      solve_checked<value_t<solution>>(function, method, lowered(a).root(), lowered(b).root());
+  if constexpr (rank_of<B> == 1)
+    return solution(column(x, 0));
+  else
+    return solution(subrange(x, 0, x.size1(), 0, b.size2()));
+}
+
 template <class E> wide_product determinant_of(const E& a) {
   check_system("determinant", a.shape());
   matrix<factor_t<E>> factors = a;
@@ -74,7 +86,7 @@ public:
     inplace_lu(packed_, exchanges_);
   }
 
-  /// The solution of A·X = B.
+  /// The solution of A·X = B, however few digits it has.
   template <class B, int Rank> auto solve(const expression<B, Rank>& b) const {
     detail::solution_for<T, B> x = b;
     detail::solve_by_lu(packed_, exchanges_, detail::target_of(x));
@@ -131,22 +143,19 @@ template <class E, detail::unless_ublas<E> = 0> auto lu(const matrix_expression<
   return lu_factors<detail::factor_t<E>>(a);
 }
 
-/// The solution of A·X = B for a square A, by LU with partial pivoting.
+/// The solution of A·X = B for a square A, by LU with partial pivoting. Throws `singular_error`
+/// if it would have no correct digit.
 template <class A, class B, int Rank, detail::if_approximate<A> = 0>
 auto solve(const matrix_expression<A>& a, const expression<B, Rank>& b) {
   detail::check_system("solve", a().shape(), b().shape().rows);
-  detail::solution_for<detail::value_t<A>, B> x = b;
-  matrix<detail::value_t<decltype(x)>> factors = a;
-  pivots exchanges;
-  inplace_lu(factors, exchanges);
-  detail::solve_by_lu(factors, exchanges, detail::target_of(x));
-  return x;
+  return detail::checked_solution("solve", detail::factorization::lu, a(), b());
 }
 
-/// The inverse of a square matrix.
+/// The inverse of a square matrix, which is refused likewise.
 template <class E, detail::if_approximate<E> = 0> auto inverse(const matrix_expression<E>& a) {
   detail::check_system("inverse", a().shape());
-  return solve(a, identity_matrix<detail::factor_t<E>>(a.size1()));
+  return detail::checked_solution("inverse", detail::factorization::lu, a(),
+                                  identity_matrix<detail::factor_t<E>>(a.size1()));
 }
 
 /// The determinant, which is 0 for a singular matrix.

@@ -95,12 +95,12 @@ template <class E, detail::unless_ublas<E> = 0> auto qr(const matrix_expression<
   return qr_factors<detail::factor_t<E>>(a);
 }
 
-/// The X that minimises ‖A·X − B‖, or the shortest exact one if A is wide. A must have full rank.
+/// The X that minimises ‖A·X − B‖, or the shortest exact one if A is wide. Throws
+/// `singular_error` if A is so near a lower rank that X would have no correct digit.
 template <class A, class B, int Rank, detail::unless_ublas<A> = 0>
 auto least_squares(const matrix_expression<A>& a, const expression<B, Rank>& b) {
   detail::check_rows("least_squares", a().shape(), b().shape().rows);
-  using factors = qr_factors<detail::value_t<detail::solution_for<detail::value_t<A>, B>>>;
-  return a.size1() >= a.size2() ? factors(a).solve(b) : factors(herm(a)).solve_adjoint(b);
+  return detail::checked_solution("least_squares", detail::factorization::qr, a(), b());
 }
 
 } // namespace tilia

@@ -1,0 +1,133 @@
+// What is too near singular to solve, what only seems so, and what Cholesky takes as symmetric.
+#include "support/rows.hpp"
+#include "support/ways.hpp"
+
+#include <cmath>
+#include <random>
+
+using namespace tests;
+using tilia::matrix;
+using tilia::singular_error;
+using tilia::vector;
+
+namespace {
+
+using types = std::tuple<float, double, std::complex<float>>;
+
+template <class T> matrix<T> gaussian(std::size_t m, std::size_t n, std::uint64_t seed) {
+  const tilia::scoped_settings scope(on_host.settings);
+  return tilia::random_matrix<T>(m, n, seed, tilia::normal{});
+}
+
+matrix<double> hilbert(std::size_t n) {
+  return matrix_of(tabulate<double>(
+      n, n, [](std::size_t i, std::size_t j) { return 1 / static_cast<double>(i + j + 1); }));
+}
+
+/// Powers of two over 40 binades, in no order.
+vector<float> scales(std::size_t n, std::size_t shift) {
+  vector<float> all(n);
+  for (std::size_t i = 0; i < n; ++i)
+    all(i) = std::ldexp(1.F, static_cast<int>((17 * i + shift) % 41) - 20);
+  return all;
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(refusals)
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_matrix_that_is_singular_to_rounding_is_refused, T, types) {
+  on_host_and_device([] {
+    const matrix<T> counting = matrix<int>{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}};
+    BOOST_CHECK_EXCEPTION(inverse(counting), singular_error, says("inverse: "));
+    const matrix<T> magic =
+        matrix<int>{{16, 2, 3, 13}, {5, 11, 10, 8}, {9, 7, 6, 12}, {4, 14, 15, 1}};
+    BOOST_CHECK_THROW(solve(magic, vector<int>(4, 34)), singular_error);
+
+    const matrix<T> deficient = prod(gaussian<T>(150, 149, 1), gaussian<T>(149, 150, 2));
+    const vector<T> b(150, 1);
+    BOOST_CHECK_EXCEPTION(solve(deficient, b), singular_error, says("condition number is about"));
+    BOOST_CHECK_THROW(least_squares(deficient, b), singular_error);
+    BOOST_TEST(norm_2(lu(deficient).solve(b)).value() > 1e3F);
+  });
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(no_small_matrix_of_lower_rank_slips_through, T, types) {
+  const tilia::scoped_settings scope(on_host.settings);
+  std::mt19937 random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  for (int trial = 0; trial < 1500; ++trial) {
+    const std::size_t m = 2 + random() % 6;
+    const std::size_t n = trial % 3 == 0 ? 2 + random() % 6 : m;
+    const auto whole_numbers = [&](std::size_t rows, std::size_t columns) {
+      return matrix_of(tabulate<int>(rows, columns, [&](auto...) { return random() % 19; }));
+    };
+    const std::size_t rank = std::min(m, n) - 1;
+    const matrix<T> a = prod(whole_numbers(m, rank), whole_numbers(rank, n));
+    BOOST_TEST_INFO(a);
+    if (m == n)
+      BOOST_CHECK_THROW(inverse(a), singular_error);
+    else
+      BOOST_CHECK_THROW(least_squares(a, vector<T>(m, 1)), singular_error);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_fit_with_dependent_columns_is_refused) {
+  on_host_and_device([] {
+    const matrix<double> x{{1, 1, 0}, {1, 1, 0}, {1, 1, 0}, {1, 0, 1}, {1, 0, 1}, {1, 0, 1}};
+    BOOST_CHECK_THROW(least_squares(x, vector<double>{1, 2, 3, 5, 6, 8}), singular_error);
+    BOOST_CHECK_THROW(least_squares(trans(x), vector<double>{1, 2, 3}), singular_error);
+  });
+  matrix<float> tall(100000, 3, 1);
+  subslice(tall, 0, 3, 33334, 1, 1, 1).clear();
+  column(tall, 2) -= column(tall, 1);
+  BOOST_CHECK_THROW(least_squares(tall, vector<float>(100000, 1)), singular_error);
+}
+
+BOOST_AUTO_TEST_CASE(ill_conditioned_systems_are_solved_while_they_have_digits) {
+  on_host_and_device([] {
+    BOOST_TEST(holds(solve(diag(vector<float>{1, 0x1p-100}), vector<float>{1, 1}), {1, 0x1p100}));
+    // The corner of the inverse is n².
+    BOOST_TEST(double{inverse(hilbert(10))(0, 0)} == 100., boost::test_tools::tolerance(1e-3));
+    try { // the rounding decides, but an answer must have a digit of that in exact arithmetic
+      BOOST_TEST(double{inverse(hilbert(14))(9, 9)} == -5.2547e16,
+                 boost::test_tools::tolerance(0.5));
+    } catch (const singular_error&) {
+    }
+
+    // Ones above the diagonal make errors double from row to row.
+    const matrix<double> growing =
+        matrix_of(tabulate<double>(90, 90, [](std::size_t i, std::size_t j) {
+          return i == j ? 1 : i < j ? -1 : 0;
+        }));
+    BOOST_CHECK_THROW(solve(growing, prod(growing, column(gaussian<double>(90, 1, 1), 0))),
+                      singular_error);
+    BOOST_TEST(double{inverse(growing)(0, 89)} == 0x1p88, boost::test_tools::tolerance(1e-12));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(scaled_rows_and_columns_do_not_count) {
+  on_host_and_device([] {
+    for (const auto& [m, n] : {std::pair(60U, 60U), std::pair(9U, 9U), std::pair(70U, 60U)})
+      for (const int sides : {1, 2, 3}) {
+        BOOST_TEST_INFO_SCOPE(m << 'x' << n << ", sides " << sides);
+        const vector<float> down = sides != 2 ? scales(m, 0) : vector<float>(m, 1);
+        const vector<float> across = sides != 1 ? scales(n, 5) : vector<float>(n, 1);
+        const matrix<float> a = element_prod(outer_prod(down, across), gaussian<float>(m, n, 3));
+        const vector<float> b = prod(a, element_div(1, across));
+        const vector<float> ones(n, 1);
+        BOOST_TEST(norm_inf(element_prod(least_squares(a, b), across) - ones) < 0.1F);
+        if (m == n)
+          BOOST_TEST(norm_inf(element_prod(solve(a, b), across) - ones) < 0.1F);
+        const vector<float> shortest = least_squares(trans(a), across);
+        BOOST_TEST(norm_inf(element_div(prod(trans(a), shortest), across) - ones) < 0.1F);
+      }
+    // Without scaling, the first of these has a zero pivot, and the second overflows.
+    const matrix<double> lopsided{{1, 1e20, 1e20}, {1, 1, 0}, {1, 0, 1}};
+    BOOST_TEST(norm_inf(solve(lopsided, vector<double>{2e20, 2, 2}) - vector<double>(3, 1)) <
+               1e-14);
+    const matrix<float> huge{{3e38F, 3e38F}, {-3e38F, 3e38F}};
+    BOOST_TEST(holds(solve(huge, vector<float>{3e38F, 0}), {0.5, 0.5}));
+  });
+}
+
+BOOST_AUTO_TEST_SUITE_END()
