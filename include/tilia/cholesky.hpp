@@ -9,22 +9,28 @@ namespace tilia {
 /// Overwrites a triangle of `a` with L, where A = L·Lᴴ, or with Lᴴ if it is the upper. The other
 /// triangle has no effect and is not changed. If A is not positive definite, this throws
 /// `singular_error` and leaves it as it was.
-template <class A, bool Upper = false, detail::if_expression<A> = 0>
-void inplace_cholesky(A&& a, triangle_tag<Upper, false> /*stored*/ = {}) {
+template <class A, bool Upper, detail::if_expression<A> = 0>
+void inplace_cholesky(A&& a, triangle_tag<Upper, false> /*stored*/) {
   static_assert(detail::rank_of<A> == 2, "tilia: only a matrix has factors");
   const detail::target whole = detail::target_of(a());
   detail::factor_cholesky(Upper ? transposed(whole) : whole, detail::old_values::keep);
 }
 
+/// The same for the lower triangle, once the upper is seen to be its mirror image or zeros.
+template <class A, detail::if_expression<A> = 0> void inplace_cholesky(A&& a) {
+  detail::check_hermitian<detail::factor_t<A>>(detail::lowered(a()).root());
+  inplace_cholesky(a, lower_tag());
+}
+
 /// The factor of A = L·Lᴴ, for any number of solves.
 template <class T> class cholesky_factor {
 public:
-  /// Takes the lower triangle. Throws `singular_error` if the matrix is not positive definite.
+  /// Throws `error` if the upper triangle is neither the mirror image of the lower nor zeros, and
+  /// `singular_error` if the matrix is not positive definite.
   template <class E>
-  explicit cholesky_factor(const matrix_expression<E>& a) : lower_(triangular(a, lower_tag())) {
-    detail::check_system("cholesky", lower_.shape());
-    norm_ = detail::largest_of(row_sum(element_abs(lower_)) + column_sum(element_abs(lower_)) -
-                               element_abs(diag(lower_)));
+  explicit cholesky_factor(const matrix_expression<E>& a)
+      : norm_(detail::take_lower_triangle(detail::lowered(a()).root(), lower_)) {
+    detail::check_assignment<T, 2, E>();
     detail::factor_cholesky(detail::target_of(lower_), detail::old_values::discard);
   }
 
@@ -69,7 +75,7 @@ private:
   scalar<detail::real_t<T>> norm_;
 };
 
-/// Factors the symmetric or Hermitian matrix whose lower triangle is that of `a`.
+/// Factors a symmetric or Hermitian matrix, which may be given as its lower triangle and zeros.
 template <class E, detail::unless_ublas<E> = 0> auto cholesky(const matrix_expression<E>& a) {
   return cholesky_factor<detail::factor_t<E>>(a);
 }

@@ -130,4 +130,26 @@ BOOST_AUTO_TEST_CASE(scaled_rows_and_columns_do_not_count) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(cholesky_takes_a_symmetric_matrix_or_a_lower_triangle) {
+  on_host_and_device([] {
+    for (matrix<float> a : {matrix<float>{{4, 100}, {1, 3}}, matrix<float>{{4, 1}, {0, 3}},
+                            matrix<float>{{4, NAN}, {1, 3}}}) {
+      BOOST_CHECK_EXCEPTION(cholesky(a), tilia::error, says("not symmetric"));
+      BOOST_CHECK_EXCEPTION(inplace_cholesky(a), tilia::error, says("not symmetric"));
+      BOOST_TEST(a(0, 0) == 4);
+    }
+    using complex = std::complex<float>;
+    BOOST_CHECK_THROW(cholesky(matrix<complex>{{4, {1, 1}}, {{1, 1}, 3}}), tilia::error);
+
+    const rows<float> root{{2, 0}, {1, 2}};
+    BOOST_TEST(holds(cholesky(matrix<float>{{4, 0}, {2, 5}}).lower(), root));
+    BOOST_TEST(holds(cholesky(matrix<float>{{4, 2.00001F}, {2, 5}}).lower(), root));
+    BOOST_TEST(holds(cholesky(symmetric(matrix<float>{{4, 2}, {9, 5}}, tilia::upper_tag())).lower(),
+                     root));
+    matrix<float> stored{{4, 100}, {2, 5}};
+    inplace_cholesky(stored, tilia::lower_tag());
+    BOOST_TEST(holds(stored, {{2, 100}, {1, 2}}));
+  });
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,8 +1,9 @@
-// Solutions that are refused if they would have no correct digit. These are compiled for float,
-// double and their complex types.
+// Solvers that refuse what they would get wrong. They are compiled for float, double and their
+// complex types.
 #pragma once
 
 #include <tilia/matrix.hpp>
+#include <tilia/scalar.hpp>
 
 namespace tilia::detail {
 
@@ -12,5 +13,11 @@ enum class factorization { lu, qr };
 /// nothing. The shapes have been checked. Throws `singular_error`.
 template <class T>
 matrix<T> solve_checked(const char* function, factorization method, node& a, const node& b);
+
+/// Throws `error` unless a square matrix is Hermitian to rounding, or has zeros above its diagonal.
+template <class T> void check_hermitian(node& a);
+
+/// After that check, gives `lower` the lower triangle. Returns the 1-norm of the Hermitian matrix.
+template <class T> scalar<real_t<T>> take_lower_triangle(node& a, matrix<T, column_major>& lower);
 
 } // namespace tilia::detail
