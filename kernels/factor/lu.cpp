@@ -27,6 +27,7 @@ pivots lu_on_device(const view& a, bool pivoting) {
   by_halves({0, steps}, {panels.width(), 2048}, leaf, update);
   update({0, steps}, {steps, a.size.columns});
 
+  panels.check_waits();
   std::vector<std::uint32_t> rows(static_cast<std::size_t>(steps));
   device.read(*exchanges, 0, reinterpret_cast<std::byte*>(rows.data()), rows.size() * 4);
   return {rows.begin(), rows.end()};

@@ -44,16 +44,18 @@ KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner, long pivoting
       EACH_SHARED(other, 0, groups) {
         element size;
         in_words row;
-        UNTIL_POSTED {
+        UNTIL_POSTED(last) {
           size = peek(last, other, WIDTH, &missing);
           row.value = peek(last, other, WIDTH + 1, &missing);
         }
         own = better(own, (candidate){REAL_PART(size), row.words[0]});
       }
-      const int winner = best_in_group(shared, own).row, owner = (uint)winner / (uint)group_rows;
+      // After a wait that gave up, the row may be any number.
+      const int winner = clamp(best_in_group(shared, own).row, j, (int)all_rows - 1);
+      const int owner = (uint)winner / (uint)group_rows;
       EACH_SHARED(c, 0, width) {
         element rising, falling;
-        UNTIL_POSTED {
+        UNTIL_POSTED(last) {
           rising = peek(last, owner, c, &missing);
           falling = peek(last, groups, c, &missing);
         }

@@ -4,6 +4,7 @@
 //
 // A posted word is 32 bits of data and the step's tag, written together. So a reader needs no fence:
 // it reads until the tag is right. Two pages are enough, since no group can get two steps ahead.
+// If groups do not WAIT, each step is a launch, and all that it reads has been posted.
 
 #define PANEL_PARAMETERS                                                                             \
   volatile global ulong *board, global element *copies, long all_rows, long all_columns, long group_rows, \
@@ -72,12 +73,13 @@ typedef union {
 
 // A record has WIDTH + 2 elements. Number `groups` is for the row on the diagonal.
 typedef struct {
+  volatile global ulong* gave_up;
   volatile global ulong* words;
   uint tag;
 } page;
 
 INLINE page page_for(volatile global ulong* board, int which, uint tag) {
-  return (page){board + which * (get_num_groups(0) + 1) * (WIDTH + 2) * WORDS, tag};
+  return (page){board, board + HEADER_WORDS + which * (get_num_groups(0) + 1) * (WIDTH + 2) * WORDS, tag};
 }
 #define PAGE_OF(step) page_for(board, (step) & 1, first_tag + (step))
 
@@ -98,4 +100,20 @@ INLINE element peek(page p, int record, int place, uint* missing) {
   return parts.value;
 }
 
-#define UNTIL_POSTED for (uint missing = 1; missing != 0 && (missing = 0, true);)
+// A group that another program keeps from running would be waited for without end. So after about
+// ten seconds one gives up, and tells the host and all later waits.
+INLINE bool keeps_waiting(page p, uint tries) {
+  if (tries % 64 != 0)
+    return true;
+  if (tries >= 1 << 24)
+    *p.gave_up = 1;
+  return *p.gave_up == 0;
+}
+
+// Repeats a statement until none of its calls of `peek` on that page sets `missing`.
+#if WAIT
+#define UNTIL_POSTED(p) \
+  for (uint missing = 1, tries = 1; missing != 0 && keeps_waiting(p, tries++) && (missing = 0, true);)
+#else
+#define UNTIL_POSTED(p) UNROLL for (uint missing = 0, tries = 0; tries < 1; ++tries)
+#endif

@@ -1,6 +1,7 @@
 #include "factor/panel.hpp"
 
 #include "factor/in_place_kernel.hpp"
+#include "runtime/midway.hpp"
 #include "runtime/rounding.hpp"
 #include "runtime/work_groups.hpp"
 
@@ -14,6 +15,8 @@ namespace tilia::detail {
 namespace {
 
 constexpr index panel_bytes = 32768; // of local memory
+constexpr index header_words = 16;   // of the board; the first says that a wait gave up
+constexpr const char* waiting_check = "roll call";
 
 index units_of(const context& device) {
   return static_cast<index>(device.profile().limits.compute_units);
@@ -32,7 +35,7 @@ bool groups_can_wait(context& device) {
       throw device_error("the work-groups did not run side by side");
   };
   return device.profile().compute_capability >= 70 &&
-         device.failure_of("roll call", call_the_roll).empty();
+         device.failure_of(waiting_check, call_the_roll).empty();
 }
 
 } // namespace
@@ -42,7 +45,8 @@ panel_runner::panel_runner(element_type type)
       groups_can_wait_(groups_can_wait(*device_)) {
   // Three pages, each with a record for every group and one more. A word takes 8 bytes with its
   // tag.
-  const index bytes = 3 * (units_of(*device_) + 1) * (width_ + 2) * 2 * facts(type).bytes;
+  const index bytes =
+      8 * header_words + 3 * (units_of(*device_) + 1) * (width_ + 2) * 2 * facts(type).bytes;
   board_ = device_->workspace(bytes);
   device_->fill_with_zeros(*board_, static_cast<std::size_t>(bytes));
 }
@@ -74,6 +78,8 @@ void panel_runner::run(const char* name, std::string_view file, const view& pane
       in_place_kernel kernel(name, panel);
       kernel.call()
           .define("WIDTH", width_)
+          .define("WAIT", groups_can_wait_ ? 1 : 0)
+          .define("HEADER_WORDS", header_words)
           .define("LOCAL_PITCH", in_local ? pitch : 0)
           .pass(*board_)
           .pass(*copy);
@@ -85,6 +91,20 @@ void panel_runner::run(const char* name, std::string_view file, const view& pane
                     {groups, cpu ? 1 : streaming_threads(device_->profile())});
     });
   next_tag_ += last_step + 1;
+  has_waited_ = has_waited_ || (groups_can_wait_ && groups > 1);
+}
+
+void panel_runner::check_waits() {
+  std::uint64_t gave_up = 0;
+  if (has_waited_)
+    device_->read(*board_, 0, reinterpret_cast<std::byte*>(&gave_up), sizeof gave_up);
+  if (gave_up == 0)
+    return;
+  device_->note_failure(waiting_check, "a wait between work-groups gave up");
+  throw_midway(
+      fmt::format("a factorization gave up, because {} did not run its work-groups side by "
+                  "side. Later ones will not need that, so it can be tried again",
+                  device_->profile().name));
 }
 
 } // namespace tilia::detail

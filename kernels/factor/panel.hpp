@@ -23,10 +23,15 @@ public:
   void run(const char* name, std::string_view file, const view& panel, index last_step,
            const std::function<void(kernel_call&)>& pass);
 
+  /// Throws `device_error` if a wait between work-groups gave up. To know, it may wait for the
+  /// device.
+  void check_waits();
+
 private:
   context* device_;
   index width_;
   bool groups_can_wait_;
+  bool has_waited_ = false;
   std::shared_ptr<buffer> board_;
   index next_tag_ = 1;
 };

@@ -75,6 +75,7 @@ void qr_on_device(const view& a) {
   by_halves({0, steps}, {panels.width(), block}, leaf, update);
   for (index first = 0; first < steps; first += block)
     update({first, std::min(first + block, steps)}, {steps, a.size.columns});
+  panels.check_waits();
 }
 
 void reflect_on_device(const operand& a, const view& b, bool is_adjoint) {

@@ -33,7 +33,7 @@ INLINE void collect(local partial_sums* sums, page p, int first, int width, bool
   EACH_OWN_COLUMN(c) {
     element total = 0;
     if (c >= first)
-      UNTIL_POSTED {
+      UNTIL_POSTED(p) {
         total = 0;
         for (int base = lane; base < groups; base += 8 * ROW_LANES)
           UNROLL for (int q = 0; q < 8; ++q) {
@@ -93,7 +93,7 @@ KERNEL(THREADS)(PANEL_PARAMETERS PARAMETERS) {
     if (j >= 0) {
       collect(sums, PAGE_OF(step - 1), j, width, false);
       EACH_SHARED(c, j, width)
-        UNTIL_POSTED top_row[c] = peek(PAGE_OF(step - 1), groups, c, &missing);
+        UNTIL_POSTED(PAGE_OF(step - 1)) top_row[c] = peek(PAGE_OF(step - 1), groups, c, &missing);
       SYNC();
       const element alpha = top_row[j];
       const number size = ABS(alpha), square = size * size + REAL_PART(total_of(sums[j], false)), norm = sqrt(square);

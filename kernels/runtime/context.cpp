@@ -311,6 +311,11 @@ std::string context::failure_of(const std::string& name, const std::function<voi
   }
 }
 
+void context::note_failure(const std::string& name, const std::string& reason) {
+  const std::lock_guard lock(checking_);
+  checked_[name] = reason;
+}
+
 void context::flush() { log_.check(open().queue.flush(), "clFlush"); }
 
 void context::finish() {

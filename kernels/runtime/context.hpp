@@ -113,6 +113,9 @@ public:
   /// run once for each name, and throws `device_error` with the reason.
   std::string failure_of(const std::string& name, const std::function<void()>& check);
 
+  /// Overrules a check that had passed.
+  void note_failure(const std::string& name, const std::string& reason);
+
   /// Starts what is queued.
   void flush();
   /// Waits for what is queued.

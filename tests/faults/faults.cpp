@@ -305,3 +305,23 @@ BOOST_AUTO_TEST_CASE(a_gram_product_whose_mirror_fails_leaves_its_destination) {
     BOOST_TEST(holds(c, filled(300, 300, 7.F)));
   }
 }
+
+BOOST_AUTO_TEST_CASE(work_groups_that_never_meet_give_up) {
+  const matrix<float> tall = tilia::random_matrix<float>(60000, 3, 1);
+  for (const bool by_lu : {true, false}) {
+    // A CPU that claims to be a card whose groups all run at once, and has more than it can run.
+    tilia::detail::device_profile profile = real_device().context().profile();
+    profile.compute_capability = 70;
+    profile.limits.compute_units = 256;
+    tilia::detail::context& device =
+        fresh_contexts.emplace_back(real_device().context().id(), profile);
+    device.failure_of("roll call", [] {});
+    const tilia::scoped_device scope{tilia::device(device)};
+    const auto largest_factor = [&]() -> float {
+      return by_lu ? max(element_abs(lu(tall).lower()))
+                   : max(element_abs(subrange(qr(tall).packed(), 3, 60000, 0, 3)));
+    };
+    BOOST_CHECK_EXCEPTION(largest_factor(), tilia::device_error, says("side by side"));
+    BOOST_TEST(largest_factor() <= 1);
+  }
+}
