@@ -17,6 +17,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <map>
 #include <mutex>
 #include <tuple>
@@ -89,6 +90,8 @@ detail::device_profile profile_of(const cl::Platform& platform, const cl::Device
   profile.vector_bytes = query<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(device) * sizeof(float);
   profile.multiplies_bytes =
       profile.type == device_type::cpu && host_has_vnni(profile.vector_bytes);
+  profile.keeps_function_targets =
+      profile.platform != "Portable Computing Language" || std::atoi(profile.driver.c_str()) < 7;
   profile.shares_host_memory = query<CL_DEVICE_HOST_UNIFIED_MEMORY>(device) == CL_TRUE;
   profile.divides_exactly =
       (query<CL_DEVICE_SINGLE_FP_CONFIG>(device) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;

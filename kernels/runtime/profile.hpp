@@ -24,6 +24,8 @@ struct device_profile {
   unsigned compute_capability = 0;
   /// Whether it is a CPU whose vectors can multiply and add bytes: VNNI.
   bool multiplies_bytes = false;
+  /// Whether a function may ask for more instructions than the driver compiles for.
+  bool keeps_function_targets = true;
   bool shares_host_memory = false;
   /// Whether it can round float division and square roots correctly.
   bool divides_exactly = false;

@@ -64,4 +64,17 @@ BOOST_AUTO_TEST_CASE(a_cpu_keeps_little_of_what_was_dropped, *precondition(on_a_
   BOOST_TEST(tilia::memory_used(device).now <= 64 * mebibyte);
 }
 
+BOOST_AUTO_TEST_CASE(a_driver_that_drops_function_targets_is_not_asked_for_vnni,
+                     *precondition([](auto) {
+                       return !tilia::current_device().context().profile().keeps_function_targets;
+                     })) {
+  // Whether or not this processor has it, the driver must compile it or refuse, and not abort.
+  device_profile profile = tilia::current_device().context().profile();
+  profile.multiplies_bytes = true;
+  static auto* const claiming = new context(tilia::current_device().context().id(), profile);
+  const tilia::scoped_device scope{tilia::device(*claiming)};
+  const tilia::matrix<std::int8_t> bytes(200, 200, -3);
+  BOOST_TEST(holds(tilia::matrix<int>(prod(bytes, bytes)), filled(200, 200, 1800)));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -76,6 +76,7 @@ void multiply_blocked(context& device, const step& work, std::size_t vector_byte
     kernel_call call("multiply_blocked");
     call.define("WIDTH", tile.width)
         .define("VECTOR_BITS", 8 * tile.width * whole.number_bytes())
+        .define("KEEPS_TARGETS", device.profile().keeps_function_targets ? 1 : 0)
         .define("ROWS", tile.rows)
         .define("VECTORS", tile.vectors)
         .define("DEPTH", tile.depth)

@@ -5,9 +5,11 @@ typedef JOIN(number, WIDTH) vec;
 
 // The host has found VNNI, which the driver does not compile for. Only a function that stays apart
 // can ask for more than its caller has. Inline assembly would crash PoCL 5 and 6.
-#if DIGITS == 4 && WIDTH == 16
+// Unless the driver KEEPS_TARGETS, it would drop that request and abort. Then the built-in is there
+// if the driver knows the processor, and else the build fails, and so does the self-check.
+#if DIGITS == 4 && KEEPS_TARGETS && WIDTH == 16
 #define WITH_VNNI __attribute__((target("avx512vnni")))
-#elif DIGITS == 4
+#elif DIGITS == 4 && KEEPS_TARGETS
 #define WITH_VNNI __attribute__((target("avxvnni")))
 #else
 #define WITH_VNNI
