@@ -1,5 +1,5 @@
 # tilia::mpi has these symbols too, so that ScaLAPACK's calls use the program's own devices.
-add_library(tilia_gemm_symbols OBJECT gemm.cpp next.cpp threshold.cpp)
+add_library(tilia_gemm_symbols OBJECT gemm.cpp next.cpp symbols.cpp threshold.cpp)
 set_target_properties(tilia_gemm_symbols PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(tilia_gemm_symbols PRIVATE tilia tilia_internals)
 

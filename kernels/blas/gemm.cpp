@@ -1,5 +1,4 @@
-// The standard GEMM symbols, Fortran's and C's, for the four types.
-#include "blas/next.hpp"
+#include "blas/gemm.hpp"
 
 #include <tilia/blas.hpp>
 #include <tilia/tilia.hpp>
@@ -7,7 +6,6 @@
 #include <fmt/core.h>
 #include <pthread.h>
 
-#include <algorithm>
 #include <atomic>
 #include <complex>
 #include <cstdio>
@@ -20,33 +18,6 @@ extern "C" void xerbla_(const char* routine, const int* position, std::size_t le
 
 namespace tilia::blas {
 namespace {
-
-/// A column-major operand, as Fortran passes it.
-template <class T> struct operand {
-  char transposition;
-  const T* first;
-  int pitch;
-
-  bool is(char letter) const { return (transposition | 0x20) == letter; }
-  bool is_valid() const { return is('n') || is('t') || is('c'); }
-};
-
-template <class T> struct gemm_call {
-  int m;
-  int n;
-  int k;
-  T alpha;
-  operand<T> a;
-  operand<T> b;
-  T beta;
-  T* c;
-  int c_pitch;
-};
-
-template <class T>
-using fortran_gemm = void(const char*, const char*, const int*, const int*, const int*, const T*,
-                          const T*, const int*, const T*, const int*, const T*, T*, const int*,
-                          std::size_t, std::size_t);
 
 template <class T> constexpr char letter_of() {
   return (detail::is_complex<T> ? "cz" : "sd")[sizeof(detail::real_t<T>) / 8];
@@ -68,9 +39,9 @@ template <class T> int fault_in(const gemm_call<T>& g) {
       {3, g.m >= 0},
       {4, g.n >= 0},
       {5, g.k >= 0},
-      {8, g.a.pitch >= std::max(1, g.a.is('n') ? g.m : g.k)},
-      {10, g.b.pitch >= std::max(1, g.b.is('n') ? g.k : g.n)},
-      {13, g.c_pitch >= std::max(1, g.m)}};
+      {8, g.a.pitch >= 1 && g.a.pitch >= (g.a.is_transposed() ? g.k : g.m)},
+      {10, g.b.pitch >= 1 && g.b.pitch >= (g.b.is_transposed() ? g.n : g.k)},
+      {13, g.c_pitch >= 1 && g.c_pitch >= g.m}};
   for (const auto& [position, holds] : checks)
     if (!holds)
       return position;
@@ -78,12 +49,12 @@ template <class T> int fault_in(const gemm_call<T>& g) {
 }
 
 template <class T, class Use>
-void with_operand(const operand<T>& x, int rows, int columns, Use use) {
-  const auto entries = wrap(strided_matrix{x.first, static_cast<std::size_t>(rows),
-                                           static_cast<std::size_t>(columns),
-                                           x.is('n') ? 1 : x.pitch, x.is('n') ? x.pitch : 1});
+void with_operand(const operand<T>& x, std::int64_t rows, std::int64_t columns, Use use) {
+  const auto entries = wrap(
+      strided_matrix{x.first, static_cast<std::size_t>(rows), static_cast<std::size_t>(columns),
+                     x.is_transposed() ? x.pitch : 1, x.is_transposed() ? 1 : x.pitch});
   if constexpr (detail::is_complex<T>) {
-    if (x.is('c')) {
+    if (x.is('c') || x.is('r')) {
       use(conj(entries));
       return;
     }
@@ -119,98 +90,64 @@ template <class T> void multiply(const gemm_call<T>& g) {
     c *= g.beta;
 }
 
-template <class T> void multiply_on_host(const gemm_call<T>& g) {
-  const scoped_settings scope({product_method::automatic, std::numeric_limits<std::size_t>::max()});
-  multiply(g);
-}
-
 std::atomic<bool> in_forked_child{false};
 
 // A driver's threads do not survive a fork, so after one the device would never answer. The parent
 // may have started them without calling GEMM, so this is done as the library is loaded.
 const bool cannot_see_forks = pthread_atfork(nullptr, nullptr, [] { in_forked_child = true; }) != 0;
 
-template <class T> bool has_device() {
-  try {
-    return !cannot_see_forks && !in_forked_child &&
-           (current_device().limits().has_double || sizeof(detail::real_t<T>) == 4);
-  } catch (const device_error& failure) {
-    static std::atomic<bool> told{false};
-    if (!told.exchange(true))
-      fmt::print(stderr, "tilia: {}\n", failure.what());
-    return false;
-  }
-}
-
-template <class T> void gemm(const gemm_call<T>& g) noexcept try {
-  static auto* const other = new next_routine(fmt::format("{}gemm_", letter_of<T>()));
-  auto* const next = reinterpret_cast<fortran_gemm<T>*>(other->find());
-  const double volume = static_cast<double>(g.m) * g.n * g.k;
-  if (const int position = fault_in(g); position != 0)
-    refuse<T>(position);
-  else if (next != nullptr && (volume < threshold() || !has_device<T>()))
-    next(&g.a.transposition, &g.b.transposition, &g.m, &g.n, &g.k, &g.alpha, g.a.first, &g.a.pitch,
-         g.b.first, &g.b.pitch, &g.beta, g.c, &g.c_pitch, 1, 1);
-  else if (has_device<T>())
-    multiply(g);
-  else
-    multiply_on_host(g);
-} catch (const std::exception& failure) {
-  // GEMM has no way to fail, and the program must not go on with a C that was not computed.
+/// GEMM has no way to fail, and the program must not go on with a C that was not computed.
+template <class T> [[noreturn]] void give_up(const std::exception& failure) {
   std::fprintf(stderr, "tilia: %cgemm: %s\n", letter_of<T>(), failure.what());
   std::abort();
 }
 
-/// CBLAS numbers its three transpositions from 111.
-char transposition_of(int code) { return code >= 111 && code <= 113 ? "NTC"[code - 111] : '?'; }
-
-/// A row-major product is the column-major one of the transposes. Errors are those of that call.
-template <class T> void gemm_in_layout(int layout, gemm_call<T> g) {
-  constexpr int row_major_code = 101;
-  constexpr int column_major_code = 102;
-  if (layout == row_major_code && g.a.is_valid() && g.b.is_valid()) {
-    std::swap(g.m, g.n);
-    std::swap(g.a, g.b);
+template <class T> bool compute_on_device(const gemm_call<T>& g) {
+  try {
+    if (cannot_see_forks || in_forked_child ||
+        (sizeof(detail::real_t<T>) == 8 && !current_device().limits().has_double))
+      return false;
+    multiply(g);
+    return true;
+  } catch (const error& failure) {
+    if (failure.is_midway() && g.beta != T(0)) // the old C is needed, and is gone
+      throw;
+    static std::atomic<bool> told{false};
+    if (!told.exchange(true))
+      fmt::print(stderr, "tilia: products go on without the device: {}\n", failure.what());
+    return false;
   }
-  if (layout == row_major_code || layout == column_major_code)
-    gemm(g);
-  else
-    refuse<T>(0);
 }
 
-/// CBLAS passes a real scalar by value, and a complex one by its address.
-template <class T> T scalar_from(T value) { return value; }
-template <class T> T scalar_from(const T* value) { return *value; }
-
 } // namespace
-} // namespace tilia::blas
 
-// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
-#define TILIA_GEMM(letter, T, Scalar)                                                              \
-  extern "C" void letter##gemm_(const char* transa, const char* transb, const int* m,              \
-                                const int* n, const int* k, const T* alpha, const T* a,            \
-                                const int* lda, const T* b, const int* ldb, const T* beta, T* c,   \
-                                const int* ldc) {                                                  \
-    tilia::blas::gemm<T>(                                                                          \
-        {*m, *n, *k, *alpha, {*transa, a, *lda}, {*transb, b, *ldb}, *beta, c, *ldc});             \
-  }                                                                                                \
-  extern "C" void cblas_##letter##gemm(int layout, int transa, int transb, int m, int n, int k,    \
-                                       Scalar alpha, const T* a, int lda, const T* b, int ldb,     \
-                                       Scalar beta, T* c, int ldc) {                               \
-    using namespace tilia::blas;                                                                   \
-    gemm_in_layout<T>(layout, {m,                                                                  \
-                               n,                                                                  \
-                               k,                                                                  \
-                               scalar_from(alpha),                                                 \
-                               {transposition_of(transa), a, lda},                                 \
-                               {transposition_of(transb), b, ldb},                                 \
-                               scalar_from(beta),                                                  \
-                               c,                                                                  \
-                               ldc});                                                              \
+template <class T> bool try_on_device(const gemm_call<T>& g) noexcept try {
+  const double volume =
+      static_cast<double>(g.m) * static_cast<double>(g.n) * static_cast<double>(g.k);
+  return volume >= threshold() && fault_in(g) == 0 && compute_on_device(g);
+} catch (const std::exception& failure) {
+  give_up<T>(failure);
+}
+
+template <class T> void compute_alone(const gemm_call<T>& g) noexcept try {
+  if (const int position = fault_in(g); position != 0) {
+    refuse<T>(position);
+  } else if (!compute_on_device(g)) {
+    const scoped_settings scope(
+        {product_method::automatic, std::numeric_limits<std::size_t>::max()});
+    multiply(g);
   }
-// NOLINTEND(bugprone-macro-parentheses)
+} catch (const std::exception& failure) {
+  give_up<T>(failure);
+}
 
-TILIA_GEMM(s, float, float)
-TILIA_GEMM(d, double, double)
-TILIA_GEMM(c, std::complex<float>, const std::complex<float>*)
-TILIA_GEMM(z, std::complex<double>, const std::complex<double>*)
+template bool try_on_device(const gemm_call<float>&) noexcept;
+template bool try_on_device(const gemm_call<double>&) noexcept;
+template bool try_on_device(const gemm_call<std::complex<float>>&) noexcept;
+template bool try_on_device(const gemm_call<std::complex<double>>&) noexcept;
+template void compute_alone(const gemm_call<float>&) noexcept;
+template void compute_alone(const gemm_call<double>&) noexcept;
+template void compute_alone(const gemm_call<std::complex<float>>&) noexcept;
+template void compute_alone(const gemm_call<std::complex<double>>&) noexcept;
+
+} // namespace tilia::blas

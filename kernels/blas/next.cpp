@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <array>
 #include <vector>
 
 namespace tilia::blas {
@@ -39,6 +40,24 @@ void* in_any_library(const std::string& name) {
   return nullptr;
 }
 
+/// Asks for the largest of two numbers, with a count that is negative if it is read as 64 bits.
+bool has_wide_integers(void* routine) {
+  Dl_info place{};
+  void* const library =
+      dladdr(routine, &place) != 0 ? dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+  if (library == nullptr)
+    return false;
+  auto* const index_of_largest =
+      reinterpret_cast<int (*)(const int*, const double*, const int*)>(dlsym(library, "idamax_"));
+  alignas(8) const std::array count{2, -1};
+  alignas(8) const std::array stride{1, 0};
+  const std::array numbers{1., 2.};
+  const bool is_wide = index_of_largest != nullptr &&
+                       index_of_largest(count.data(), numbers.data(), stride.data()) == 0;
+  dlclose(library);
+  return is_wide;
+}
+
 } // namespace
 
 /// Tells these symbols from another BLAS's, so that no call comes back to them.
@@ -50,8 +69,11 @@ void* next_routine::find() {
   const unsigned long long loads = loads_so_far();
   if (searched_at_ == loads)
     return found_;
-  void* const next = dlsym(RTLD_NEXT, name_.c_str());
-  found_ = next != nullptr ? next : in_any_library(name_);
+  void* next = dlsym(RTLD_NEXT, name_.c_str());
+  next = next != nullptr ? next : in_any_library(name_);
+  if (next != nullptr && has_wide_integers(next))
+    is_wide_ = true;
+  found_ = next;
   searched_at_ = loads;
   return found_;
 }

@@ -9,13 +9,18 @@ namespace tilia::blas {
 /// loaded for itself.
 class next_routine {
 public:
-  explicit next_routine(std::string name) : name_(std::move(name)) {}
+  explicit next_routine(std::string name)
+      : name_(std::move(name)), is_wide_(name_.find("64_") != std::string::npos) {}
 
   /// Null if there is none yet.
   void* find();
 
+  /// Whether its integers have 64 bits. Its name may say so, and else its library is asked.
+  bool is_wide() const { return is_wide_; }
+
 private:
   std::string name_;
+  std::atomic<bool> is_wide_;
   std::atomic<void*> found_{nullptr};
   std::atomic<unsigned long long> searched_at_{0}; // the count of libraries that had been loaded
 };

@@ -11,6 +11,18 @@ foreach(name blas_linked blas_plugged_in)
 endforeach()
 target_link_libraries(blas_linked PRIVATE tilia::blas -Wl,--no-as-needed next_blas)
 
+add_library(wide_blas SHARED wide_blas.cpp)
+add_executable(blas_wide wide.cpp)
+target_link_libraries(blas_wide PRIVATE tilia::blas -Wl,--no-as-needed wide_blas)
+function(add_wide_test name limit expected)
+  add_test(NAME ${name} COMMAND blas_wide)
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}"
+                       ENVIRONMENT "TILIA_BLAS_THRESHOLD=1e6;TILIA_MEMORY_LIMIT=${limit}")
+endfunction()
+add_wide_test(blas_wide "" "-3 100 -4294967396")
+add_wide_test(blas_bad_limit lots "not a size.*-3 -100 -4294967396")
+add_wide_test(blas_tiny_limit 1K "-3 -100 -4294967396")
+
 find_program(NETLIB_BLAS_TEST xblat3d PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas)
 if(NETLIB_BLAS_TEST)
   cmake_path(GET NETLIB_BLAS_TEST PARENT_PATH programs)

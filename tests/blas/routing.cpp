@@ -9,11 +9,15 @@
 #include <unistd.h>
 
 #include <cmath>
+#include <complex>
 #include <vector>
 
 extern "C" void cblas_dgemm(int layout, int transa, int transb, int m, int n, int k, double alpha,
                             const double* a, int lda, const double* b, int ldb, double beta,
                             double* c, int ldc);
+extern "C" void cblas_zgemm(int layout, int transa, int transb, int m, int n, int k,
+                            const void* alpha, const void* a, int lda, const void* b, int ldb,
+                            const void* beta, void* c, int ldc);
 namespace {
 
 /// Where the program is not linked with that BLAS, this loads it as a plug-in would.
@@ -61,4 +65,21 @@ BOOST_AUTO_TEST_CASE(a_term_with_a_zero_factor_is_not_read) {
 BOOST_AUTO_TEST_CASE(a_forked_child_does_not_wait_for_the_device) {
   BOOST_TEST(first_entry(100, 1, 1, 0, 0) == 100);
   BOOST_TEST(child_takes_the_next_blas());
+}
+
+BOOST_AUTO_TEST_CASE(a_call_that_seems_invalid_is_for_the_next_blas_to_judge) {
+  const double mark = mark_of_next_blas();
+  double c = 0;
+  cblas_dgemm(102, 111, 111, 1, 1, 0, 1, &c, 1, &c, 0, 1, &c, 1);
+  BOOST_TEST(c == mark);
+}
+
+BOOST_AUTO_TEST_CASE(an_operand_may_be_conjugated_and_not_transposed) {
+  using complex = std::complex<double>;
+  const std::vector<complex> a{{1, 2}, {3, 4}};
+  const std::vector<complex> b{1, 10};
+  const complex zero;
+  complex c;
+  cblas_zgemm(101, 114, 111, 1, 1, 2, b.data(), a.data(), 2, b.data(), 1, &zero, &c, 1);
+  BOOST_TEST(c == complex(31, -42));
 }
