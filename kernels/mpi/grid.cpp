@@ -6,9 +6,6 @@
 
 #include <algorithm>
 
-/// The width of PBLAS's panels, which is the depth of each local product. Its own is 32.
-extern "C" int pilaenv_(const int* /*context*/, const char* /*precision*/) { return 8192; }
-
 namespace tilia::mpi {
 namespace {
 

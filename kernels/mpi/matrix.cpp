@@ -19,6 +19,14 @@ constexpr std::size_t size_limit = 100000000;
 constexpr std::size_t context_field = 1;
 constexpr std::size_t block_field = 4;
 
+// ScaLAPACK counts the bytes of its buffers in an int. Half of its range leaves room for padding.
+constexpr std::size_t most_buffer_bytes = std::size_t{1} << 30;
+
+/// The width of PBLAS's panels, which is the depth of each local product. The user's own calls get
+/// PBLAS's own.
+constexpr int usual_panel_depth = 32;
+thread_local int panel_depth = usual_panel_depth;
+
 std::vector<std::size_t> indices_at(int place, int places, int first_place, int size, int block) {
   std::vector<std::size_t> indices;
   const int count = numroc_(&size, &block, &place, &first_place, &places);
@@ -26,6 +34,37 @@ std::vector<std::size_t> indices_at(int place, int places, int first_place, int 
     indices.push_back(
         static_cast<std::size_t>(indxl2g_(&local, &block, &place, &first_place, &places) - 1));
   return indices;
+}
+
+/// A part of a matrix, as the end of a matrix that is less than a block larger each way.
+struct submatrix {
+  std::array<int, 9> descriptor;
+  /// Where the part begins in that, as Fortran counts.
+  std::array<int, 2> first;
+  /// Where that begins among this rank's entries.
+  std::size_t offset;
+};
+
+submatrix part_of(const grid& on, const std::array<int, 9>& whole, std::array<int, 2> first,
+                  std::array<int, 2> size) {
+  const std::array places{static_cast<int>(on.size1()), static_cast<int>(on.size2())};
+  const std::array place{on.rank() / places[1], on.rank() % places[1]};
+  submatrix part{whole, {}, 0};
+  for (const std::size_t side : {0U, 1U}) {
+    const int block = whole.at(block_field + side);
+    const int inside = first.at(side) % block;
+    const bool is_in_one_block = inside + size.at(side) <= block;
+    const int start = first.at(side) - (is_in_one_block ? 0 : inside);
+    part.first.at(side) = first.at(side) - start + 1;
+    part.descriptor.at(2 + side) = first.at(side) - start + size.at(side);
+    part.descriptor.at(block_field + side) = is_in_one_block ? size.at(side) : block;
+    part.descriptor.at(6 + side) = (whole.at(6 + side) + first.at(side) / block) % places.at(side);
+    const int before =
+        numroc_(&start, &block, &place.at(side), &whole.at(6 + side), &places.at(side));
+    part.offset +=
+        static_cast<std::size_t>(before) * static_cast<std::size_t>(side == 0 ? 1 : whole.back());
+  }
+  return part;
 }
 
 template <class T> std::array<std::size_t, 2> size_of(const operand<T>& x) {
@@ -116,16 +155,48 @@ template <class T> void matrix<T>::multiply(const update<T>& value) {
   const auto k = static_cast<int>(size_of(value.a)[1]);
   const matrix& a = *value.a.entries;
   const matrix& b = *value.b.entries;
+  // A panel is as long as a rank's rows or columns of one of the three, whatever k is.
+  const std::size_t places = std::min(grid_.size1(), grid_.size2());
+  std::size_t longest = 1;
+  for (const matrix* each : {&a, &b, static_cast<const matrix*>(this)}) {
+    const std::size_t side = std::max(each->size1(), each->size2());
+    const auto block = static_cast<std::size_t>(each->descriptor_[block_field]);
+    longest = std::max(longest, std::min(side, side / places + block));
+  }
+  panel_depth =
+      static_cast<int>(std::clamp<std::size_t>(most_buffer_bytes / sizeof(T) / longest, 1, 8192));
   routine<pgemm<T>>()(&value.a.transposition, &value.b.transposition, &descriptor_[2],
                       &descriptor_[3], &k, &value.alpha, a.local_.data(), &one, &one,
                       a.descriptor(), b.local_.data(), &one, &one, b.descriptor(), &value.beta,
                       local_.data(), &one, &one, descriptor());
+  panel_depth = usual_panel_depth;
 }
 
 template <class T> void matrix<T>::copy_entries(const matrix& source) {
-  routine<pgemr2d<T>>()(&descriptor_[2], &descriptor_[3], source.local_.data(), &one, &one,
-                        source.descriptor(), local_.data(), &one, &one, descriptor(),
-                        &descriptor_[context_field]);
+  // p?gemr2d takes a buffer for all that a rank has of a matrix, whatever part of it is moved. So
+  // each part is described as a matrix of its own.
+  constexpr int most = most_buffer_bytes / 8 / sizeof(T);
+  const auto length_from = [&](int first, std::size_t side, int longest) {
+    int length = std::min(longest, descriptor_.at(2 + side) - first);
+    for (const matrix* each : {&source, static_cast<const matrix*>(this)})
+      if (const int block = each->descriptor_.at(block_field + side); block > longest)
+        length = std::min(length, block - first % block);
+    return length;
+  };
+  const int height = std::clamp(descriptor_[2], 1, most);
+  for (int left = 0, columns = 0; left < descriptor_[3]; left += columns) {
+    columns = length_from(left, 1, most / height);
+    for (int top = 0, rows = 0; top < descriptor_[2]; top += rows) {
+      rows = length_from(top, 0, height);
+      const submatrix from = part_of(grid_, source.descriptor_, {top, left}, {rows, columns});
+      const submatrix to = part_of(grid_, descriptor_, {top, left}, {rows, columns});
+      routine<pgemr2d<T>>()(&rows, &columns,
+                            source.local_.data() + std::min(from.offset, source.local_.size() - 1),
+                            from.first.data(), &from.first[1], from.descriptor.data(),
+                            local_.data() + std::min(to.offset, local_.size() - 1), to.first.data(),
+                            &to.first[1], to.descriptor.data(), &descriptor_[context_field]);
+    }
+  }
 }
 
 template <class T> void matrix<T>::take(const matrix& source) {
@@ -161,3 +232,7 @@ template class matrix<std::complex<float>>;
 template class matrix<std::complex<double>>;
 
 } // namespace tilia::mpi
+
+extern "C" int pilaenv_(const int* /*context*/, const char* /*precision*/) {
+  return tilia::mpi::panel_depth;
+}

@@ -13,3 +13,6 @@ foreach(ranks 1 2 4)
   add_test(NAME mpi_${ranks} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:mpi_tests>)
   set_tests_properties(mpi_${ranks} PROPERTIES ENVIRONMENT "${permissions}" RESOURCE_LOCK mpi TIMEOUT 600)
 endforeach()
+add_test(NAME mpi_large COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:mpi_tests>
+                                --run_test=more_than_two_gibibytes*)
+set_tests_properties(mpi_large PROPERTIES ENVIRONMENT "${permissions}" RESOURCE_LOCK mpi TIMEOUT 600)

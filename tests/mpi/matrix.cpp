@@ -6,6 +6,8 @@
 #include <tilia/blas.hpp>
 #include <tilia/mpi.hpp>
 
+extern "C" int pilaenv_(const int* context, const char* precision);
+
 using namespace tests;
 namespace mpi = tilia::mpi;
 
@@ -59,6 +61,8 @@ BOOST_AUTO_TEST_CASE(local_products_run_on_the_device_in_deep_panels) {
   const tilia::plan done = tilia::plan_of([&] { c = prod(a, b); });
   BOOST_TEST((!done.methods.empty() && done.methods.size() <= 2 && done.methods[0] != "host"));
   check_holds(on, c, filled(2500, 2500, 1500.F));
+  const int context = on.context();
+  BOOST_TEST(pilaenv_(&context, "S") == 32); // for the user's own calls
 }
 
 BOOST_AUTO_TEST_CASE(transposes_scalars_and_overlap_work) {
@@ -103,4 +107,32 @@ BOOST_AUTO_TEST_CASE(every_rank_refuses_what_does_not_fit) {
   BOOST_CHECK_THROW(mpi::matrix<double>(on, 3, 3, 0), tilia::shape_error);
   BOOST_CHECK_THROW(mpi::matrix<double>(on, 1000000, 1000000), tilia::memory_error);
   check_holds(on, a, pattern<double>(3, 4));
+}
+
+BOOST_AUTO_TEST_CASE(a_tall_product_fits_the_buffers_of_pblas) {
+  const mpi::grid on;
+  mpi::matrix<double> a(on, 66000, 20);
+  a.fill([](std::size_t i, std::size_t /*j*/) { return i; });
+  const mpi::matrix<double> c = prod(a, spread(on, filled(20, 30, 1.)));
+  check_holds(on, c,
+              tabulate<double>(66000, 30, [](std::size_t i, std::size_t) { return 20 * i; }));
+}
+
+// It takes 7 GB, so CTest runs it only with two ranks.
+BOOST_AUTO_TEST_CASE(more_than_two_gibibytes_are_gathered_and_scattered,
+                     *boost::unit_test::disabled()) {
+  constexpr std::size_t n = 16400;
+  const mpi::grid on;
+  const auto entry = [](std::size_t i, std::size_t j) { return static_cast<double>(i + n * j); };
+  mpi::matrix<double> a(on, n, n);
+  a.fill(entry);
+  const auto whole = a.gather();
+  a = mpi::matrix<double>(on);
+  a.scatter(whole);
+  mpi::matrix<double> last(on, n, 1);
+  last.fill([](std::size_t i, std::size_t /*j*/) { return i == n - 1; });
+  check_holds(on, mpi::matrix<double>(prod(a, last)),
+              tabulate<double>(n, 1, [&](std::size_t i, std::size_t) { return entry(i, n - 1); }));
+  for (std::size_t j = 0; j < whole.size2(); ++j)
+    BOOST_TEST_REQUIRE(whole(n - 1 - j, j) == entry(n - 1 - j, j));
 }
