@@ -27,11 +27,9 @@ INLINE number size_of(element z) { return fabs(z.x) + fabs(z.y); }
 #endif
 
 #if THREADS == 1
-#define OWN_ID 0
 #define SYNC()
 #define SQUARE_LOOP KEEP_ROLLED
 #else
-#define OWN_ID ((int)get_local_id(0))
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define SQUARE_LOOP UNROLL
 #endif

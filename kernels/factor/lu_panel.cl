@@ -14,7 +14,7 @@ INLINE candidate better(candidate a, candidate b) {
 
 // Gives every work-item the best of all.
 INLINE candidate best_in_group(local candidate* shared, candidate own) {
-  const uint t = get_local_id(0);
+  const uint t = OWN_ID;
   shared[t] = own;
   SYNC();
   if (t < FAN) {
@@ -65,7 +65,7 @@ KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner, long pivoting
         if (group == 0)
           AT(j, c) = rising;
       }
-      if (get_global_id(0) == 0)
+      if (group == 0 && OWN_ID == 0)
         pivots[corner + j] = corner + winner;
       SYNC();
 
@@ -106,7 +106,7 @@ KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner, long pivoting
       }
       const candidate best = best_in_group(shared, own);
       const page next = PAGE_OF(step);
-      if (get_local_id(0) == THREADS - 1) {
+      if (OWN_ID == THREADS - 1) {
         in_words row = {0};
         row.words[0] = best.row;
         post(next, group, WIDTH, FROM_REAL(best.size));

@@ -4,7 +4,7 @@
 
 // ROW_LANES work-items share a column.
 #define ROW_LANES (THREADS == 1 ? 1 : 8)
-#define EACH_OWN_COLUMN(c) for (int c = get_local_id(0) / ROW_LANES; c < width; c += THREADS / ROW_LANES)
+#define EACH_OWN_COLUMN(c) for (int c = OWN_ID / ROW_LANES; c < width; c += THREADS / ROW_LANES)
 #if THREADS == 1
 #define OWN_LOOP VECTOR_LOOP
 #else
@@ -29,7 +29,7 @@ INLINE element total_of(local const element* sums, bool largest) {
 
 // Leaves, for `total_of`, what all groups posted for each column from `first`.
 INLINE void collect(local partial_sums* sums, page p, int first, int width, bool largest) {
-  const int lane = get_local_id(0) % ROW_LANES, groups = get_num_groups(0);
+  const int lane = OWN_ID % ROW_LANES, groups = get_num_groups(0);
   EACH_OWN_COLUMN(c) {
     element total = 0;
     if (c >= first)
@@ -48,7 +48,7 @@ INLINE void collect(local partial_sums* sums, page p, int first, int width, bool
 
 // Two factors, since the one would overflow.
 INLINE void rescale(SPACE element* copy, long pitch, local partial_sums* sums, int rows, int width, bool back) {
-  const int lane = get_local_id(0) % ROW_LANES;
+  const int lane = OWN_ID % ROW_LANES;
   EACH_OWN_COLUMN(c) {
     const number largest = REAL_PART(total_of(sums[c], true));
     const int shift = largest > 0 && largest < INFINITY ? (SCALED_EXPONENT - ilogb(largest)) * (back ? -1 : 1) : 0;
@@ -62,7 +62,7 @@ KERNEL(THREADS)(PANEL_PARAMETERS PARAMETERS) {
   PANEL_PROLOGUE
   local partial_sums sums[WIDTH];
   local element top_row[WIDTH];
-  const int lane = get_local_id(0) % ROW_LANES;
+  const int lane = OWN_ID % ROW_LANES;
   const page scales = page_for(board, 2, first_tag);
 
   if (first_step == 0) {
@@ -111,7 +111,7 @@ KERNEL(THREADS)(PANEL_PARAMETERS PARAMETERS) {
             AT(j, c) = top_row[c] - w;
         }
       }
-      if (get_global_id(0) == 0)
+      if (group == 0 && OWN_ID == 0)
         AT(j, j) = negligible ? -alpha : -phase * norm;
     }
     SYNC();

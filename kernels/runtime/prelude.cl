@@ -16,6 +16,9 @@
 
 #define KERNEL(threads) kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void KERNEL_NAME
 
+// For a kernel whose THREADS may be 1. In such a group PoCL 7.1 miscompiles the use of get_local_id.
+#define OWN_ID (THREADS == 1 ? 0 : (int)get_local_id(0))
+
 #define JOIN_TOKENS(a, b) a##b
 #define JOIN(a, b) JOIN_TOKENS(a, b)
 
