@@ -1,4 +1,4 @@
-// What every program begins with. The host defines KERNEL_NAME.
+// What every program begins with. The host defines KERNEL_NAME, and ON_CPU there.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -14,7 +14,15 @@
 #define VECTORS_OF(width, count) \
   PRAGMA(clang loop vectorize_width(width) interleave_count(count) unroll(disable))
 
-#define KERNEL(threads) kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void KERNEL_NAME
+// On a CPU the kernels make their own vectors. This hint turns off the vectorizer of Intel's runtime,
+// which would make more across work-items, and crashes on some kernels.
+#ifdef ON_CPU
+#define OWN_VECTORS __attribute__((vec_type_hint(float4)))
+#else
+#define OWN_VECTORS
+#endif
+
+#define KERNEL(threads) kernel OWN_VECTORS __attribute__((reqd_work_group_size(threads, 1, 1))) void KERNEL_NAME
 
 // For a kernel whose THREADS may be 1. In such a group PoCL 7.1 miscompiles the use of get_local_id.
 #define OWN_ID (THREADS == 1 ? 0 : (int)get_local_id(0))

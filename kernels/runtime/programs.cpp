@@ -15,7 +15,7 @@ namespace {
 
 /// Warnings are off because some drivers print them.
 std::string options_for(const device_profile& device, const kernel_call& call) {
-  return fmt::format("-cl-std=CL1.2 -w {} {}",
+  return fmt::format("-cl-std=CL1.2 -w {} {} {}", device.type == device_type::cpu ? "-DON_CPU" : "",
                      device.divides_exactly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "",
                      call.options());
 }

@@ -44,7 +44,7 @@ BOOST_FIXTURE_TEST_CASE(what_is_around_a_product_is_its_epilogue, operands) {
   const rows<float> ab = loop_product(rows_of(a), rows_of(b));
   const rows<float> btb = loop_product(transposed(rows_of(b)), rows_of(b));
   for (const std::size_t j : {5U, 39U})
-    BOOST_TEST(c(3, j) == std::tanh((ab[3][j] - btb[3][j]) / 64 + a(3, j)),
+    BOOST_TEST(float{c(3, j)} == std::tanh((ab[3][j] - btb[3][j]) / 64 + a(3, j)),
                boost::test_tools::tolerance(1e-6F));
   BOOST_TEST(is_one_kernel(plan_of([&] { y = element_abs(prod(a + b, x) - y); })));
 }
