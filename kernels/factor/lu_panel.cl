@@ -86,6 +86,7 @@ KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner, long pivoting
           AT(r, c) -= TIMES(multiplier, pivot_row[c]);
       }
 #endif
+      SYNC(); // a branch that has a barrier must end in one, for PoCL: see doc/architecture.md
     }
 
     if (step < width) {
@@ -117,8 +118,8 @@ KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner, long pivoting
         if (group == 0)
           post(next, groups, c, AT(step, c));
       }
+      SYNC();
     }
-    SYNC();
   }
 
   if (end_step > width)

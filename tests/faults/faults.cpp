@@ -118,10 +118,6 @@ BOOST_AUTO_TEST_CASE(a_failure_at_any_call_loses_nothing) {
   for (const tilia::device& device : {real_device(), small_device()})
     for (const auto& [name, run] : programs) {
       BOOST_TEST_INFO_SCOPE(name << (device == small_device() ? " on the small GPU" : ""));
-      // Built by PoCL, a GPU's factorization kernels corrupt the heap. Oclgrind checks them
-      // instead.
-      if (std::string(name) == "a solve" && device == small_device())
-        continue;
       const tilia::scoped_device scope(fresh(device, device.limits().work_group_size));
       const bool in_tiles = std::string(name) == "tiles";
       sweep(run, in_tiles, layer::call::build, CL_BUILD_PROGRAM_FAILURE);
