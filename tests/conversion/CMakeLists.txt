@@ -4,7 +4,7 @@ function(add_conversion library name)
   add_executable(${program}_original ${library}/${name}.cpp)
   add_executable(${program} ${library}/${name}.cpp)
   target_link_libraries(${program}_original PRIVATE Boost::headers Eigen3::Eigen OpenCL::OpenCL)
-  target_compile_definitions(${program}_original PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  target_compile_definitions(${program}_original PRIVATE CL_TARGET_OPENCL_VERSION=120 NDEBUG)
   target_link_libraries(${program} PRIVATE ${ARGN} Boost::headers Eigen3::Eigen)
   target_compile_definitions(${program} PRIVATE WITH_TILIA)
   # Only their output matters, and unoptimised they build in a third of the time.
