@@ -84,6 +84,27 @@ template <class T> void time_triangular(std::size_t n) {
          0, "ms");
 }
 
+/// What it costs to refuse an answer with no digits: each function beside its raw twin.
+template <class T> void time_checks(std::size_t n) {
+  const auto title = [&](const char* function) {
+    return fmt::format("{} {} {}", type_name<T>, function, n);
+  };
+  const auto time = [&](const char* function, auto checked, auto raw) {
+    if (wanted(title(function)))
+      report(title(function), {finished("Tilia", checked), finished("raw", raw)}, 0, "ms");
+  };
+  const matrix<T> tall = tilia::random_matrix<T>(2 * n, n, 1, tilia::uniform{-1, 1});
+  const vector<T> c = tilia::random_vector<T>(2 * n, 2);
+  const matrix<T> a = subrange(tall, 0, n, 0, n);
+  const vector<T> b = subrange(c, 0, n);
+  time(
+      "solve", [&] { solve(a, b); }, [&] { lu(a).solve(b); });
+  time(
+      "inverse", [&] { inverse(a); }, [&] { lu(a).inverse(); });
+  time(
+      "least_squares", [&] { least_squares(tall, c); }, [&] { qr(tall).solve(c); });
+}
+
 template <class T> void time_all() {
   const bool gpu = on_gpu();
   const bool nvidia = tilia::current_device().platform().find("NVIDIA") != std::string::npos;
@@ -97,6 +118,9 @@ template <class T> void time_all() {
   if (gpu && std::is_same_v<T, float>)
     time_factorization<T>(factorization::lu, 4096, vendor + " ViennaCL");
   time_triangular<T>(large);
+  for (const std::size_t n :
+       gpu ? std::vector<std::size_t>{1000, 4096, large} : std::vector<std::size_t>{1000, large})
+    time_checks<T>(n);
 }
 
 } // namespace
