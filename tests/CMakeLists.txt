@@ -3,7 +3,7 @@ option(TILIA_REQUIRE_ALL "Fail, and not skip tests, where a program that they ne
 
 # One program holds every suite, and CTest runs each suite on its own.
 file(GLOB suite_files CONFIGURE_DEPENDS */*.cpp)
-list(FILTER suite_files EXCLUDE REGEX "/(blas|faults|mpi|programs|misuse|support)/[^/]*$")
+list(FILTER suite_files EXCLUDE REGEX "/(blas|faults|mpi|nvidia|programs|misuse|support)/[^/]*$")
 if(CMAKE_CXX_STANDARD GREATER_EQUAL 20) # in which the uBLAS of Boost 1.74 does not compile
   list(FILTER suite_files EXCLUDE REGEX "/(interface/copy|text/text).cpp$")
 endif()
@@ -27,6 +27,7 @@ set_tests_properties(devices sharing PROPERTIES ENVIRONMENT "POCL_DEVICES=pthrea
 
 add_subdirectory(blas)
 add_subdirectory(conversion)
+add_subdirectory(nvidia)
 if(TILIA_MPI)
   add_subdirectory(mpi)
 elseif(TILIA_REQUIRE_ALL)

@@ -1,0 +1,12 @@
+add_executable(nvidia_sources sources.cpp)
+target_link_libraries(nvidia_sources PRIVATE tilia::tilia tilia_internals ${CMAKE_DL_LIBS})
+
+find_program(CLANG NAMES clang clang-14)
+find_program(PTXAS ptxas PATHS /usr/local/cuda/bin)
+if(CLANG AND PTXAS)
+  add_test(NAME nvidia_kernels
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/assemble $<TARGET_FILE:nvidia_sources> ${CLANG} ${PTXAS})
+else()
+  message(WARNING "Clang or ptxas was not found, so NVIDIA's kernels are written but not compiled")
+  add_test(NAME nvidia_kernels COMMAND nvidia_sources)
+endif()
