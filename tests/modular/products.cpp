@@ -132,7 +132,7 @@ BOOST_AUTO_TEST_CASE(long_sums_are_reduced_in_time) {
   { // wide enough for the tensor cores
     const tilia::residue x(255, modulus(256));
     const tilia::residue y(128, modulus(256));
-    const std::size_t n = on_hopper() ? 256 : 2;
+    const std::size_t n = can_use(tilia::product_method::mma) ? 256 : 2;
     const residues c = prod(tilia::scalar_matrix(n, k, x), tilia::scalar_matrix(k, n, y));
     BOOST_TEST((values_of(c) == filled<word>(n, n, 128)));
   }
@@ -168,7 +168,7 @@ BOOST_AUTO_TEST_CASE(the_encoding_takes_the_fewer_products) {
 
 BOOST_AUTO_TEST_CASE(integers_of_every_width_and_sign_wrap) {
   std::vector<way> ways{on_device};
-  if (on_hopper())
+  if (can_use(tilia::product_method::mma))
     ways.push_back({"mma", {tilia::product_method::mma, 0}});
   in_each(ways, [](const way& /*chosen*/) {
     check_integers<int, std::int8_t, std::int8_t>(70, 301);
@@ -193,7 +193,8 @@ BOOST_AUTO_TEST_CASE(a_product_of_bytes_has_32_bits_unless_64_are_asked_for) {
   const tilia::plan done =
       tilia::plan_of([&] { whole = prod(tilia::element_cast<std::int64_t>(a), trans(a)); });
   BOOST_TEST(whole(129, 3) == static_cast<std::int64_t>(k * 16384));
-  if (tilia::current_device().type() == tilia::device_type::cpu || on_hopper())
+  if (tilia::current_device().type() == tilia::device_type::cpu ||
+      can_use(tilia::product_method::mma))
     BOOST_TEST(done.methods.at(0).find("int8x1") != std::string::npos, done.methods.at(0));
 
   const matrix<std::int64_t> v(2, 4, (1 << 30) + 1);

@@ -1,6 +1,9 @@
 // The ways in which a statement can run on the device under test.
 #pragma once
 
+#include "gemm/methods.hpp"
+#include "runtime/context.hpp"
+
 #include <tilia/device.hpp>
 #include <tilia/settings.hpp>
 
@@ -35,9 +38,9 @@ with_large_buffers(boost::unit_test::test_unit_id /*test*/) {
 }
 using boost::unit_test::precondition;
 
-inline bool on_hopper() {
-  const std::string& name = tilia::current_device().name();
-  return name.find("H100") != std::string::npos || name.find("H200") != std::string::npos;
+/// Whether the device has the tensor cores for that method, whether or not they pass their check.
+inline bool can_use(tilia::product_method method) {
+  return tilia::detail::has_tensor_cores(tilia::current_device().context().profile(), method);
 }
 
 /// Every back end that the device can run, and the host.
@@ -47,9 +50,10 @@ inline std::vector<way> every_method() {
       on_host, {"direct", {product_method::direct, 0}}, {"packed", {product_method::packed, 0}}};
   if (tilia::current_device().type() == tilia::device_type::cpu)
     ways.push_back({"cpu", {product_method::cpu, 0}});
-  if (on_hopper())
-    ways.insert(ways.end(),
-                {{"tensor", {product_method::tensor, 0}}, {"mma", {product_method::mma, 0}}});
+  if (can_use(product_method::tensor))
+    ways.push_back({"tensor", {product_method::tensor, 0}});
+  if (can_use(product_method::mma))
+    ways.push_back({"mma", {product_method::mma, 0}});
   return ways;
 }
 
