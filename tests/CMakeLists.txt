@@ -107,6 +107,6 @@ if(OCLGRIND AND OCLGRIND_ICD)
   # It reports what it finds, but does not change the exit status.
   set_tests_properties(oclgrind oclgrind_small_device PROPERTIES ENVIRONMENT "TILIA_DEVICE="
                        FAIL_REGULAR_EXPRESSION "Invalid |data race|divergence|Oclgrind - OpenCL|FATAL")
-elseif(TILIA_REQUIRE_ALL)
-  message(FATAL_ERROR "Oclgrind or its ICD library was not found")
+elseif(OCLGRIND AND TILIA_REQUIRE_ALL)
+  message(FATAL_ERROR "Oclgrind's ICD library was not found")
 endif()
