@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(tilia VERSION 0.1.0 LANGUAGES CXX
+project(tilia VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Expression-template linear algebra on OpenCL")
 
 option(TILIA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -5,7 +5,7 @@ if(TILIA_REPOSITORY)
   FetchContent_Declare(tilia GIT_REPOSITORY ${TILIA_REPOSITORY} GIT_TAG ${TILIA_COMMIT})
   FetchContent_MakeAvailable(tilia)
 else()
-  find_package(tilia 0.1 REQUIRED)
+  find_package(tilia 0.2 REQUIRED)
 endif()
 
 enable_testing()
