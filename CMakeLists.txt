@@ -24,6 +24,21 @@ find_library(SCALAPACK_LIBRARY NAMES scalapack-openmpi scalapack-mpich scalapack
 include(CMakeDependentOption)
 cmake_dependent_option(TILIA_MPI "Build tilia::mpi" ON "MPI_CXX_FOUND;SCALAPACK_LIBRARY" OFF)
 
+# Compiles each folder of a target's sources as one file, if TILIA_UNITY lists the target. That is
+# quicker from nothing, and slower after a small change.
+function(tilia_unify target)
+  if(target IN_LIST TILIA_UNITY)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+                          UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+    target_compile_options(${target} PRIVATE -Wno-shadow) # a file's own names reach the next
+    foreach(source IN LISTS ARGN)
+      file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+      string(REGEX MATCH "^[^/]+" folder ${path})
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+    endforeach()
+  endif()
+endfunction()
+
 add_subdirectory(kernels)
 if(TILIA_EXAMPLES)
   add_subdirectory(examples)

@@ -25,6 +25,7 @@ list(FILTER sources EXCLUDE REGEX "/kernels/(blas|mpi)/[^/]*$")
 set(tilia_abi ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 add_library(tilia ${sources} ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 add_library(tilia::tilia ALIAS tilia)
+tilia_unify(tilia ${sources})
 set_target_properties(tilia PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
                       SOVERSION ${tilia_abi})
 target_compile_features(tilia PUBLIC cxx_std_17)

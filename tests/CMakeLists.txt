@@ -8,6 +8,7 @@ if(CMAKE_CXX_STANDARD GREATER_EQUAL 20) # in which the uBLAS of Boost 1.74 does 
   list(FILTER suite_files EXCLUDE REGEX "/(interface/copy|text/text).cpp$")
 endif()
 add_executable(tilia_tests support/main.cpp support/hard_matrices.cpp ${suite_files})
+tilia_unify(tilia_tests ${suite_files})
 target_include_directories(tilia_tests PRIVATE .)
 target_compile_definitions(tilia_tests PRIVATE BOOST_TEST_NO_LIB)
 target_link_libraries(tilia_tests PRIVATE tilia::viennacl tilia_internals Boost::headers)

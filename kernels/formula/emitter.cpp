@@ -12,7 +12,7 @@
 namespace tilia::detail {
 namespace {
 
-std::string converted(std::string text, element_type from, element_type to) {
+std::string conversion(std::string text, element_type from, element_type to) {
   const type_facts& source = facts(from);
   const type_facts& target = facts(to);
   if (source.name == target.name)
@@ -42,7 +42,7 @@ std::string store_statement(element_type from, element_type to, std::string_view
     return joined("vstore_half_rte(FLOAT_FOR_16_BITS(value), ", element, ", ", pointer, ")");
   if (to == element_type::bfloat16)
     return joined(pointer, "[", element, "] = bfloat16_bits(FLOAT_FOR_16_BITS(value))");
-  return joined(pointer, "[", element, "] = ", converted("value", from, to));
+  return joined(pointer, "[", element, "] = ", conversion("value", from, to));
 }
 
 } // namespace
@@ -102,7 +102,7 @@ std::string emitter::prefetch_of(const view& source) {
 
 void emitter::define(std::string_view name, const node& root, element_type type, body code) {
   note_use(type);
-  const std::string last = converted(value(root, code), root.values.type, type);
+  const std::string last = conversion(value(root, code), root.values.type, type);
   std::string extra;
   if (code.reads != nullptr) {
     std::string fields;
@@ -195,7 +195,7 @@ std::string emitter::apply(const node& n, body& code) {
       return std::string();
     if (n.modulus != 0 && child->modulus != n.modulus)
       return reduced(value(*child, code), child->values.type, n.modulus, p);
-    const std::string text = converted(value(*child, code), child->values.type, n.operand_type);
+    const std::string text = conversion(value(*child, code), child->values.type, n.operand_type);
     return on_vectors ? joined("LOAD_LANES(", assign(operands, text, code), ")") : text;
   };
   const std::string a = operand(n.left);

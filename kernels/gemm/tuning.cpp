@@ -12,7 +12,7 @@
 namespace tilia {
 namespace {
 
-bool can_run(device of, detail::element_type number, const tuning& chosen) {
+bool suits_device(device of, detail::element_type number, const tuning& chosen) {
   const detail::device_profile& profile = of.context().profile();
   if (of.type() == device_type::cpu)
     return register_tile_from(chosen, profile.vector_bytes, number).has_value();
@@ -29,11 +29,11 @@ std::vector<tuning> detail::tuning_candidates(device of, element_type number) {
 
 tuning detail::current_tuning(device of, element_type number) {
   tuning saved = of.context().tunings().get(facts(number).name);
-  return can_run(of, number, saved) ? saved : tuning();
+  return suits_device(of, number, saved) ? saved : tuning();
 }
 
 void detail::use_tuning(device of, element_type number, const tuning& chosen) {
-  if (!chosen.empty() && !can_run(of, number, chosen))
+  if (!chosen.empty() && !suits_device(of, number, chosen))
     throw device_error(
         fmt::format("use_tuning: {} cannot run {}; see tuning_candidates()", of.name(), chosen));
   of.context().tunings().set(facts(number).name, chosen);

@@ -72,7 +72,7 @@ template <class T> vector<T> vector_of(const std::vector<T>& entries) {
   return tilia::wrap(entries);
 }
 
-#define CHECK_FUNCTION(name)                                                                       \
+#define CHECK_AT_THE_ENDS(name)                                                                    \
   {                                                                                                \
     const vector<complex> y = element_##name(x);                                                   \
     for (std::size_t i = 0; i < x.size(); ++i)                                                     \
@@ -88,17 +88,17 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(functions_hold_over_the_whole_range, T, reals) {
   using complex = std::complex<T>;
   on_host_and_device([] {
     const vector<complex> x = vector_of(pairs_of(awkward_sizes<T>()));
-    CHECK_FUNCTION(abs)
-    CHECK_FUNCTION(sqrt)
-    CHECK_FUNCTION(exp)
-    CHECK_FUNCTION(log)
-    CHECK_FUNCTION(log10)
-    CHECK_FUNCTION(sin)
-    CHECK_FUNCTION(cos)
-    CHECK_FUNCTION(tan)
-    CHECK_FUNCTION(sinh)
-    CHECK_FUNCTION(cosh)
-    CHECK_FUNCTION(tanh)
+    CHECK_AT_THE_ENDS(abs)
+    CHECK_AT_THE_ENDS(sqrt)
+    CHECK_AT_THE_ENDS(exp)
+    CHECK_AT_THE_ENDS(log)
+    CHECK_AT_THE_ENDS(log10)
+    CHECK_AT_THE_ENDS(sin)
+    CHECK_AT_THE_ENDS(cos)
+    CHECK_AT_THE_ENDS(tan)
+    CHECK_AT_THE_ENDS(sinh)
+    CHECK_AT_THE_ENDS(cosh)
+    CHECK_AT_THE_ENDS(tanh)
   });
 }
 

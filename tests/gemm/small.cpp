@@ -17,13 +17,13 @@ void check_update(std::size_t m, std::size_t n, std::size_t k) {
   BOOST_TEST(holds(c, ab));
 }
 
-using types = std::tuple<float, double>;
+using reals = std::tuple<float, double>;
 
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(small_kernels)
 
-BOOST_AUTO_TEST_CASE_TEMPLATE(portable_products_keep_to_their_buffers, T, types) {
+BOOST_AUTO_TEST_CASE_TEMPLATE(portable_products_keep_to_their_buffers, T, reals) {
   const std::vector<way> portable{{"direct", {tilia::product_method::direct, 0}},
                                   {"packed", {tilia::product_method::packed, 0}}};
   in_each(portable, [](const way& /*chosen*/) {

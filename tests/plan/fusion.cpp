@@ -9,7 +9,7 @@ using tilia::vector;
 
 namespace {
 
-struct operands {
+struct fused_operands {
   matrix<float> a = matrix_of(pattern<float>(40, 40));
   matrix<float, tilia::column_major> b = matrix_of<tilia::column_major>(pattern<float>(40, 40, 1));
   matrix<float> c = a;
@@ -33,13 +33,13 @@ template <int Count, class E> auto doubled(const E& e) {
 
 BOOST_AUTO_TEST_SUITE(fusion)
 
-BOOST_FIXTURE_TEST_CASE(an_elementwise_statement_is_one_kernel, operands) {
+BOOST_FIXTURE_TEST_CASE(an_elementwise_statement_is_one_kernel, fused_operands) {
   BOOST_TEST(is_one_kernel(
       plan_of([&] { c = element_prod(a, b) + 2 * c - trans(a) + outer_prod(x, y); })));
   BOOST_TEST(c(3, 5) == a(3, 5) * b(3, 5) + 2 * a(3, 5) - a(5, 3) + x(3) * y(5));
 }
 
-BOOST_FIXTURE_TEST_CASE(what_is_around_a_product_is_its_epilogue, operands) {
+BOOST_FIXTURE_TEST_CASE(what_is_around_a_product_is_its_epilogue, fused_operands) {
   BOOST_TEST(is_one_kernel(plan_of([&] { c = element_tanh(prod(a - trans(b), b) / 64 + c); })));
   const rows<float> ab = loop_product(rows_of(a), rows_of(b));
   const rows<float> btb = loop_product(transposed(rows_of(b)), rows_of(b));
@@ -49,13 +49,13 @@ BOOST_FIXTURE_TEST_CASE(what_is_around_a_product_is_its_epilogue, operands) {
   BOOST_TEST(is_one_kernel(plan_of([&] { y = element_abs(prod(a + b, x) - y); })));
 }
 
-BOOST_FIXTURE_TEST_CASE(a_reduction_does_not_form_its_operand, operands) {
+BOOST_FIXTURE_TEST_CASE(a_reduction_does_not_form_its_operand, fused_operands) {
   BOOST_TEST(is_one_kernel(plan_of([&] { norm_2(x - 2 * y); })));
   BOOST_TEST(is_one_kernel(plan_of([&] { sum(element_prod(a, c)); })));
   BOOST_TEST(is_one_kernel(plan_of([&] { y += row_sum(element_abs(a - b)); })));
 }
 
-BOOST_FIXTURE_TEST_CASE(only_what_must_be_formed_is_a_temporary, operands) {
+BOOST_FIXTURE_TEST_CASE(only_what_must_be_formed_is_a_temporary, fused_operands) {
   BOOST_TEST(plan_of([&] { c = prod(a, b) + prod(b, a); }).temporaries == 1U);
   const tilia::plan done = plan_of([&] { y = prod(a, prod(b, x)); });
   std::ostringstream text;
