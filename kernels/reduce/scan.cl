@@ -21,12 +21,19 @@ typedef number total;
 #define PLUS(a, b) ((a) + (b))
 #endif
 
+// Intel's CPU runtime would turn a loop that adds into vectors, and so change the order.
+#if THREADS == 1
+#define IN_ORDER _Pragma("clang loop vectorize(disable) interleave(disable)")
+#else
+#define IN_ORDER
+#endif
+
 #define TEAM 16
 #define BLOCK 32 // parts; there are at most BLOCK blocks
 
 INLINE total sum_of_parts(global const total* totals, uint first, uint count PARAMETERS) {
   total sum = 0;
-  _Pragma("unroll 8") for (uint part = 0; part < count; ++part)
+  IN_ORDER _Pragma("unroll 8") for (uint part = 0; part < count; ++part)
     sum = PLUS(sum, totals[first + part]);
   return sum;
 }
@@ -60,13 +67,13 @@ KERNEL(THREADS)(global total* totals, long size, long part_size PARAMETERS) {
   barrier(CLK_LOCAL_MEM_FENCE);
   sum_in_order(blocks, BLOCK, group / BLOCK, &of_blocks ARGUMENTS);
 #else
-  for (uint block = 0; block < group / BLOCK; ++block)
+  IN_ORDER for (uint block = 0; block < group / BLOCK; ++block)
     of_blocks = PLUS(of_blocks, sum_of_parts(totals, block * BLOCK, BLOCK ARGUMENTS));
 #endif
 #endif
 #define FROM_THE_START(in_tile) PLUS(of_blocks, PLUS(of_parts, PLUS(of_tiles, in_tile)))
 
-  KEEP_ROLLED for (long first = begin; first < end; first += THREADS * EACH) {
+  IN_ORDER KEEP_ROLLED for (long first = begin; first < end; first += THREADS * EACH) {
     total run[EACH], own = 0;
     // Only whole parts have a total. Beyond the end is the last entry again, which reaches no result.
     UNROLL for (int q = 0; q < EACH; ++q)
