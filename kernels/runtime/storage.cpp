@@ -43,6 +43,7 @@ void storage::expose_on(context& device, std::shared_ptr<buffer> memory, old_val
   const std::lock_guard lock(mutex_);
   forget_copies();
   copies_ = {{&device, std::move(memory), true}};
+  device.copies().touch(*this); // it cannot leave, so an adopted context stays open for it
   host_ = nullptr;
   sharer_ = nullptr;
   sharer_busy_ = false;

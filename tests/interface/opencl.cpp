@@ -169,6 +169,20 @@ BOOST_AUTO_TEST_CASE(an_adopted_context_is_released_once_nothing_refers_to_it) {
     clReleaseContext(made);
 }
 
+BOOST_AUTO_TEST_CASE(a_wrapped_buffer_keeps_its_adopted_context) {
+  cl_device_id id = native_device(tilia::current_device());
+  const std::array contexts{clCreateContext(nullptr, 1, &id, nullptr, nullptr, nullptr),
+                            clCreateContext(nullptr, 1, &id, nullptr, nullptr, nullptr)};
+  float five = 5;
+  cl_mem buffer = clCreateBuffer(contexts[0], CL_MEM_COPY_HOST_PTR, sizeof five, &five, nullptr);
+  const auto wrapped = tilia::wrap<float>(buffer, tilia::adopt_device(contexts[0], id), 1, 1, 1, 1);
+  tilia::adopt_device(contexts[1], id);
+  BOOST_TEST(wrapped(0, 0) == 5);
+  clReleaseMemObject(buffer);
+  for (cl_context made : contexts)
+    clReleaseContext(made);
+}
+
 BOOST_AUTO_TEST_CASE(converted_and_real_ublas_meet_in_one_file) {
   boost::numeric::ublas::matrix<double> real(2, 2, 3);
   tilia::ublas::matrix<double> converted;
