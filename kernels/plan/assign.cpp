@@ -125,9 +125,14 @@ std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
   for (const planner::planned_step& next : planned.steps())
     volume += box_of(next.work).volume();
   progress meter(watched ? callback : nullptr, volume);
-  for (const planner::planned_step& next : planned.steps())
-    if (in_tiles || !launch_whole(device, next))
-      run_in_tiles(next.work, devices, meter);
+  for (const planner::planned_step& next : planned.steps()) {
+    if (!in_tiles && launch_whole(device, next))
+      continue;
+    storage& written = *next.work.destination.memory;
+    if (next.old == old_values::discard && !written.exposed_on_device() && written.is_lost())
+      written.write_on_host(old_values::discard); // tiles would keep the old values
+    run_in_tiles(next.work, devices, meter);
+  }
   device.flush();
   users_memory.deliver();
   meter.complete();

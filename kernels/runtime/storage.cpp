@@ -117,8 +117,7 @@ bool storage::leave(const context& device) {
   });
   if (leaving->memory.use_count() > 1)
     return false;
-  if (leaving->current && keeper_ == nullptr &&
-      (writer_ == nullptr || writer_->launches().loss_of(launch_).empty()))
+  if (leaving->current && keeper_ == nullptr && !is_lost())
     update_host(old_values::keep);
   if (sharer_ == &device) {
     wait_for_sharer();
@@ -176,12 +175,15 @@ void storage::update_host(old_values old) {
   blank_ = false;
 }
 
+bool storage::is_lost() const {
+  return writer_ != nullptr && !writer_->launches().loss_of(launch_).empty();
+}
+
 void storage::check_not_lost() const {
-  if (writer_ == nullptr)
-    return;
-  if (const std::string cause = writer_->launches().loss_of(launch_); !cause.empty())
-    throw device_error(fmt::format(
-        "these entries were lost when {}; assign to the whole matrix to use it again", cause));
+  if (is_lost())
+    throw device_error(
+        fmt::format("these entries were lost when {}; assign to the whole matrix to use it again",
+                    writer_->launches().loss_of(launch_)));
 }
 
 void storage::wait_for_sharer() {

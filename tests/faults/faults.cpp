@@ -190,6 +190,7 @@ BOOST_AUTO_TEST_CASE(a_lost_result_throws_until_it_is_overwritten) {
     const matrix<float> earlier = prod(a, a);
     tilia::finish();
     matrix<float> c = prod(a, a);
+    matrix<float> also_lost = prod(a, a);
     const tilia::scalar<float> total = sum(c);
     layer::fail(layer::call::wait, 0, CL_OUT_OF_RESOURCES);
     BOOST_CHECK_THROW(tilia::finish(), tilia::device_error);
@@ -203,6 +204,9 @@ BOOST_AUTO_TEST_CASE(a_lost_result_throws_until_it_is_overwritten) {
     BOOST_TEST(holds(earlier, square));
     c = prod(a, a);
     BOOST_TEST(holds(c, square));
+    const scoped_limit limit(80 * kibibyte);
+    BOOST_TEST(!tilia::plan_of([&] { also_lost = prod(a, earlier); }).tiles.empty());
+    BOOST_TEST(holds(also_lost, loop_product(p, square)));
   }
 }
 

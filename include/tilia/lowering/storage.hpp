@@ -56,6 +56,9 @@ public:
   /// Whether the last write was the host's, or there has been none. Reads do not change this.
   bool was_written_on_host() const { return written_on_host_; }
 
+  /// Whether the launch that wrote the bytes was lost.
+  bool is_lost() const;
+
   const std::byte* read_on_host() {
     const std::byte* memory = readable_.load(std::memory_order_acquire);
     return memory != nullptr ? memory : fetch();
