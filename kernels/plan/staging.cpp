@@ -46,10 +46,15 @@ void staging::deliver() {
     lent.memory.settle();
   if (!users_destination_.memory->exposed())
     return;
-  const std::byte* const result = destination_.memory->read_on_host();
-  if (scatters_)
-    copy_on_host({result, destination_},
-                 {users_destination_.memory->write_on_host(), users_destination_});
+  try {
+    const std::byte* const result = destination_.memory->read_on_host();
+    if (scatters_)
+      copy_on_host({result, destination_},
+                   {users_destination_.memory->write_on_host(), users_destination_});
+  } catch (error& failure) {
+    failure.mark_midway(); // the device may have written in the user's own bytes
+    throw;
+  }
 }
 
 std::optional<view> staging::borrow(const view& exposed, bool written) {
