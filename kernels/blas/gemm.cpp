@@ -1,5 +1,7 @@
 #include "blas/gemm.hpp"
 
+#include "runtime/process.hpp"
+
 #include <tilia/blas.hpp>
 #include <tilia/tilia.hpp>
 
@@ -104,7 +106,7 @@ template <class T> [[noreturn]] void give_up(const std::exception& failure) {
 
 template <class T> bool compute_on_device(const gemm_call<T>& g) {
   try {
-    if (cannot_see_forks || in_forked_child ||
+    if (cannot_see_forks || in_forked_child || detail::is_exiting() ||
         (sizeof(detail::real_t<T>) == 8 && !current_device().limits().has_double))
       return false;
     multiply(g);
