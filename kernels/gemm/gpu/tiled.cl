@@ -159,7 +159,8 @@ KERNEL(THREADS)(
     FETCH(b_next, b, TILE_N, left, B_ALONG_DEPTH);
     STASH(a_next, a_stages, TILE_M, A_ALONG_DEPTH);
     STASH(b_next, b_stages, TILE_N, B_ALONG_DEPTH);
-    for (int current = 0; first < end; current ^= 1) {
+    int current = 0;
+    do { // no part is empty, and PoCL 6 loses a sum if there is a way round this loop
       // The barrier also keeps compilers from moving the fetch below the multiply that hides it.
       first += DEPTH;
       const bool more = PACKED || first < end; // there one fetch too many is cheaper than a branch
@@ -174,7 +175,8 @@ KERNEL(THREADS)(
         break;
       STASH(a_next, a_stages + (current ^ 1) * STAGE_VECTORS(TILE_M), TILE_M, A_ALONG_DEPTH);
       STASH(b_next, b_stages + (current ^ 1) * STAGE_VECTORS(TILE_N), TILE_N, B_ALONG_DEPTH);
-    }
+      current ^= 1;
+    } while (!PACKED || first < end);
 
     // The loop is rolled, and moves the sums up as it goes: short code starts sooner.
     KEEP_ROLLED for (uint done = 0; done < OWN_M; done += ROUND) {
