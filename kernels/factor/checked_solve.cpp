@@ -1,5 +1,6 @@
-// A system is solved as it is given. If that leaves no digit, it is balanced and solved again,
-// since pivots that are chosen among rows of very different sizes may be poor ones.
+// A system is solved as it is given. If that leaves no digit, it is balanced and solved again by
+// QR. Pivots that are chosen among rows of very different sizes may be poor ones, and LU's entries
+// may grow.
 #include "factor/probed_system.hpp"
 
 #include <fmt/core.h>
@@ -14,9 +15,8 @@ namespace {
 /// The largest real or imaginary part in each row. Unlike a sum or a magnitude, it cannot overflow.
 template <class T> vector<real_t<T>> row_sizes(const matrix_operand<T>& a, bool of_columns) {
   const auto largest = [](const auto& m) {
-    const auto parts = element_max(element_abs(real(m)), element_abs(imag(m)));
-    return vector<real_t<T>>(
-        unary<operation::largest, std::decay_t<decltype(parts)>, real_t<T>, real_t<T>, 1>(parts));
+    return vector<real_t<T>>(of_each_row<operation::largest, real_t<T>>(
+        element_max(element_abs(real(m)), element_abs(imag(m)))));
   };
   return of_columns ? largest(trans(a)) : largest(a);
 }
@@ -80,18 +80,12 @@ public:
   }
 
   matrix<T> solve(const char* function) const {
-    const bool is_square = a_.size1() == a_.size2();
-    const probed_system<T> system(function, is_square ? factorization::lu : factorization::qr,
-                                  matrix_entries());
+    const probed_system<T> system(factorization::qr, matrix_entries());
+    if (system.has_zero_pivot())
+      refuse(function, system);
     matrix<T> x = system.solve_with_probes(lowered(b_).root());
-    if (!system.has_digits(x))
-      throw singular_error(
-          fmt::format("{}: the matrix is {} to working precision, and the answer would have no "
-                      "correct digit. With its rows and columns scaled, its condition number is "
-                      "about {:.0e}. {}(A).solve(b) gives that answer all the same",
-                      function, is_square ? "singular" : "of deficient rank", system.condition(),
-                      is_square ? "lu" : "qr"),
-          system.smallest_pivot());
+    if (!system.has_digits(x, lowered(b_).root(), attempt::last))
+      refuse(function, system);
     if (column_order_.empty())
       scale_rows(x, column_scales_);
     else
@@ -100,6 +94,21 @@ public:
   }
 
 private:
+  [[noreturn]] void refuse(const char* function, const probed_system<T>& system) const {
+    const bool is_square = a_.size1() == a_.size2();
+    const char* const raw = is_square                 ? "lu(A).solve(b)"
+                            : a_.size1() > a_.size2() ? "qr(A).solve(b)"
+                                                      : "qr(herm(A)).solve_adjoint(b)";
+    throw singular_error(
+        fmt::format(
+            "{}: the matrix is too near {} for the answer to have a correct digit. With its "
+            "rows and columns scaled, its condition number is about {:.0e}, and pivot {} is "
+            "the smallest. Unless a pivot is zero, {} gives that answer all the same",
+            function, is_square ? "a singular one" : "one of lower rank", system.condition(),
+            system.smallest_pivot(), raw),
+        system.smallest_pivot());
+  }
+
   matrix_operand<T> matrix_entries() const { return a_.capture(); }
 
   matrix<T> a_;
@@ -114,14 +123,10 @@ template <class T>
 matrix<T> solve_checked(const char* function, factorization method, node& a, const node& b) {
   const matrix_operand<T> entries = evaluated<T>(a);
   const auto is_finite = [&] { return std::isfinite(max(row_sizes<T>(entries, false)).value()); };
-  try {
-    const probed_system<T> system(function, method, entries);
+  if (const probed_system<T> system(method, entries); !system.has_zero_pivot()) {
     matrix<T> x = system.solve_with_probes(b);
-    if (system.has_digits(x) || !is_finite()) // Inf and NaN go through
+    if (system.has_digits(x, b, attempt::first) || !is_finite()) // Inf and NaN go through
       return x;
-  } catch (const singular_error&) { // a pivot may be zero only for want of scaling
-    if (!is_finite())
-      throw;
   }
   return balanced_system<T>(entries, b).solve(function);
 }

@@ -15,20 +15,28 @@
 #include <tilia/prod.hpp>
 #include <tilia/qr.hpp>
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 #include <optional>
 #include <random>
 #include <vector>
 
 namespace tilia::detail {
 
+/// A vector with one real number for each row, whose entries are first converted to Operand.
+template <operation Op, class Operand, class E> auto of_each_row(const E& e) {
+  return unary<Op, captured_t<const E>, Operand, real_t<Operand>, 1>(e.capture());
+}
+
+/// How much a system must prove. A first attempt need not be sure, since another can follow.
+enum class attempt { first, last };
+
 template <class T> class probed_system {
 public:
-  /// Throws `singular_error` if a pivot is zero.
-  probed_system(const char* function, factorization method, matrix_operand<T> a)
+  probed_system(factorization method, matrix_operand<T> a)
       : a_(std::move(a)), is_wide_(a_.size1() < a_.size2()) {
-    const vector<real_t<T>> sizes = is_wide_ ? vector<real_t<T>>(row_sum(element_abs(a_)))
-                                             : vector<real_t<T>>(column_sum(element_abs(a_)));
+    const vector<real_t<T>> sizes = is_wide_ ? column_sizes(trans(a_)) : column_sizes(a_);
     if (method == factorization::lu) {
       lu_ = a_;
       exchanges_ = factor_lu(target_of(lu_));
@@ -37,9 +45,18 @@ public:
     } else {
       qr_.emplace(a_);
     }
-    check_diagonal(function, lowered(factors()).root());
+    pivots_ = diagonal_values(lowered(factors()).root());
     for (std::size_t j = 0; j < sizes.size(); ++j)
       weights_.push_back(is_wide_ ? 1 / sizes(j) : sizes(j));
+  }
+
+  /// If so, nothing can be solved.
+  bool has_zero_pivot() const { return std::count(pivots_.begin(), pivots_.end(), 0.) != 0; }
+
+  std::size_t smallest_pivot() const {
+    const auto smallest = std::min_element(
+        pivots_.begin(), pivots_.end(), [](auto a, auto b) { return std::abs(a) < std::abs(b); });
+    return static_cast<std::size_t>(smallest - pivots_.begin());
   }
 
   /// The solution for `b`, followed by those for the probes.
@@ -56,44 +73,82 @@ public:
   }
 
   /// Whether what that gave has a correct digit.
-  bool has_digits(const matrix<T>& solved) const {
+  bool has_digits(const matrix<T>& solved, const node& b, attempt turn) const {
     const std::size_t count = solved.size2() - probe_count;
     matrix<T> error = columns(solved, count, probe_count);
     if (is_wide_)
       error = prod(a_, error);
     error -= probes();
-    double length = length_of(error);
-    // If the probes have no digits, other solutions still may, as with a triangle whose inverse
-    // grows fast, or a scale that the weights have missed. But that takes more proof.
-    const bool is_suspect = !(length <= std::sqrt(probe_count * weights_.size()) / 2);
+    // If a probe has no digits, other solutions still may, as with a triangle whose inverse grows
+    // fast, or a scale that the weights have missed. But that takes more proof.
+    const bool is_suspect = !(largest_of(error) <= 0.5);
+    if (is_suspect && turn == attempt::first)
+      return false;
     const double most = is_suspect ? 1. / 32 : 1. / 2;
-    while (!(length < negligible)) {
+    const double first_length = length_of(error);
+    for (double length = first_length; !(length < negligible);) {
       error = round_trip(error) - error;
       const double before = std::exchange(length, length_of(error));
       if (!(length < most * before))
         return false;
     }
-    if (is_wide_ || !is_suspect)
-      return true;
-    // Without the factor, the trip might only undo and redo the same roundings.
-    const matrix<T> own = 0.7F * columns(solved, 0, count);
-    return !(length_of(round_trip(own) - own) > most * length_of(own));
+    if (is_suspect && !is_wide_) {
+      // Without the factor, the trip might only undo and redo the same roundings.
+      const matrix<T> own = 0.7F * columns(solved, 0, count);
+      if (length_of(round_trip(own) - own) > most * length_of(own))
+        return false;
+    }
+    // The probes' error is about κ·u, and a residual can matter only if κ²·u is not small.
+    const double squared =
+        first_length * first_length / static_cast<double>(probe_count * weights_.size());
+    return a_.size1() <= a_.size2() || !(squared > roundoff / 1000) ||
+           !residual_spoils(columns(solved, 0, count), b);
   }
 
   /// An estimate of ‖A‖·‖A⁻¹‖, for a matrix whose rows and columns have been scaled.
   double condition() const {
+    if (has_zero_pivot())
+      return std::numeric_limits<double>::infinity();
     const matrix<T> sides = random_entries(a_.size1());
     return double{norm_1(a_).value()} * norm_frobenius(solve(sides)).value() /
            std::sqrt(probe_count);
   }
-
-  std::size_t smallest_pivot() const { return index_norm_inf(element_div(1, diag(factors()))); }
 
 private:
   static constexpr std::size_t probe_count = 4;
   /// The probes' error along a null vector is as long as four normal draws, or longer. That is
   /// below this once in a million.
   static constexpr double negligible = 0.05;
+
+  static constexpr double roundoff = std::numeric_limits<real_t<T>>::epsilon() / 2;
+
+  /// The sum of each column's magnitudes, once the rows have been brought to one size.
+  template <class M> static vector<real_t<T>> column_sizes(const M& a) {
+    const auto sums = element_max(row_sum(element_abs(a)), std::numeric_limits<real_t<T>>::min());
+    return prod(element_div(1, sums), element_abs(a));
+  }
+
+  /// The probes have no residual r. One adds an error of (AᴴA)⁻¹·Eᴴ·r, where E is the rounding of
+  /// A. That is held against the solution, or against one of the size that b suggests if x is near
+  /// zero.
+  bool residual_spoils(const matrix<T>& x, const node& b) const {
+    matrix<T> sides(a_.size1(), x.size2());
+    assign(sides.owner(), sides.resolve(), node_pool().copy(b));
+    const double residual = norm_frobenius(sides - prod(a_, x)).value();
+    const double usual = double{norm_frobenius(sides).value()} * length_of(probes()) /
+                         norm_frobenius(prod(a_, probes())).value();
+
+    const std::size_t n = a_.size2();
+    const auto r = subrange(qr_->packed(), 0, n, 0, n);
+    const vector<real_t<T>> lengths = of_each_row<operation::norm, T>(trans(qr_->r()));
+    matrix<T> spread =
+        element_prod(outer_prod(lengths, scalar_vector<real_t<T>>(probe_count)), random_entries(n));
+    inplace_solve(herm(r), spread, lower_tag());
+    inplace_solve(r, spread, upper_tag());
+    const double error = length_of(spread) * roundoff * residual /
+                         std::sqrt(static_cast<double>(probe_count * a_.size1()));
+    return error > (length_of(x) + usual) / 2;
+  }
 
   template <class M> static auto columns(M& m, std::size_t first, std::size_t count) {
     return subrange(m, 0, m.size1(), first, first + count);
@@ -128,6 +183,16 @@ private:
     return std::sqrt(sum);
   }
 
+  /// The largest magnitude, in that scale, or NaN.
+  double largest_of(const matrix<T>& x) const {
+    double largest = 0;
+    for (std::size_t i = 0; i < x.size1(); ++i)
+      for (std::size_t j = 0; j < x.size2(); ++j)
+        if (const double size = std::abs(x(i, j) * weights_[i]); size > largest || std::isnan(size))
+          largest = size;
+    return largest;
+  }
+
   matrix_operand<T> factors() const { return qr_ ? qr_->packed().capture() : lu_.capture(); }
 
   matrix<T> solve(matrix<T> b) const {
@@ -147,6 +212,7 @@ private:
   matrix<T> lu_;
   pivots exchanges_;
   std::optional<qr_factors<T>> qr_;
+  std::vector<std::complex<double>> pivots_;
   std::vector<real_t<T>> weights_;
 };
 

@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_SUITE(refusals)
 BOOST_AUTO_TEST_CASE_TEMPLATE(a_matrix_that_is_singular_to_rounding_is_refused, T, types) {
   on_host_and_device([] {
     const matrix<T> counting = matrix<int>{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}};
-    BOOST_CHECK_EXCEPTION(inverse(counting), singular_error, says("inverse: "));
+    BOOST_CHECK_EXCEPTION(inverse(counting), singular_error, says("condition number is about"));
     const matrix<T> magic =
         matrix<int>{{16, 2, 3, 13}, {5, 11, 10, 8}, {9, 7, 6, 12}, {4, 14, 15, 1}};
     BOOST_CHECK_THROW(solve(magic, vector<int>(4, 34)), singular_error);
@@ -126,7 +126,12 @@ BOOST_AUTO_TEST_CASE(scaled_rows_and_columns_do_not_count) {
     BOOST_TEST(norm_inf(solve(lopsided, vector<double>{2e20, 2, 2}) - vector<double>(3, 1)) <
                1e-14);
     const matrix<float> huge{{3e38F, 3e38F}, {-3e38F, 3e38F}};
-    BOOST_TEST(holds(solve(huge, vector<float>{3e38F, 0}), {0.5, 0.5}));
+    BOOST_TEST(norm_inf(solve(huge, vector<float>{3e38F, 0}) - vector<float>(2, 0.5)) < 1e-6F);
+    // The first row is the pivot only because it is large.
+    const matrix<double> textbook{{1, 1e20}, {1, 1}};
+    const vector<double> b{1e20, 2};
+    BOOST_TEST(norm_inf(solve(textbook, b) - vector<double>(2, 1)) < 1e-14);
+    BOOST_TEST(norm_inf(least_squares(textbook, b) - vector<double>(2, 1)) < 1e-14);
   });
 }
 
@@ -149,6 +154,32 @@ BOOST_AUTO_TEST_CASE(cholesky_takes_a_symmetric_matrix_or_a_lower_triangle) {
     matrix<float> stored{{4, 100}, {2, 5}};
     inplace_cholesky(stored, tilia::lower_tag());
     BOOST_TEST(holds(stored, {{2, 100}, {1, 2}}));
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_matrix_whose_factors_grow_is_solved_all_the_same) {
+  on_host_and_device([] {
+    for (const std::size_t n :
+         {60U, 70U, 100U}) { // Wilkinson's, whose last column doubles at each step
+      const matrix<double> a = matrix_of(tabulate<double>(n, n, [&](std::size_t i, std::size_t j) {
+        return i == j || j == n - 1 ? 1 : i > j ? -1 : 0;
+      }));
+      const vector<double> x = column(gaussian<double>(n, 1, 1), 0);
+      BOOST_TEST(norm_inf(solve(a, prod(a, x)) - x) < 1e-11);
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_fit_is_refused_if_its_residual_leaves_no_digit) {
+  on_host_and_device([] {
+    constexpr float e = 0x1p-14F;
+    const matrix<float> a{{1, 1}, {1, 1 + e}, {1, 1 - e}, {1, 1}};
+    BOOST_CHECK_THROW(least_squares(a, vector<float>{102, -98 + e, -98 - e, 102}), singular_error);
+    BOOST_TEST(norm_inf(least_squares(a, vector<float>{2, 2 + e, 2 - e, 2}) - vector<float>(2, 1)) <
+               0.05F);
+    // A solution of zero has no digits to lose.
+    const matrix<float> mild{{1, 1}, {1, 1.01F}, {1, 0.99F}, {1, 1}};
+    BOOST_TEST(norm_inf(least_squares(mild, vector<float>{1, -1, -1, 1})) < 0.01F);
   });
 }
 
