@@ -1,6 +1,6 @@
 // Functions of each entry. They apply to matrices, vectors and scalars alike, and fuse with
 // whatever is around them. The mathematical ones take integers as double, except that powers
-// and roundings of integers are exact unless their value goes on into floating point.
+// and roundings of 64-bit integers are exact unless their value goes on into floating point.
 #pragma once
 
 #include <tilia/arithmetic.hpp>
@@ -23,9 +23,13 @@ template <operation Op, class E> auto real_function_of(const E& e) {
   return function_of<Op>(e);
 }
 
+/// The type of a power or a rounding. A double would not hold every 64-bit integer.
+template <class T>
+using exact_t = std::conditional_t<std::is_integral_v<T> && sizeof(T) == 8, T, floating_t<T>>;
+
 template <operation Op, class E> auto rounding_of(const E& e) {
   check_real<value_t<E>>();
-  return apply_in<Op, promoted_t<value_t<E>>>(e);
+  return apply_in<Op, exact_t<value_t<E>>>(e);
 }
 
 template <operation Op, class E> auto real_valued(const E& e) {
@@ -56,9 +60,6 @@ auto pairwise(const L& left, const R& right) {
 }
 
 template <class T> using same_t = T;
-template <class T>
-using power_t =
-    std::conditional_t<std::is_integral_v<T>, promoted_t<T, std::int64_t>, floating_t<T>>;
 template <class L, class R>
 using if_either = std::enable_if_t<is_expression<L> || is_expression<R>, int>;
 
@@ -76,10 +77,10 @@ auto element_div(const L& left, const R& right) {
   return detail::pairwise<detail::operation::divide, detail::same_t>(left, right);
 }
 
-/// The left to the power of the right. For integers it has 64 bits.
+/// The left to the power of the right.
 template <class L, class R, detail::if_either<L, R> = 0>
 auto element_pow(const L& left, const R& right) {
-  return detail::pairwise<detail::operation::pow, detail::power_t>(left, right);
+  return detail::pairwise<detail::operation::pow, detail::exact_t>(left, right);
 }
 
 /// The smaller, or NaN if either is.

@@ -10,6 +10,10 @@ conformed::conformed(const handle& destination, node& value) : root_(&value) {
   if (destination.modulus == 0 && destination.whole.type != element_type::residue) {
     if (!is_integer(destination.whole.type))
       take_as_real(value);
+    else if (facts(destination.whole.type).bytes == 8 && value.op == operation::pow &&
+             is_integer(value.left->values.type) && is_integer(value.right->values.type) &&
+             !is_integer(value.values.type)) // of narrower integers, which may still pass 2⁵³
+      value.operand_type = value.values.type = element_type::int64;
     check_range(destination.whole.type, value);
     return;
   }

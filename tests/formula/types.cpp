@@ -135,15 +135,16 @@ BOOST_AUTO_TEST_CASE(powers_and_roundings_of_integers_are_exact) {
   using wide = vector<std::int64_t>;
   on_host_and_device([] {
     BOOST_TEST(holds(wide(element_pow(wide{94906267, -3}, 2)), {9007199515875289, 9}));
-    BOOST_TEST(element_pow(vector<int>{94906267}, 2)(0) == 9007199515875289);
+    BOOST_TEST(element_pow(wide{94906267}, 2)(0) == 9007199515875289);
+    BOOST_TEST(holds(wide(element_pow(vector<int>{94906267}, 2)), {9007199515875289}));
+    BOOST_TEST(element_pow(vector<int>{2}, -1)(0) == 0.5);
     BOOST_TEST(
         holds(wide(element_pow(wide{2, 1, -1, -1, 0, 0, -3}, wide{-1, -5, -3, -2, 0, -1, 39})),
               {0, 1, -1, 1, 1, 0, -4052555153018976267}));
     const wide odd{(1LL << 53) + 1};
     BOOST_TEST(holds(wide(element_floor(odd) + element_ceil(odd)), {(1LL << 54) + 2}));
     // Where the value goes into floating point, it is not cut to an integer first.
-    const vector<double> real =
-        2 * element_pow(2, vector<int>{-2, 70}) + element_floor(vector<int>{1, 0}) / 4;
+    const vector<double> real = 2 * element_pow(2, wide{-2, 70}) + element_floor(wide{1, 0}) / 4;
     BOOST_TEST(holds(real, {0.75, 0x1p71}));
   });
 }
