@@ -56,5 +56,7 @@ void misuse(tilia::matrix<float>& a, const tilia::matrix<float>& fixed) {
   a.resize(5, 5, 0);
 #elif CASE == 25 // takes no value for new entries
   tilia::ublas::vector<float>(3).resize(5, 0.0);
+#elif CASE == 26 // takes no value for new entries
+  tilia::ublas::symmetric_matrix<float>(3).resize(5, 5, 0.0);
 #endif
 }

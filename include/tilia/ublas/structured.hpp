@@ -140,8 +140,15 @@ public:
   void resize(std::size_t rows, std::size_t columns, bool preserve) {
     entries_.resize(rows, columns, preserve);
   }
+  template <class Value, std::enable_if_t<std::is_floating_point_v<Value>, int> = 0>
+  void resize(std::size_t, std::size_t, Value) = delete; // it takes no value for new entries
+  template <class Value, std::enable_if_t<std::is_floating_point_v<Value>, int> = 0>
+  void resize(std::size_t, std::size_t, std::size_t, std::size_t,
+              Value) = delete; // it takes no value for new entries
   void resize(std::size_t size) { entries_.resize(size, size); }
   template <class Second> void resize(std::size_t size, Second second) {
+    static_assert(!std::is_floating_point_v<Second>,
+                  "tilia: resize takes no value for new entries");
     if constexpr (std::is_same_v<Second, bool>)
       resize(size, size, second);
     else
