@@ -36,7 +36,8 @@ template <class T> class probed_system {
 public:
   probed_system(factorization method, matrix_operand<T> a)
       : a_(std::move(a)), is_wide_(a_.size1() < a_.size2()) {
-    const vector<real_t<T>> sizes = is_wide_ ? column_sizes(trans(a_)) : column_sizes(a_);
+    vector<real_t<T>> sizes;
+    const vector<real_t<T>> sums = is_wide_ ? measure(trans(a_), sizes) : measure(a_, sizes);
     if (method == factorization::lu) {
       lu_ = a_;
       exchanges_ = factor_lu(target_of(lu_));
@@ -46,6 +47,12 @@ public:
       qr_.emplace(a_);
     }
     pivots_ = diagonal_values(lowered(factors()).root());
+    double largest_sum = 0;
+    for (std::size_t i = 0; !qr_ && i < sums.size(); ++i)
+      largest_sum = std::max<double>(largest_sum, sums(i));
+    has_grown_ = !qr_ && std::any_of(pivots_.begin(), pivots_.end(), [&](auto pivot) {
+      return std::abs(pivot) > 64 * largest_sum;
+    });
     for (std::size_t j = 0; j < sizes.size(); ++j)
       weights_.push_back(is_wide_ ? 1 / sizes(j) : sizes(j));
   }
@@ -82,7 +89,7 @@ public:
     // If a probe has no digits, other solutions still may, as with a triangle whose inverse grows
     // fast, or a scale that the weights have missed. But that takes more proof.
     const bool is_suspect = !(largest_of(error) <= 0.5);
-    if (is_suspect && turn == attempt::first)
+    if ((is_suspect || has_grown_) && turn == attempt::first)
       return false;
     const double most = is_suspect ? 1. / 32 : 1. / 2;
     const double first_length = length_of(error);
@@ -122,10 +129,13 @@ private:
 
   static constexpr double roundoff = std::numeric_limits<real_t<T>>::epsilon() / 2;
 
-  /// The sum of each column's magnitudes, once the rows have been brought to one size.
-  template <class M> static vector<real_t<T>> column_sizes(const M& a) {
-    const auto sums = element_max(row_sum(element_abs(a)), std::numeric_limits<real_t<T>>::min());
-    return prod(element_div(1, sums), element_abs(a));
+  /// Gives the sum of each row's magnitudes, and `sizes` those of the columns once the rows have
+  /// been divided by theirs.
+  template <class M> static vector<real_t<T>> measure(const M& a, vector<real_t<T>>& sizes) {
+    vector<real_t<T>> sums =
+        element_max(row_sum(element_abs(a)), std::numeric_limits<real_t<T>>::min());
+    sizes = prod(element_div(1, sums), element_abs(a));
+    return sums;
   }
 
   /// The probes have no residual r. One adds an error of (AᴴA)⁻¹·Eᴴ·r, where E is the rounding of
@@ -134,19 +144,25 @@ private:
   bool residual_spoils(const matrix<T>& x, const node& b) const {
     matrix<T> sides(a_.size1(), x.size2());
     assign(sides.owner(), sides.resolve(), node_pool().copy(b));
-    const double residual = norm_frobenius(sides - prod(a_, x)).value();
+    // Each row's, as far as it is more than the rounding of that row.
+    const vector<real_t<T>> residuals = of_each_row<operation::norm, real_t<T>>(element_max(
+        element_abs(sides - prod(a_, x)) - 1000 * roundoff * prod(element_abs(a_), element_abs(x)),
+        0));
+    const real_t<T> residual = norm_inf(residuals);
+    if (!(residual > 0))
+      return false;
     const double usual = double{norm_frobenius(sides).value()} * length_of(probes()) /
                          norm_frobenius(prod(a_, probes())).value();
 
     const std::size_t n = a_.size2();
     const auto r = subrange(qr_->packed(), 0, n, 0, n);
-    const vector<real_t<T>> lengths = of_each_row<operation::norm, T>(trans(qr_->r()));
+    const vector<real_t<T>> lengths = of_each_row<operation::norm, T>(
+        element_prod(outer_prod(scalar_vector<real_t<T>>(n), residuals / residual), trans(a_)));
     matrix<T> spread =
         element_prod(outer_prod(lengths, scalar_vector<real_t<T>>(probe_count)), random_entries(n));
     inplace_solve(herm(r), spread, lower_tag());
     inplace_solve(r, spread, upper_tag());
-    const double error = length_of(spread) * roundoff * residual /
-                         std::sqrt(static_cast<double>(probe_count * a_.size1()));
+    const double error = length_of(spread) * roundoff * residual / std::sqrt(probe_count);
     return error > (length_of(x) + usual) / 2;
   }
 
@@ -209,6 +225,7 @@ private:
 
   matrix_operand<T> a_;
   bool is_wide_;
+  bool has_grown_ = false; // whether LU has pivots far beyond any entry of A
   matrix<T> lu_;
   pivots exchanges_;
   std::optional<qr_factors<T>> qr_;
