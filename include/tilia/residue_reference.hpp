@@ -45,6 +45,7 @@ public:
   }
 
   /// Exchanges two elements.
+  // NOLINTNEXTLINE(bugprone-exception-escape): a device may fail, and moduli may differ
   friend void swap(residue_reference&& a, residue_reference&& b) {
     const residue first = a;
     std::move(a) = b;

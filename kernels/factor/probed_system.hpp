@@ -68,21 +68,21 @@ public:
 
   /// The solution for `b`, followed by those for the probes.
   matrix<T> solve_with_probes(const node& b) const {
-    const auto count = static_cast<std::size_t>(b.values.size.columns);
-    matrix<T> sides(a_.size1(), count + probe_count);
+    const auto given = static_cast<std::size_t>(b.values.size.columns);
+    matrix<T> sides(a_.size1(), given + probe_count);
     node_pool nodes; // planning changes the nodes, and b may be needed again
-    assign(sides.owner(), columns(sides, 0, count).resolve(), nodes.copy(b));
+    assign(sides.owner(), columns(sides, 0, given).resolve(), nodes.copy(b));
     if (is_wide_)
-      columns(sides, count, probe_count) = probes();
+      columns(sides, given, probe_count) = probes();
     else
-      columns(sides, count, probe_count) = prod(a_, probes());
+      columns(sides, given, probe_count) = prod(a_, probes());
     return solve(std::move(sides));
   }
 
   /// Whether what that gave has a correct digit.
   bool has_digits(const matrix<T>& solved, const node& b, attempt turn) const {
-    const std::size_t count = solved.size2() - probe_count;
-    matrix<T> error = columns(solved, count, probe_count);
+    const std::size_t given = solved.size2() - probe_count;
+    matrix<T> error = columns(solved, given, probe_count);
     if (is_wide_)
       error = prod(a_, error);
     error -= probes();
@@ -101,7 +101,7 @@ public:
     }
     if (is_suspect && !is_wide_) {
       // Without the factor, the trip might only undo and redo the same roundings.
-      const matrix<T> own = 0.7F * columns(solved, 0, count);
+      const matrix<T> own = 0.7F * columns(solved, 0, given);
       if (length_of(round_trip(own) - own) > most * length_of(own))
         return false;
     }
@@ -109,7 +109,7 @@ public:
     const double squared =
         first_length * first_length / static_cast<double>(probe_count * weights_.size());
     return a_.size1() <= a_.size2() || !(squared > roundoff / 1000) ||
-           !residual_spoils(columns(solved, 0, count), b);
+           !residual_spoils(columns(solved, 0, given), b);
   }
 
   /// An estimate of ‖A‖·‖A⁻¹‖, for a matrix whose rows and columns have been scaled.
@@ -166,8 +166,8 @@ private:
     return error > (length_of(x) + usual) / 2;
   }
 
-  template <class M> static auto columns(M& m, std::size_t first, std::size_t count) {
-    return subrange(m, 0, m.size1(), first, first + count);
+  template <class M> static auto columns(M& m, std::size_t first, std::size_t width) {
+    return subrange(m, 0, m.size1(), first, first + width);
   }
 
   /// Of variance 1, and the same on every run.

@@ -286,7 +286,8 @@ BOOST_AUTO_TEST_CASE(moving_a_container_over_the_users_memory_may_throw) {
   std::vector<float> memory(200000, 3);
   viennacl::vector<float> over(memory.data(), viennacl::MAIN_MEMORY, 100000, 0, 2);
   layer::fail(layer::call::launch, 0, CL_OUT_OF_RESOURCES);
-  BOOST_CHECK_THROW(viennacl::vector<float>{std::move(over)}, tilia::device_error);
+  const auto moved = [&] { return viennacl::vector<float>(std::move(over)); };
+  BOOST_CHECK_THROW(moved(), tilia::device_error);
   layer::stop_failing();
   static_assert(std::is_nothrow_move_constructible_v<matrix<float>>);
 }

@@ -41,9 +41,9 @@ private:
 
 template <class T> literal(T) -> literal<T>;
 
-template <class E> constexpr bool may_stay_double = false;
+template <class E> inline constexpr bool may_stay_double = false;
 template <class T, class Given>
-constexpr bool may_stay_double<literal<T, Given>> = !std::is_same_v<T, Given>;
+inline constexpr bool may_stay_double<literal<T, Given>> = !std::is_same_v<T, Given>;
 
 template <class E> bool stays_double(const E& e) {
   if constexpr (may_stay_double<E>)

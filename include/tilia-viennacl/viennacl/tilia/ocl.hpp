@@ -53,7 +53,7 @@ private:
 /// One of Tilia's devices, with ViennaCL's queries.
 class device {
 public:
-  device(tilia::device own) : own_(own) {}
+  device(tilia::device own) : own_(std::move(own)) {}
   /// One of those that Tilia lists.
   explicit device(cl_device_id id) : own_(listed(id)) {}
 
