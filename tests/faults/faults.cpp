@@ -326,3 +326,14 @@ BOOST_AUTO_TEST_CASE(work_groups_that_never_meet_give_up) {
     BOOST_TEST(largest_factor() <= 1);
   }
 }
+
+BOOST_AUTO_TEST_CASE(idle_buffers_go_before_an_allocation_is_refused) {
+  tilia::detail::context& device = small_device().context();
+  BOOST_TEST(leaked_bytes() == 0U);
+  device.lease(mebibyte);
+  layer::fail(layer::call::allocation, 0, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+  const auto smaller = device.lease(kibibyte);
+  BOOST_TEST(layer::has_failed());
+  layer::stop_failing();
+  BOOST_TEST(layer::buffer_bytes() == kibibyte);
+}

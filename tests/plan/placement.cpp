@@ -66,6 +66,15 @@ BOOST_FIXTURE_TEST_CASE(a_small_block_has_the_same_factors_wherever_it_is, with_
   BOOST_TEST(large(0, 0) == 9);
 }
 
+BOOST_FIXTURE_TEST_CASE(a_singular_block_is_refused_before_and_after_it_is_printed, with_defaults) {
+  auto large = from_the_device<matrix<float>>(tilia::scalar_matrix<float>(500, 500, 9));
+  auto block = subrange(large, 1, 4, 1, 4);
+  block = 0.1 * matrix<float>{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}};
+  BOOST_CHECK_THROW(inverse(block), tilia::singular_error);
+  std::ostringstream() << large;
+  BOOST_CHECK_THROW(inverse(block), tilia::singular_error);
+}
+
 BOOST_AUTO_TEST_CASE(a_destination_that_repeats_names_its_operation) {
   matrix<float> a(2, 2);
   auto twice = project(a, tilia::slice(0, 0, 2), tilia::range::all());
