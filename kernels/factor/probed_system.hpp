@@ -1,7 +1,7 @@
 // Measures the error of a factorization, by solving for columns whose solutions are known.
 //
-// A bound from the condition number would refuse most random float matrices from n = 10,000, whose
-// solutions have two or three digits. So the error is measured. Let G take x to the error of the
+// A bound from the condition number would refuse large random float matrices whose solutions still
+// have digits. So the error is measured. Let G take x to the error of the
 // solution for A·x. If A is singular, G keeps a null vector at its length, and if the factors give
 // digits, G shrinks every vector that it is applied to again and again. No scaling of rows or
 // columns changes that. The first application rides along with the user's solve, and seldom is
