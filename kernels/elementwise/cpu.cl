@@ -1,6 +1,7 @@
 // An element-wise statement on a CPU. A work-item takes a tile, LANES entries at a time.
 
 KERNEL(1)(long rows, long columns, long tile_rows, long tile_columns PARAMETERS) {
+  RUN_ONCE(1);
   const long tiles_across = parts_in(columns, tile_columns);
   const long tile_top = get_group_id(0) / tiles_across * tile_rows;
   const long tile_left = get_group_id(0) % tiles_across * tile_columns;

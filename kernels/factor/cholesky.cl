@@ -7,6 +7,7 @@
 #define COLUMN(e) (ALONG_ROWS ? (e) % SIDE : (e) / SIDE)
 
 KERNEL(THREADS)(long rows PARAMETERS) {
+  RUN_ONCE(THREADS);
   local element block[SIDE][SIDE + 1]; // by columns
   const int size = rows;
   EACH_OF_SQUARE(e, SIDE)

@@ -4,6 +4,7 @@
 #define EACH (2 * WIDTH * SPAN / THREADS)
 
 KERNEL(THREADS)(global const int* pivots, long corner, long width, long gap, long gap_end, long columns PARAMETERS) {
+  RUN_ONCE(THREADS);
   local int exchanges[WIDTH], to[2 * WIDTH], from[2 * WIDTH];
   EACH_SHARED(j, 0, width)
     exchanges[j] = pivots[corner + j];

@@ -29,6 +29,7 @@ INLINE candidate best_in_group(local candidate* shared, candidate own) {
 }
 
 KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner, long pivoting PARAMETERS) {
+  RUN_ONCE(THREADS);
   PANEL_PROLOGUE
   local candidate shared[THREADS + FAN];
   local element pivot_row[WIDTH];

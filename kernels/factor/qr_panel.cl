@@ -59,6 +59,7 @@ INLINE void rescale(SPACE element* copy, long pitch, local partial_sums* sums, i
 }
 
 KERNEL(THREADS)(PANEL_PARAMETERS PARAMETERS) {
+  RUN_ONCE(THREADS);
   PANEL_PROLOGUE
   local partial_sums sums[WIDTH];
   local element top_row[WIDTH];

@@ -5,6 +5,7 @@
 #if THREADS == 1
 
 KERNEL(1)(long rows, long upper, long unit PARAMETERS) {
+  RUN_ONCE(1);
   const long column = get_group_id(0);
   element x[SIDE];
   for (long i = 0; i < rows; ++i)

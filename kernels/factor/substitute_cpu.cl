@@ -3,6 +3,7 @@
 #define EACH_COLUMN(count) VECTOR_LOOP for (int q = 0; q < (count); ++q)
 
 KERNEL(1)(long rows, long columns, long upper, long unit PARAMETERS) {
+  RUN_ONCE(1);
   const long first = get_group_id(0) * SPAN;
   const int size = rows, count = min(columns - first, (long)SPAN);
   local triangle_column lower[SIDE];

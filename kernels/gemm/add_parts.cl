@@ -7,6 +7,7 @@ typedef number total;
 #endif
 
 KERNEL(THREADS)(long rows, long columns, long parts PARAMETERS) {
+  RUN_ONCE(THREADS);
   const long i = get_global_id(0) / columns, j = get_global_id(0) % columns;
   if (i >= rows)
     return;

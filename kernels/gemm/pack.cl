@@ -3,6 +3,7 @@
 // A_IN_FRAGMENTS reorders each 16 rows of a chunk of 8 as [l % 2][row % 8][l / 2][row / 8].
 
 KERNEL(THREADS)(global number* a, global number* b, long m, long n, long depth, long padded_depth PARAMETERS) {
+  RUN_ONCE(THREADS);
   local block_row block[BLOCK];
   const block_place place = read_block(block, m, n, depth, padded_depth ARGUMENTS);
   global number* const packed = (place.of_b ? b : a) + place.offset + place.row_in_panel * CHUNK;

@@ -49,6 +49,7 @@ INLINE number decoded(global const uchar* first, long plane_step, weight_t minus
 
 KERNEL(THREADS)(global const uchar* restrict planes, weight_t minus_product EACH_PLANE(WEIGHT_PARAMETER),
                 SWEEP_PARAMETERS PARAMETERS) {
+  RUN_ONCE(THREADS);
 #define ALL(i) length
 #define DECODE(i, j, plain) \
   PUT_RESULT(i, j, decoded(planes + i * length + j, lines * length, minus_product EACH_PLANE(WEIGHT_ARGUMENT) ARGUMENTS))

@@ -47,6 +47,7 @@ INLINE void write_words(global uint* first_word, long plane_step, long i, long w
 }
 
 KERNEL(THREADS)(global uint* restrict planes, long depth, ulong offset, ulong shift, SWEEP_PARAMETERS PARAMETERS) {
+  RUN_ONCE(THREADS);
   const long words = ALONG_DEPTH ? length : lines, whole_words = depth - (DIGITS - 1) * words;
 #if ALONG_DEPTH
 #define WHOLE_UNTIL(i) whole_words

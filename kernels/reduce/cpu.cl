@@ -29,6 +29,7 @@ INLINE void set(slots* all, long slot, state s) { FIELDS(SET_FIELD) }
   }
 
 KERNEL(1)(STATES_PARAMETER long rows, long depth, long group_rows, long part_depth PARAMETERS) {
+  RUN_ONCE(1);
   const long row_groups = parts_in(rows, group_rows), part = get_group_id(0) / row_groups;
   const long top = get_group_id(0) % row_groups * group_rows, height = min(group_rows, rows - top);
   const long begin = part * part_depth, end = min(depth, begin + part_depth);

@@ -52,6 +52,7 @@ INLINE total sum_in_order(local const total* members, uint count, uint own, tota
 #define AT(e) ((e) + (e) / EACH)
 
 KERNEL(THREADS)(global total* totals, long size, long part_size PARAMETERS) {
+  RUN_ONCE(THREADS);
   const uint t = OWN_ID, group = get_group_id(0);
   const long begin = group * part_size, end = min(size, begin + part_size);
   total of_blocks = 0, of_tiles = 0;

@@ -24,7 +24,13 @@
 
 #define KERNEL(threads) kernel OWN_VECTORS __attribute__((reqd_work_group_size(threads, 1, 1))) void KERNEL_NAME
 
-// For a kernel whose THREADS may be 1. In such a group PoCL 7.1 miscompiles the use of get_local_id.
+// Begins a kernel whose groups may have one work-item. PoCL 7.1 puts barriers of its own into loops that
+// all work-items take alike, and then runs parts of such a group twice. After this it sees no such loop.
+#define RUN_ONCE(threads)                     \
+  if ((threads) == 1 && get_local_id(0) != 0) \
+  return
+
+// The local id, as a constant in a group of one.
 #define OWN_ID (THREADS == 1 ? 0 : (int)get_local_id(0))
 
 #define JOIN_TOKENS(a, b) a##b

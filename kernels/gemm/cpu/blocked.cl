@@ -69,6 +69,7 @@ INLINE void store_tile(global const number* tile, long top, long rows, long left
 // `parts` counts the members of a batch, or else the parts of the depth.
 KERNEL(1)(global number* scratch, long scratch_size, long m, long n, long k, long block_rows,
           long block_columns, long parts PARAMETERS) {
+  RUN_ONCE(1);
   const long blocks_n = parts_in(n, block_columns), blocks = parts_in(m, block_rows) * blocks_n;
   // The sums stay in scratch until they are finished, because the epilogue may read C.
   const bool keeps_sums = k > DEPTH;
