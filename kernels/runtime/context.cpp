@@ -23,28 +23,6 @@
 namespace tilia::detail {
 namespace {
 
-/// Keeps a program that never waits from queueing without bound: every so many launches are
-/// marked, and the host waits for the previous mark.
-class throttle {
-public:
-  void count_launch(const cl::CommandQueue& queue, launch_log& log) {
-    std::unique_lock lock(mutex_);
-    if (++launches_ % 256 != 0)
-      return;
-    cl::Event mark;
-    log.check(queue.enqueueMarkerWithWaitList(nullptr, &mark), "clEnqueueMarkerWithWaitList");
-    std::swap(mark, last_mark_);
-    lock.unlock();
-    if (mark() != nullptr)
-      log.check(mark.wait(), "clWaitForEvents");
-  }
-
-private:
-  std::mutex mutex_;
-  std::size_t launches_ = 0;
-  cl::Event last_mark_;
-};
-
 thread_local bool thread_ended = false;
 
 /// The devices on which a thread has queued work. It waits for them as it ends, which for the main
@@ -95,6 +73,28 @@ bool suits_conveyor(const device_profile& device, std::size_t bytes) {
 }
 
 } // namespace
+
+/// Keeps a program that never waits from queueing without bound: every so many launches are
+/// marked, and the host waits for the previous mark.
+class throttle {
+public:
+  void count_launch(const cl::CommandQueue& queue, launch_log& log) {
+    std::unique_lock lock(mutex_);
+    if (++launches_ % 256 != 0)
+      return;
+    cl::Event mark;
+    log.check(queue.enqueueMarkerWithWaitList(nullptr, &mark), "clEnqueueMarkerWithWaitList");
+    std::swap(mark, last_mark_);
+    lock.unlock();
+    if (mark() != nullptr)
+      log.check(mark.wait(), "clWaitForEvents");
+  }
+
+private:
+  std::mutex mutex_;
+  std::size_t launches_ = 0;
+  cl::Event last_mark_;
+};
 
 struct context::opened {
   opened(context& owner, const cl::Context& made, cl_command_queue given)
