@@ -55,6 +55,7 @@ public:
     });
     for (std::size_t j = 0; j < sizes.size(); ++j)
       weights_.push_back(is_wide_ ? 1 / sizes(j) : sizes(j));
+    probes_ = drawn_probes();
   }
 
   /// If so, nothing can be solved.
@@ -73,9 +74,9 @@ public:
     node_pool nodes; // planning changes the nodes, and b may be needed again
     assign(sides.owner(), columns(sides, 0, given).resolve(), nodes.copy(b));
     if (is_wide_)
-      columns(sides, given, probe_count) = probes();
+      columns(sides, given, probe_count) = probes_;
     else
-      columns(sides, given, probe_count) = prod(a_, probes());
+      columns(sides, given, probe_count) = prod(a_, probes_);
     return solve(std::move(sides));
   }
 
@@ -85,7 +86,7 @@ public:
     matrix<T> error = columns(solved, given, probe_count);
     if (is_wide_)
       error = prod(a_, error);
-    error -= probes();
+    error -= probes_;
     // If a probe has no digits, other solutions still may, as with a triangle whose inverse grows
     // fast, or a scale that the weights have missed. But that takes more proof.
     const bool is_suspect = !(largest_of(error) <= 0.5);
@@ -151,8 +152,8 @@ private:
     const real_t<T> residual = norm_inf(residuals);
     if (!(residual > 0))
       return false;
-    const double usual = double{norm_frobenius(sides).value()} * length_of(probes()) /
-                         norm_frobenius(prod(a_, probes())).value();
+    const double usual = double{norm_frobenius(sides).value()} * length_of(probes_) /
+                         norm_frobenius(prod(a_, probes_)).value();
 
     const std::size_t n = a_.size2();
     const auto r = subrange(qr_->packed(), 0, n, 0, n);
@@ -182,7 +183,7 @@ private:
   }
 
   /// Solutions, or for a wide matrix right-hand sides, in which every entry matters alike.
-  matrix<T> probes() const {
+  matrix<T> drawn_probes() const {
     matrix<T> entries = random_entries(weights_.size());
     for (std::size_t i = 0; i < weights_.size(); ++i)
       for (std::size_t j = 0; j < probe_count; ++j)
@@ -231,6 +232,7 @@ private:
   std::optional<qr_factors<T>> qr_;
   std::vector<std::complex<double>> pivots_;
   std::vector<real_t<T>> weights_;
+  matrix<T> probes_;
 };
 
 } // namespace tilia::detail
