@@ -1,12 +1,19 @@
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
+#include "runtime/process.hpp"
+
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+
+/// LeakSanitizer asks this at exit. In a child it would wait for ever for its allocator's lock, if
+/// one of the driver's threads held that at the fork.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+extern "C" int __lsan_is_turned_off() { return tilia::detail::is_forked_child() ? 1 : 0; }
 
 using namespace tests;
 using tilia::matrix;
