@@ -21,7 +21,7 @@ endforeach()
 configure_file(runtime/kernel_files.cpp.in kernel_files.cpp @ONLY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/kernels/(blas|mpi)/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/bindings/(blas|mpi)/[^/]*$")
 set(tilia_abi ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 add_library(tilia ${sources} ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 add_library(tilia::tilia ALIAS tilia)
@@ -54,9 +54,9 @@ target_include_directories(tilia_viennacl INTERFACE
                            $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/tilia-viennacl>)
 target_link_libraries(tilia_viennacl INTERFACE tilia OpenCL::OpenCL)
 
-add_subdirectory(blas)
+add_subdirectory(bindings/blas)
 if(TILIA_MPI)
-  add_subdirectory(mpi)
+  add_subdirectory(bindings/mpi)
 endif()
 
 include(package/install.cmake)

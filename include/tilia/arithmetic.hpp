@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilia/lowering/formulas.hpp>
+#include <tilia/detail/formulas.hpp>
 
 namespace tilia {
 

@@ -1,7 +1,7 @@
 // `copy(from, to)` converts elements as `=` does, and sizes its target where that can be resized.
 #pragma once
 
-#include <tilia/lowering/refusals.hpp>
+#include <tilia/detail/checks.hpp>
 #include <tilia/wrap.hpp>
 
 #include <cstddef>

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <tilia/detail/numbers.hpp>
+#include <tilia/detail/storage.hpp>
+#include <tilia/detail/view.hpp>
 #include <tilia/expression.hpp>
-#include <tilia/lowering/numbers.hpp>
-#include <tilia/lowering/storage.hpp>
-#include <tilia/lowering/view.hpp>
 
 #include <functional>
 #include <istream>

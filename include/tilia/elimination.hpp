@@ -1,7 +1,7 @@
 // Exact elimination modulo a prime. With any other modulus these throw `modulus_error`.
 #pragma once
 
-#include <tilia/lowering/factor.hpp>
+#include <tilia/detail/factor.hpp>
 #include <tilia/matrix.hpp>
 #include <tilia/vector.hpp>
 #include <tilia/views.hpp>

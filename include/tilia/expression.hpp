@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tilia/lowering/dialect.hpp>
-#include <tilia/lowering/handle.hpp>
+#include <tilia/detail/dialect.hpp>
+#include <tilia/detail/handle.hpp>
 
 #include <array>
 #include <cstddef>

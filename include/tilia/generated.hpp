@@ -1,7 +1,7 @@
 // Operands that take no storage: their entries are computed where they are used.
 #pragma once
 
-#include <tilia/lowering/formulas.hpp>
+#include <tilia/detail/formulas.hpp>
 
 #include <cstddef>
 #include <cstdint>

@@ -2,8 +2,8 @@
 // flags apply. Its locale does not, since a decimal comma could not be read back.
 #pragma once
 
+#include <tilia/detail/stored.hpp>
 #include <tilia/error.hpp>
-#include <tilia/lowering/stored.hpp>
 #include <tilia/wrap.hpp>
 
 #include <cstddef>

@@ -1,8 +1,8 @@
 // LU with partial pivoting, and what is computed from it.
 #pragma once
 
+#include <tilia/detail/checked_solve.hpp>
 #include <tilia/error.hpp>
-#include <tilia/lowering/checked_solve.hpp>
 #include <tilia/reductions.hpp>
 #include <tilia/triangular.hpp>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tilia/lowering/factor.hpp>
-#include <tilia/lowering/refusals.hpp>
+#include <tilia/detail/checks.hpp>
+#include <tilia/detail/factor.hpp>
 #include <tilia/prod.hpp>
 #include <tilia/rearrange.hpp>
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include <tilia/lowering/refusals.hpp>
+#include <tilia/detail/checks.hpp>
 
 namespace tilia {
 

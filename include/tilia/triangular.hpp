@@ -1,9 +1,9 @@
 // Triangles of a matrix as operands, and triangular systems.
 #pragma once
 
+#include <tilia/detail/factor.hpp>
 #include <tilia/functions.hpp>
 #include <tilia/generated.hpp>
-#include <tilia/lowering/factor.hpp>
 #include <tilia/matrix.hpp>
 #include <tilia/vector.hpp>
 

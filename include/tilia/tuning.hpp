@@ -1,8 +1,8 @@
 // The parameters of the portable and cpu kernels. examples/tools/tune.cpp searches them.
 #pragma once
 
+#include <tilia/detail/element_type.hpp>
 #include <tilia/device.hpp>
-#include <tilia/lowering/element_type.hpp>
 
 #include <cstdint>
 #include <map>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <tilia/detail/container.hpp>
 #include <tilia/generated.hpp>
-#include <tilia/lowering/container.hpp>
 
 #include <algorithm>
 #include <cstddef>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilia/lowering/selection.hpp>
+#include <tilia/detail/selection.hpp>
 
 #include <cstddef>
 #include <memory>

@@ -2,8 +2,8 @@
 
 #include "runtime/affinity.hpp"
 #include "runtime/buffer_pool.hpp"
-#include "runtime/conveyor.hpp"
 #include "runtime/opencl.hpp"
+#include "runtime/pinned_transfer.hpp"
 #include "runtime/process.hpp"
 #include "runtime/programs.hpp"
 #include "runtime/rounding.hpp"

@@ -3,7 +3,7 @@
 #include "runtime/kernel_call.hpp"
 #include "runtime/launch_log.hpp"
 #include "runtime/profile.hpp"
-#include "runtime/residents.hpp"
+#include "runtime/residency_list.hpp"
 #include "runtime/saved_tuning.hpp"
 
 #include <tilia/scaling.hpp>

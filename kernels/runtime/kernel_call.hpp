@@ -2,7 +2,7 @@
 
 #include "runtime/text.hpp"
 
-#include <tilia/lowering/node.hpp>
+#include <tilia/detail/node.hpp>
 
 #include <cstddef>
 #include <memory>

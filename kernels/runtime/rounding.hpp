@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilia/lowering/view.hpp>
+#include <tilia/detail/view.hpp>
 
 namespace tilia::detail {
 

@@ -4,8 +4,8 @@
 #include "runtime/host_memory.hpp"
 #include "runtime/process.hpp"
 
+#include <tilia/detail/storage.hpp>
 #include <tilia/error.hpp>
-#include <tilia/lowering/storage.hpp>
 
 #include <fmt/core.h>
 

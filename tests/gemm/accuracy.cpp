@@ -2,7 +2,7 @@
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
-#include "modular/emulation.hpp"
+#include "ops/exact/emulation.hpp"
 
 #include <algorithm>
 #include <cmath>

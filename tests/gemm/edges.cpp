@@ -1,8 +1,8 @@
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
-#include "gemm/cpu/blocked.hpp"
-#include "gemm/gpu/tiled.hpp"
+#include "ops/gemm/cpu/blocked.hpp"
+#include "ops/gemm/gpu/tiled.hpp"
 
 #include <array>
 #include <limits>

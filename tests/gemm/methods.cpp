@@ -1,5 +1,5 @@
-#include "gemm/methods.hpp"
-#include "modular/emulation.hpp"
+#include "ops/gemm/methods.hpp"
+#include "ops/exact/emulation.hpp"
 
 #include <boost/test/unit_test.hpp>
 

@@ -2,7 +2,7 @@
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
-#include "gemm/gpu/tiling.hpp"
+#include "ops/gemm/gpu/tiling.hpp"
 #include "runtime/saved_tuning.hpp"
 
 #include <filesystem>

@@ -1,8 +1,8 @@
 #include "support/modular.hpp"
 #include "support/ways.hpp"
 
-#include "modular/encoding.hpp"
-#include "modular/exact_product.hpp"
+#include "ops/exact/encoding.hpp"
+#include "ops/exact/exact_product.hpp"
 
 #include <limits>
 

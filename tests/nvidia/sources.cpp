@@ -70,7 +70,7 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
     return NEXT(clCreateKernel)(program, name, status);
   static std::set<std::string> written;
   ++builds;
-  if (last_source.find("// gemm/nvidia/") != std::string::npos &&
+  if (last_source.find("// ops/gemm/nvidia/") != std::string::npos &&
       written.insert(last_source).second)
     std::ofstream(fmt::format("{}-{}-{}.cl", compute_capability, name, written.size()))
         << last_source;

@@ -1,4 +1,4 @@
-#include "plan/overlap.hpp"
+#include "ir/overlap.hpp"
 
 #include <boost/test/unit_test.hpp>
 

@@ -1,7 +1,7 @@
 // The ways in which a statement can run on the device under test.
 #pragma once
 
-#include "gemm/methods.hpp"
+#include "ops/gemm/methods.hpp"
 #include "runtime/context.hpp"
 
 #include <tilia/device.hpp>

@@ -2,8 +2,8 @@
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
-#include "tiles/schedule.hpp"
-#include "tiles/tiles.hpp"
+#include "exec/stream/schedule.hpp"
+#include "exec/stream/stream.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <tilia/lowering/storage.hpp>
-#include <tilia/lowering/view.hpp>
+#include <tilia/detail/storage.hpp>
+#include <tilia/detail/view.hpp>
 
 #include <cstddef>
 #include <iterator>

@@ -1,0 +1,119 @@
+// What a matrix shares with the views and expressions that refer to it, and assignment to it.
+#pragma once
+
+#include <tilia/detail/checks.hpp>
+#include <tilia/detail/node.hpp>
+#include <tilia/detail/storage.hpp>
+#include <tilia/device.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+
+namespace tilia::detail {
+
+enum class layout : bool { row_major, column_major };
+
+/// What a matrix may do with its storage.
+enum class tenure : unsigned char {
+  free,    ///< exchange it for another at any time
+  stable,  ///< keep it for as long as the size stays, because something else refers to it
+  exposed, ///< the same, on the host, where the user may have pointers into it
+  fixed    ///< keep it and the size: it is a part of another's, or the user's
+};
+
+struct handle {
+  std::shared_ptr<storage> memory;
+  view whole;
+  layout order = layout::row_major;
+  /// Where statements that assign to it run, if not on the thread's device.
+  std::optional<device> home;
+  tenure hold = tenure::free;
+  /// That of residues, or 0.
+  std::uint64_t modulus = 0;
+};
+
+/// Throws `memory_error` for a size that could not be addressed.
+extent checked_size(element_type type, std::size_t rows, std::size_t columns);
+
+/// Zeros, which take no memory until they are used.
+handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order,
+                tenure hold = tenure::free);
+
+/// The same, for residues.
+handle allocate(modulus p, std::size_t rows, std::size_t columns, layout order);
+
+/// Either of those, for the library's own use.
+template <class Type> handle allocate(Type type, extent size, bool along_rows = true) {
+  return allocate(type, static_cast<std::size_t>(size.rows), static_cast<std::size_t>(size.columns),
+                  along_rows ? layout::row_major : layout::column_major);
+}
+
+/// The same, with the type, modulus, layout, home and tenure of another. Throws `shape_error` if
+/// that is fixed.
+handle allocate_as(const handle& other, std::size_t rows, std::size_t columns);
+
+/// A part of a matrix as an expression.
+inline node load_of(const handle& owner, const view& part) {
+  node made = load_of(part);
+  made.modulus = owner.modulus;
+  return made;
+}
+
+/// Whether its storage may be exchanged for another of the same size.
+inline bool is_free(const handle& matrix) {
+  return matrix.hold == tenure::free && !matrix.memory->exposed_on_device();
+}
+
+/// A matrix in the user's memory. Strides count elements.
+struct user_matrix {
+  const void* first;
+  element_type type;
+  std::size_t rows;
+  std::size_t columns;
+  std::ptrdiff_t row_stride;
+  std::ptrdiff_t column_stride;
+};
+
+handle expose(const user_matrix& matrix);
+
+/// Assigns to a whole matrix, which takes the size of the expression.
+void assign(handle& destination, node& value);
+
+/// Assigns to a part of `owner`, which must have the size of the expression.
+void assign(const handle& owner, const view& destination, node& root);
+
+/// Exchanges the entries of two parts of one size. If either is refused, neither changes.
+void swap_entries(const handle& owner, const view& part, const handle& other_owner,
+                  const view& other_part);
+
+/// Gives a matrix a new size, with zeros wherever no old entry is kept.
+void resize(handle& matrix, std::size_t rows, std::size_t columns, old_values old);
+
+/// One value: in `memory` if a device computes it, and else in `number`. It never changes.
+struct scalar_value {
+  std::shared_ptr<storage> memory;
+  constant number;
+  std::uint64_t modulus = 0;
+};
+
+/// A scalar of that type as an expression.
+node node_of(const scalar_value& value, element_type type);
+
+/// Starts to compute a 1×1 expression, for which the caller may be about to wait.
+scalar_value compute_scalar(node& root, bool is_awaited = false);
+
+/// Starts to reduce all the entries of an expression to one.
+scalar_value reduce_all(operation op, signature types, node& operand);
+
+/// Computes a 1×1 expression, and waits for it.
+constant evaluate(node& root);
+
+/// Throws `modulus_error` for the 0 of an empty matrix that was made without one.
+modulus known_modulus(std::uint64_t p);
+
+residue read_residue(const handle& matrix, index position);
+/// Throws `modulus_error` if the value has another modulus than the matrix.
+void write_residue(const handle& matrix, index position, residue value);
+
+} // namespace tilia::detail

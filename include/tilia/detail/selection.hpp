@@ -1,0 +1,144 @@
+// A part of an expression. A selector turns the operand's present size into a window, and checks
+// it.
+#pragma once
+
+#include <tilia/detail/stored.hpp>
+#include <tilia/generated.hpp>
+#include <tilia/slice.hpp>
+
+#include <type_traits>
+#include <utility>
+
+namespace tilia::detail {
+
+struct everything {
+  window operator()(extent size) const { return {size, {}}; }
+};
+
+struct transposition {
+  window operator()(extent size) const { return transposing(size); }
+};
+
+struct slices {
+  slice rows;
+  slice columns;
+  window operator()(extent size) const;
+};
+
+/// One row, as a vector.
+struct one_row {
+  std::size_t row;
+  window operator()(extent size) const;
+};
+
+/// One column, as a vector.
+struct one_column {
+  std::size_t column;
+  window operator()(extent size) const;
+};
+
+/// The diagonal that begins `above` columns to the right of the main one.
+struct diagonal {
+  std::ptrdiff_t above;
+  window operator()(extent size) const;
+};
+
+/// A matrix of one row or one column, as a vector.
+struct only_line {
+  window operator()(extent size) const;
+};
+
+/// A part of a formula: only that part is computed.
+template <class E, class Selector, int Rank>
+class formula_part : public formula<formula_part<E, Selector, Rank>, value_t<E>, Rank> {
+public:
+  using dialect = dialect_t<E>;
+  static constexpr std::size_t node_count = E::node_count;
+
+  formula_part(E operand, Selector selector) : operand_(std::move(operand)), selector_(selector) {}
+
+  void lower(node* slots) const {
+    operand_.lower(slots);
+    select(*slots, selector_(slots->values.size));
+  }
+
+private:
+  E operand_;
+  Selector selector_;
+};
+
+/// A part of a matrix. A copy refers to the same entries; assignment writes to them.
+template <class E, class Selector, int Rank>
+class stored_part
+    : public stored<stored_part<E, Selector, Rank>, typename E::element, Rank, dialect_t<E>> {
+public:
+  stored_part(E operand, Selector selector) : operand_(std::move(operand)), selector_(selector) {}
+  stored_part(const stored_part&) = default;
+  ~stored_part() = default;
+
+  stored_part& operator=(const stored_part& source) {
+    take(source);
+    return *this;
+  }
+  template <class Source, int SourceRank>
+  stored_part& operator=(const expression<Source, SourceRank>& source) {
+    take(source());
+    return *this;
+  }
+
+  /// Sets every entry to zero.
+  void clear() { take(constant_entries<value_t<E>, Rank>(this->size1(), this->size2(), {})); }
+
+  /// Exchanges the entries of two views of one size.
+  template <class Other> void swap(Other&& other) {
+    static_assert(!std::is_const_v<typename std::decay_t<Other>::element>,
+                  "tilia: a view of something const cannot be assigned to");
+    check_assignment<value_t<Other>, Rank, stored_part>();
+    check_assignment<value_t<E>, Rank, std::decay_t<Other>>();
+    static_assert(!std::is_const_v<typename E::element>,
+                  "tilia: a view of something const cannot be assigned to");
+    swap_entries(owner(), resolve(), other.owner(), other.resolve());
+  }
+  friend void swap(stored_part& a, stored_part& b) { a.swap(b); }
+
+  view resolve() const {
+    const view& outer = operand_.resolve();
+    return selected(outer, selector_(outer.size));
+  }
+  const handle& owner() const { return operand_.owner(); }
+  const E& operand() const { return operand_; }
+  const Selector& selector() const { return selector_; }
+
+private:
+  template <class Source> void take(const Source& source) {
+    static_assert(!std::is_const_v<typename E::element>,
+                  "tilia: a view of something const cannot be assigned to");
+    check_assignment<value_t<E>, Rank, Source>();
+    assign(owner(), resolve(), lowered<Source>(source).root());
+  }
+
+  E operand_;
+  Selector selector_;
+};
+
+template <int Rank, class E, class Selector> auto part_of(E& operand, Selector selector) {
+  using kept = captured_t<E>;
+  if constexpr (is_stored<kept>)
+    return stored_part<kept, Selector, Rank>(operand.capture(), selector);
+  else
+    return formula_part<kept, Selector, Rank>(operand.capture(), selector);
+}
+
+} // namespace tilia::detail
+
+namespace std {
+
+/// The general std::swap would copy one view's entries over the other's. Making it fail to compile
+/// would mean that no view could be moved or returned.
+template <class E, class Selector, int Rank>
+void swap(tilia::detail::stored_part<E, Selector, Rank>& a,
+          tilia::detail::stored_part<E, Selector, Rank>& b) {
+  a.swap(b);
+}
+
+} // namespace std

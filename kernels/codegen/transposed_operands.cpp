@@ -1,0 +1,55 @@
+#include "codegen/transposed_operands.hpp"
+
+#include "runtime/work_groups.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tilia::detail {
+namespace {
+
+constexpr index most_bytes = 32; // for one entry of all the parts
+
+bool has_load(const node& root, bool along_rows) {
+  return any_node(root, [&](const node& n) {
+    return n.op == operation::load && !repeats(n.values) && runs_along_rows(n.values) == along_rows;
+  });
+}
+
+} // namespace
+
+crossed_parts::crossed_parts(const device_profile& device, const node& root) {
+  if (std::min(root.values.size.rows, root.values.size.columns) < 8)
+    return;
+  index bytes = 0;
+  walk(root, [&](const node& n) {
+    const bool crossed = has_load(n, false) && !has_load(n, true);
+    const index own = std::max<index>(4, facts(n.values.type).bytes);
+    if (crossed && bytes + own <= most_bytes) {
+      bytes += own;
+      parts_.push_back(&n);
+    }
+    return !crossed;
+  });
+  // A CPU's tiles stay in its second cache, and a GPU's leave room for other work-groups.
+  const bool cpu = device.type == device_type::cpu;
+  const index room =
+      cpu ? index{300} << 10 : static_cast<index>(device.limits.local_memory) * 3 / 4;
+  // Its other loads wait in registers meanwhile, so with those its tile is smaller.
+  side_ = cpu ? 512 : streaming_threads(device) / (has_load(root, true) ? 8 : 4);
+  while (side_ * (side_ + 1) * bytes > room)
+    side_ /= 2;
+}
+
+void crossed_parts::emit(emitter& functions, kernel_call& call) const {
+  std::string list;
+  for (std::size_t part = 0; part < parts_.size(); ++part) {
+    const element_type type = parts_[part]->values.type;
+    functions.operand(fmt::format("crossed_{}", part), *parts_[part], type);
+    list += fmt::format("f({}, {}) ", part, facts(type).name);
+  }
+  call.define("CROSSED", any() ? 1 : 0).define("SIDE", side_).define("EACH_CROSSED(f)", list);
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "codegen/emitter.hpp"
+
+namespace tilia::detail {
+
+/// The largest parts of an expression whose matrices all run down the columns, for a kernel that
+/// goes along the rows. It computes them in their own direction into a square tile, and turns that,
+/// so that every access is along memory.
+class crossed_parts {
+public:
+  crossed_parts() = default;
+  crossed_parts(const device_profile& device, const node& root);
+
+  const emitter::inputs& parts() const { return parts_; }
+  bool any() const { return !parts_.empty(); }
+  /// The side of the tile.
+  index side() const { return side_; }
+
+  /// Defines CROSSED, SIDE, a function `crossed_N(i, j)` for each part, and EACH_CROSSED(f), which
+  /// is f(N, type) for each.
+  void emit(emitter& functions, kernel_call& call) const;
+
+private:
+  emitter::inputs parts_;
+  index side_ = 1;
+};
+
+} // namespace tilia::detail

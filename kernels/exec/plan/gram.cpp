@@ -1,0 +1,43 @@
+#include "exec/plan/gram.hpp"
+
+#include "ir/tree.hpp"
+#include "runtime/rounding.hpp"
+
+#include <algorithm>
+
+namespace tilia::detail {
+namespace {
+
+bool are_transposes(const node* a, const node* b) {
+  if (a == nullptr || b == nullptr)
+    return a == b;
+  return a->op == b->op && !is_core(*a) && a->operand_type == b->operand_type &&
+         same_view(a->values, transposed(b->values)) && a->number.bytes == b->number.bytes &&
+         are_transposes(a->left, b->left) && are_transposes(a->right, b->right);
+}
+
+} // namespace
+
+bool is_gram(const node& n) {
+  const index least = parts_of(n.values.type) == 1 ? 192 : 2;
+  // Integers and residues are exactly symmetric anyway, and each strip would encode them again.
+  return n.op == operation::product && !n.windowed && !is_integer(n.values.type) &&
+         n.values.size.rows >= least &&
+         are_transposes(&unconjugated(*n.left), &unconjugated(*n.right));
+}
+
+bool is_hermitian_gram(const node& product) {
+  return parts_of(product.values.type) == 2 &&
+         (product.left->op == operation::conj) != (product.right->op == operation::conj);
+}
+
+std::vector<window> lower_strips(extent size) {
+  // A strip wastes half of its top square, which must be small beside its height.
+  const index width = rounded_up(std::max<index>(size.rows / 8, 1), 256);
+  std::vector<window> strips;
+  for (index first = 0; first < size.columns; first += width)
+    strips.push_back({{size.rows - first, std::min(width, size.columns - first)}, {first, first}});
+  return strips;
+}
+
+} // namespace tilia::detail

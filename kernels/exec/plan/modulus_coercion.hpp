@@ -1,0 +1,29 @@
+#pragma once
+
+#include <tilia/detail/handle.hpp>
+
+namespace tilia::detail {
+
+/// A value, made fit for a matrix where either of them holds residues. Throws `modulus_error` for
+/// mixed or missing moduli, a fraction, or a type that cannot hold every residue.
+class conformed {
+public:
+  conformed(const handle& destination, node& value);
+  conformed(const conformed&) = delete;
+  conformed& operator=(const conformed&) = delete;
+  ~conformed() = default;
+
+  node& root() const { return *root_; }
+  /// That which the destination must have, or 0.
+  std::uint64_t modulus() const { return modulus_; }
+
+private:
+  void reduce_reals(node& value);
+
+  node* root_;
+  std::uint64_t modulus_ = 0;
+  node converted_;
+  handle reduced_;
+};
+
+} // namespace tilia::detail

@@ -1,0 +1,21 @@
+// Where a statement runs: whole on one device, or in tiles on one or several.
+#pragma once
+
+#include "exec/stream/device_group.hpp"
+
+namespace tilia::detail {
+
+struct placement {
+  crew devices;
+  bool in_tiles;
+};
+
+/// What a statement may do beyond running on its own device.
+struct liberties {
+  bool shares;
+  bool reports;
+};
+
+placement place(const view& destination, const node& root, context& own, liberties allowed);
+
+} // namespace tilia::detail

@@ -1,0 +1,47 @@
+// Whole reductions, and the values of 1×1 expressions.
+#include "ir/residues.hpp"
+#include "ir/tree.hpp"
+
+#include <tilia/detail/handle.hpp>
+
+namespace tilia::detail {
+namespace {
+
+constant bytes_of_value(node& root) {
+  if (root.op == operation::constant)
+    return root.number;
+  scalar_value result;
+  view source = root.values;
+  if (root.op != operation::load) {
+    result = compute_scalar(root, true);
+    source = dense_view(result.memory.get(), source.type, source.size, true);
+  }
+  if (source.memory != nullptr)
+    source.memory->read_into(result.number.bytes.data(),
+                             static_cast<std::size_t>(source.offset) * bytes_of(source),
+                             bytes_of(source));
+  return result.number;
+}
+
+} // namespace
+
+scalar_value reduce_all(operation op, signature types, node& operand) {
+  if (!runs_along_rows(operand) || operand.values.size.columns == 1)
+    transpose(operand);
+  if (has_one_line(operand))
+    select(operand, as_one_line(operand.values.size));
+  node rows = combined(op, types, operand);
+  if (rows.values.size.rows == 1)
+    return compute_scalar(rows);
+  transpose(rows);
+  node all = combined(op, {types.result, types.result}, rows);
+  return compute_scalar(all);
+}
+
+constant evaluate(node& root) {
+  const std::uint64_t p = root.modulus;
+  const constant number = bytes_of_value(root);
+  return p != 0 ? constant_of(reduced_residue(value_of<std::uint64_t>(number), p)) : number;
+}
+
+} // namespace tilia::detail

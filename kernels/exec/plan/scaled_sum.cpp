@@ -1,0 +1,108 @@
+#include "exec/plan/scaled_sum.hpp"
+
+#include "ir/operators.hpp"
+
+#include <optional>
+
+namespace tilia::detail {
+namespace {
+
+/// Gives `function(x)` as a constant, where x is the number in another.
+template <class Function>
+constant mapped(element_type type, const constant& number, Function function) {
+  return with_type(type, [&](auto tag) {
+    using T = promoted_t<typename decltype(tag)::type>;
+    return constant_of(static_cast<T>(function(value_of<T>(number))));
+  });
+}
+
+constant one(element_type type) {
+  return mapped(type, {}, [](auto zero) { return zero + decltype(zero)(1); });
+}
+
+bool is_zero(const node& n) {
+  const auto nonzero = [](auto x) { return decltype(x)(x == decltype(x)() ? 0 : 1); };
+  return n.op == operation::constant &&
+         mapped(n.values.type, n.number, nonzero).bytes == constant().bytes;
+}
+
+bool loads(const node& n, const view& v) {
+  return n.op == operation::load && same_view(n.values, v);
+}
+
+/// The same, also where they are two wraps of one memory.
+bool loads_memory_of(const node& n, const view& v) {
+  if (n.op != operation::load || !n.values.memory->exposed() || !v.memory->exposed())
+    return loads(n, v);
+  return n.values.memory->read_on_host() == v.memory->read_on_host() && same_mapping(n.values, v);
+}
+
+void drop_from_sum(node& n, const view& destination) {
+  if ((n.op == operation::multiply || n.op == operation::scale) &&
+      ((is_zero(*n.left) && loads_memory_of(*n.right, destination)) ||
+       (is_zero(*n.right) && loads_memory_of(*n.left, destination)))) {
+    n = constant_node(n.values.type, n.values.size, {});
+  } else if (n.op == operation::add || n.op == operation::subtract || n.op == operation::negate) {
+    drop_from_sum(*n.left, destination);
+    if (n.right != nullptr)
+      drop_from_sum(*n.right, destination);
+  }
+}
+
+struct coefficients {
+  std::optional<constant> alpha;
+  std::optional<constant> beta;
+};
+
+/// Finds α and β, if `n` is a sum of at most one term in each and nothing else.
+bool collect(const node& n, const step& work, bool negated, coefficients& found) {
+  const element_type type = work.destination.type;
+  if (n.values.type != type || n.modulus != 0)
+    return false;
+  if (n.op == operation::negate)
+    return collect(*n.left, work, !negated, found);
+  if (n.op == operation::add || n.op == operation::subtract)
+    return collect(*n.left, work, negated, found) &&
+           collect(*n.right, work, negated != (n.op == operation::subtract), found);
+  if (is_zero(n))
+    return true;
+  const bool scaled = n.op == operation::multiply && n.left->op == operation::constant &&
+                      n.left->values.type == type;
+  const node& term = scaled ? *n.right : n;
+  if (term.modulus != 0)
+    return false;
+  std::optional<constant>& slot = &term == work.core ? found.alpha : found.beta;
+  if (slot || (&term != work.core && !loads(term, work.destination)))
+    return false;
+  slot = scaled ? n.left->number : one(type);
+  if (negated)
+    slot = mapped(type, *slot, [](auto x) { return -wrapping(x); });
+  return true;
+}
+
+} // namespace
+
+void drop_zero_terms(node& root, const view& destination) {
+  if (any_node(root, [](const node& n) { return is_product(n); }))
+    drop_from_sum(root, destination);
+}
+
+void share_variant(step& work, node_pool& pool) {
+  const element_type type = work.destination.type;
+  coefficients found;
+  // A complex 1 is not neutral: it turns the other part of an infinite number into NaN.
+  if (work.core == nullptr || work.core->values.type != type ||
+      facts(type).kind == number_kind::complex || !collect(*work.root, work, false, found))
+    return;
+  const auto scaled = [&](const constant& factor, node& term) {
+    node& number = pool.keep(constant_node(type, work.destination.size, factor));
+    return &pool.apply(operation::multiply, {type, type}, number, term);
+  };
+  work.root = scaled(*found.alpha, *work.core);
+  if (found.beta) {
+    node* const old = scaled(*found.beta, pool.load(work.destination));
+    work.root = &pool.apply(operation::add, {type, type}, *work.root, *old);
+  }
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,145 @@
+#include "exec/stream/device_group.hpp"
+
+#include "exec/stream/shape.hpp"
+#include "ops/launch.hpp"
+#include "ops/scratch.hpp"
+#include "runtime/memory_limit.hpp"
+#include "runtime/per_thread.hpp"
+
+#include <tilia/error.hpp>
+#include <tilia/plan.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <limits>
+#include <map>
+#include <tuple>
+
+namespace tilia {
+namespace {
+
+struct sharing {
+  std::vector<device> among;
+};
+
+} // namespace
+
+void share_products(const std::vector<device>& among) {
+  std::vector<device> distinct;
+  for (const device& member : among)
+    if (std::find(distinct.begin(), distinct.end(), member) == distinct.end())
+      distinct.push_back(member);
+  detail::per_thread<sharing>().among = std::move(distinct);
+}
+
+namespace detail {
+namespace {
+
+constexpr double least_shared_volume = 0x1p24;
+// Bytes a second, between a matrix on the host and its tiles.
+constexpr double gathering_rate = 16e9;
+
+box box_of_product(const node& product) {
+  return {natural_size(product), product.left->values.size.columns};
+}
+
+const node* largest_product(const node& root) {
+  const node* largest = nullptr;
+  double volume = least_shared_volume;
+  walk(root, [&](const node& n) {
+    if (n.op == operation::product && box_of_product(n).volume() >= volume) {
+      largest = &n;
+      volume = box_of_product(n).volume();
+    }
+    return true;
+  });
+  return largest;
+}
+
+double seconds_for(context& device, const node& like, index n) {
+  const element_type type = partial_type(like);
+  storage zeros(bytes_of({nullptr, type, {n, n}}));
+  const scratch_matrix result(device, type, {n, n});
+  double least = std::numeric_limits<double>::infinity();
+  for (int turn = 0; turn < 3; ++turn) { // the first may build the kernels
+    node left = load_of(dense_view(&zeros, type, {n, n}, true));
+    left.modulus = like.modulus;
+    node right = left;
+    node product = combined(operation::product, {like.values.type, like.values.type, like.modulus},
+                            left, &right);
+    const auto start = std::chrono::steady_clock::now();
+    launch(device, {result.entries(), &product, &product}, old_values::discard);
+    device.finish();
+    least = std::min(
+        least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+  return least;
+}
+
+/// Times larger and larger products, until one takes long enough. It is 0 if none can run.
+double measure_speed(context& device, const node& like) {
+  device.finish(); // a failure of earlier work is not the measurement's
+  plan not_the_users;
+  const recording aside(not_the_users);
+  double speed = 0;
+  try {
+    for (index n = 32; n <= 4096; n *= 2) {
+      const double seconds = seconds_for(device, like, n);
+      speed = box{{n, n}, n}.volume() / seconds;
+      if (seconds > 4e-3)
+        break;
+    }
+  } catch (const device_error&) { // it has no double, say
+  } catch (const memory_error&) { // the last size that fitted counts
+  }
+  return speed;
+}
+
+double speed_of(context& device, const node& like) {
+  using key = std::tuple<context*, element_type, std::size_t>;
+  static std::mutex mutex;
+  static auto* const known = new std::map<key, double>;
+  const std::lock_guard lock(mutex);
+  const key wanted{&device, partial_type(like), memory_limit()};
+  if (const auto found = known->find(wanted); found != known->end())
+    return found->second;
+  return (*known)[wanted] = measure_speed(device, like);
+}
+
+} // namespace
+
+crew crew_for(const node& root, context& own) {
+  const std::vector<device>& among = per_thread<sharing>().among;
+  const node* const product = !among.empty() ? largest_product(root) : nullptr;
+  crew able;
+  for (std::size_t member = 0; product != nullptr && member < among.size(); ++member) {
+    context& device = among[member].context();
+    if (const double speed = among.size() == 1 ? 1 : speed_of(device, *product); speed > 0)
+      able.push_back({&device, speed});
+  }
+  std::stable_sort(able.begin(), able.end(),
+                   [](const crew_member& a, const crew_member& b) { return a.speed > b.speed; });
+  return able.empty() ? crew{{&own, 1}} : able;
+}
+
+bool sharing_pays(const crew& devices, const node& root) {
+  double together = 0;
+  double of_cpus = 0; // they all have the same cores
+  for (const crew_member& member : devices) {
+    if (member.device->profile().type == device_type::cpu)
+      of_cpus = std::max(of_cpus, member.speed);
+    else
+      together += member.speed;
+  }
+  const node& product = *largest_product(root);
+  const box whole = box_of_product(product);
+  // The operands go to about three tiles each, and the result may go both ways.
+  const auto traffic = static_cast<double>(
+      facts(partial_type(product)).bytes *
+      (3 * (whole.size.rows + whole.size.columns) * whole.depth + 2 * count_of(whole.size)));
+  return whole.volume() / (together + of_cpus) + traffic / gathering_rate <=
+         1.05 * whole.volume() / devices.front().speed;
+}
+
+} // namespace detail
+} // namespace tilia

@@ -1,0 +1,169 @@
+#include "exec/stream/pipeline.hpp"
+
+#include "ir/node_pool.hpp"
+#include "ops/launch.hpp"
+#include "runtime/midway.hpp"
+
+#include <tilia/error.hpp>
+
+#include <algorithm>
+#include <atomic>
+
+namespace tilia::detail {
+namespace {
+
+/// Calls `copy(entries, packed)` for the runs of a view that a chunk of its dense copy holds.
+template <class Copy>
+void for_each_run(view entries, bool along_rows, std::byte* bytes, byte_range chunk, Copy copy) {
+  if (!along_rows)
+    entries = transposed(entries);
+  const index each = facts(entries.type).bytes;
+  const index width = entries.size.columns;
+  const index end = static_cast<index>(chunk.first + chunk.count) / each;
+  for (index next = static_cast<index>(chunk.first) / each; next < end;) {
+    const extent first{next / width, next % width};
+    const extent size = first.columns == 0 && end - next >= width
+                            ? extent{(end - next) / width, width}
+                            : extent{1, std::min(end - next, width - first.columns)};
+    copy(selected(entries, {size, first}),
+         host_view<std::byte>{bytes, dense_view(nullptr, entries.type, size, true)});
+    next += count_of(size);
+    bytes += count_of(size) * each;
+  }
+}
+
+view dense_in(const scratch_matrix& memory, extent size, bool along_rows) {
+  return dense_view(memory.entries().memory, memory.entries().type, size, along_rows);
+}
+
+/// The operation that joins a core's results over two parts of its depth.
+operation joining(operation core) {
+  if (core == operation::smallest || core == operation::largest)
+    return core == operation::smallest ? operation::min : operation::max;
+  return core == operation::norm ? operation::hypot : operation::add;
+}
+
+void narrow(step& work, const job& part) {
+  const box whole = box_of(work);
+  if (part.tile.size != whole.size) {
+    select(*work.root, part.tile);
+    work.destination = selected(work.destination, part.tile);
+    if (work.mask)
+      work.mask = selected(*work.mask, part.tile);
+  }
+  if (part.depth == whole.depth)
+    return;
+  select(*work.core->left, {{part.tile.size.rows, part.depth}, {0, part.first}});
+  if (work.core->right != nullptr)
+    select(*work.core->right, {{part.depth, part.tile.size.columns}, {part.first, 0}});
+}
+
+} // namespace
+
+step_on_host::step_on_host(const step& given)
+    : work(given), inputs(inputs_of(given)),
+      destination_bytes(given.destination.memory->write_on_host()) {
+  for (const input& read : inputs)
+    input_bytes.push_back(read.entries.memory->read_on_host());
+}
+
+pipeline::pipeline(context& device, const step_on_host& whole, const box& largest)
+    : device_(&device), whole_(&whole) {
+  const std::lock_guard lock(device.allocating());
+  const auto furnish = [&](slot& empty, element_type type, extent size) {
+    for (index turn = 0; turn < buffers_each(device.profile()); ++turn)
+      empty.buffers.emplace_back(device, type, size);
+  };
+  for (const input& read : whole.inputs)
+    furnish(inputs_.emplace_back(), read.entries.type, read.size_in(largest));
+  furnish(results_, whole.work.destination.type, largest.size);
+  if (largest.depth < box_of(whole.work).depth && !gathers_in_place(whole.work))
+    partial_.emplace(device, partial_type(*whole.work.core), largest.size);
+  device.finish(); // their last owners' work may still be queued
+}
+
+view pipeline::upload(slot& into, host_view<const std::byte> part, bool along_rows) {
+  const bool is_there = same_view(into.held, part.values);
+  if (!is_there)
+    into.advance();
+  const view copy = dense_in(into.present(), part.values.size, along_rows);
+  if (!is_there)
+    device_->send(into.present().memory(), bytes_of(copy), [&](std::byte* bytes, byte_range chunk) {
+      for_each_run(part.values, along_rows, bytes, chunk,
+                   [&](const view& run, host_view<std::byte> packed) {
+                     copy_on_host({part.base, run}, packed);
+                   });
+    });
+  into.held = part.values;
+  return copy;
+}
+
+pipeline::started pipeline::start(const job& part) {
+  const step& whole = whole_->work;
+  const bool is_last = part.first + part.depth == box_of(whole).depth;
+  node_pool nodes;
+  step work = nodes.copy(whole);
+  std::vector<std::pair<view*, std::size_t>> loads;
+  for_each_input(work, [&](view& entries, role spans) {
+    const auto found = std::find_if(whole_->inputs.begin(), whole_->inputs.end(),
+                                    [&](const input& read) { return read.is(entries, spans); });
+    if (is_last || spans != role::epilogue)
+      loads.emplace_back(&entries, found - whole_->inputs.begin());
+  });
+  narrow(work, part);
+  for (const auto& [entries, number] : loads) {
+    const input& read = whole_->inputs[number];
+    const extent distinct = read.size_in({part.tile.size, part.depth});
+    const view copy =
+        upload(inputs_[number], {whole_->input_bytes[number], selected(*entries, {distinct, {}})},
+               runs_along_rows(read.entries));
+    *entries = selected(copy, {entries->size,
+                               {},
+                               {entries->row_stride != 0 ? 1 : 0, 0},
+                               {0, entries->column_stride != 0 ? 1 : 0}});
+  }
+
+  const bool along_rows = runs_along_rows(whole.destination);
+  if (part.first == 0 && work.mask) // the entries that it skips go back as they came
+    upload(results_, {whole_->destination_bytes, work.destination}, along_rows);
+  else if (part.first == 0)
+    results_.advance();
+  work.destination = dense_in(results_.present(), part.tile.size, along_rows);
+  const view so_far = partial_ ? dense_in(*partial_, part.tile.size, along_rows) : work.destination;
+
+  node* total = work.core;
+  if (part.first != 0) {
+    const element_type type = total->values.type;
+    work.core = &nodes.keep(*total);
+    *total = nodes.apply(joining(total->op), {type, type, total->modulus},
+                         nodes.load(so_far, total->modulus), *work.core);
+  }
+  const std::lock_guard lock(device_->allocating());
+  launch(*device_, is_last ? work : step{so_far, total, work.core}, old_values::keep);
+  return {part, device_->mark(), is_last ? &results_.present() : nullptr};
+}
+
+void pipeline::complete(const started& done) const {
+  done.wait();
+  if (done.result == nullptr)
+    return;
+  const view home = selected(whole_->work.destination, done.part.tile);
+  const bool along_rows = runs_along_rows(whole_->work.destination);
+  std::atomic<bool> begun{false};
+  try {
+    device_->receive(
+        done.result->memory(), bytes_of(home), [&](std::byte* bytes, byte_range chunk) {
+          begun = true;
+          for_each_run(
+              home, along_rows, bytes, chunk, [&](const view& run, host_view<std::byte> packed) {
+                copy_on_host({packed.base, packed.values}, {whole_->destination_bytes, run});
+              });
+        });
+  } catch (const error& failure) {
+    if (!begun)
+      throw;
+    throw_midway(failure.what());
+  }
+}
+
+} // namespace tilia::detail

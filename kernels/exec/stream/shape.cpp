@@ -1,0 +1,165 @@
+#include "exec/stream/shape.hpp"
+
+#include "ops/exact/exact_product.hpp"
+#include "runtime/rounding.hpp"
+
+#include <tilia/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace tilia::detail {
+namespace {
+
+// Below this, a tile is all overhead.
+constexpr double least_volume = 1024;
+
+bool is_scan(const step& work) {
+  return work.core != nullptr && !is_product(work) && !is_reduction(*work.core);
+}
+
+/// The rows of each product of a batch, or 0 if the step is none.
+index member_rows_of(const step& work) {
+  const bool is_batch = work.core != nullptr && work.core->op == operation::batch_product;
+  return is_batch ? work.destination.size.rows / members_of(*work.core) : 0;
+}
+
+double bytes_in(extent size, index each) {
+  return static_cast<double>(count_of(size)) * static_cast<double>(each);
+}
+
+/// What a tile of some size needs of a device's memory.
+class footprint {
+public:
+  footprint(context& device, const step& work)
+      : device_(&device.profile()), work_(work), inputs_(inputs_of(work)) {
+    if (!is_product(work))
+      return;
+    // The right operand of a complex product is packed as twice as many numbers.
+    const element_type type = work.core->values.type;
+    rates_ =
+        suits_exact_engine(device, work)
+            ? exact_workspace(device, work)
+            : workspace_rates{2 * facts(type).bytes, 2 * facts(type).bytes * parts_of(type), 0};
+  }
+
+  struct need {
+    double total;
+    double largest; // of one buffer
+  };
+
+  need of(const box& tile) const {
+    double total = 0;
+    double largest = 0;
+    const auto add = [&](double each, index count) {
+      total += (each * 17 / 16 + 256) * static_cast<double>(count); // as the pool rounds
+      largest = std::max(largest, each);
+    };
+    for (const input& read : inputs_)
+      add(bytes_in(read.size_in(tile), facts(read.entries.type).bytes), buffers_each(*device_));
+    add(bytes_in(tile.size, facts(work_.destination.type).bytes), buffers_each(*device_));
+    if (tile.depth < box_of(work_).depth && !gathers_in_place(work_))
+      add(bytes_in(tile.size, facts(partial_type(*work_.core)).bytes), 1);
+    add(bytes_in({tile.size.rows, tile.depth}, rates_.left), 1);
+    add(bytes_in({tile.depth, tile.size.columns}, rates_.right), 1);
+    add(bytes_in(tile.size, rates_.result), 1);
+    return {total, largest};
+  }
+
+private:
+  const device_profile* device_;
+  step work_;
+  std::vector<input> inputs_;
+  workspace_rates rates_{};
+};
+
+/// The side with the largest length times its weight is the next to be cut.
+std::array<double, 3> weights_for(const device_profile& device, const step& work) {
+  // The traffic of a product falls as its tiles grow, whatever their depth, so that is cut first.
+  if (is_product(work))
+    return {1, 1, device.type == device_type::cpu ? 2. : 10.};
+  // Anything else is read once, and fastest in long runs.
+  const bool along_rows =
+      work.core != nullptr ? runs_along_rows(*work.core->left) : runs_along_rows(work.destination);
+  return {along_rows ? 64. : 1. / 64, 1, 1};
+}
+
+/// The next smaller length that cuts `whole` into equal parts, in multiples that kernels like.
+index shortened(index length, index whole) {
+  for (index parts = parts_in(whole, length) + 1;; parts += 1 + parts / 8) {
+    const index even = parts_in(whole, parts);
+    const index grain = even >= 2048 ? 256 : even >= 256 ? 32 : 1;
+    if (rounded_up(even, grain) < length)
+      return rounded_up(even, grain);
+  }
+}
+
+} // namespace
+
+box box_of(const step& work) {
+  return {work.destination.size, work.core != nullptr ? work.core->left->values.size.columns : 1};
+}
+
+extent input::size_in(const box& part) const {
+  const index members = member_rows != 0 ? part.size.rows / member_rows : 1;
+  const extent size{spans == role::right ? members * part.depth : part.size.rows,
+                    spans == role::left ? part.depth : part.size.columns};
+  return {entries.row_stride == 0 ? 1 : size.rows, entries.column_stride == 0 ? 1 : size.columns};
+}
+
+std::vector<input> inputs_of(const step& work) {
+  std::vector<input> inputs;
+  for_each_input(work, [&](const view& entries, role spans) {
+    if (std::none_of(inputs.begin(), inputs.end(),
+                     [&](const input& known) { return known.is(entries, spans); }))
+      inputs.push_back({entries, spans, member_rows_of(work)});
+  });
+  return inputs;
+}
+
+bool can_be_cut(const step& work, const box& tile) {
+  return tile.volume() > least_volume && !is_scan(work) && tile.size.rows > member_rows_of(work) &&
+         (work.core == nullptr || work.core->op != operation::index_of_largest);
+}
+
+std::size_t tile_bytes(context& device, const step& work, const box& tile) {
+  return static_cast<std::size_t>(footprint(device, work).of(tile).total);
+}
+
+box largest_tile(context& device, const step& work, std::size_t budget, least_parts wanted) {
+  const footprint needs(device, work);
+  const std::size_t allocation = device.profile().limits.largest_allocation;
+  const box whole = box_of(work);
+  const std::array lengths{whole.size.rows, whole.size.columns, whole.depth};
+  const std::array<double, 3> weights = weights_for(device.profile(), work);
+  for (std::array sides = lengths;;) {
+    const box tile{{sides[0], sides[1]}, sides[2]};
+    const auto [total, largest] = needs.of(tile);
+    const bool fits =
+        total <= static_cast<double>(budget) && largest <= static_cast<double>(allocation);
+    const bool few_jobs = tile.volume() * static_cast<double>(wanted.jobs) > whole.volume();
+    const bool few_tiles =
+        count_of(tile.size) * wanted.tiles > count_of(whole.size) && count_of(tile.size) > 1;
+    const bool smallest = !can_be_cut(work, tile);
+    if (fits && (smallest || (!few_jobs && !few_tiles)))
+      return tile;
+    if (smallest)
+      throw memory_error(fmt::format(
+          "{} of {}x{} needs {:.0f} bytes, and {} can spare {}, with {} in one piece",
+          is_scan(work) ? "a scan cannot be cut into tiles; one" : "even a tile", sides[0],
+          sides[1], total, device.profile().name, budget, std::min(budget, allocation)));
+    std::array<double, 3> urges{};
+    for (std::size_t side = 0; side < (fits && few_tiles ? 2 : 3); ++side)
+      urges.at(side) = static_cast<double>(sides.at(side) - 1) * weights.at(side);
+    const auto cut =
+        static_cast<std::size_t>(std::max_element(urges.begin(), urges.end()) - urges.begin());
+    if (const index member = member_rows_of(work); member != 0) // only between its members
+      sides[0] = shortened(sides[0] / member, lengths[0] / member) * member;
+    else
+      sides.at(cut) = shortened(sides.at(cut), lengths.at(cut));
+  }
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,88 @@
+// How a step is cut into tiles that fit a device.
+#pragma once
+
+#include "ir/step.hpp"
+#include "runtime/context.hpp"
+
+#include <vector>
+
+namespace tilia::detail {
+
+/// A part of a step: some rows and columns of its destination, and some of its core's depth.
+struct box {
+  extent size;
+  index depth;
+
+  double volume() const { return static_cast<double>(count_of(size)) * static_cast<double>(depth); }
+};
+
+box box_of(const step& work);
+
+/// Which two sides of a box a matrix spans.
+enum class role { left, right, epilogue };
+
+/// A matrix that a step reads. Loads of the same view in the same role are one.
+struct input {
+  view entries;
+  role spans;
+  /// For the right operand of a batch, the rows of each product. Else 0.
+  index member_rows;
+
+  bool is(const view& other, role other_role) const {
+    return spans == other_role && same_view(entries, other);
+  }
+
+  /// The size of its part of a box, with one row or column where they all repeat.
+  extent size_in(const box& part) const;
+};
+
+/// Calls `visit(entries, role)` for each load of a step.
+template <class Visit> void for_each_input(const step& work, Visit visit) {
+  walk(*work.root, [&](node& n) {
+    if (n.op == operation::load)
+      visit(n.values, role::epilogue);
+    if (&n != work.core)
+      return true;
+    for_each_load(*n.left, [&](view& v) { visit(v, role::left); });
+    if (n.right != nullptr)
+      for_each_load(*n.right, [&](view& v) { visit(v, role::right); });
+    return false;
+  });
+}
+
+std::vector<input> inputs_of(const step& work);
+
+/// The type in which a core's partial results are kept.
+inline element_type partial_type(const node& core) {
+  return core.modulus != 0 ? storage_for(core.modulus) : core.values.type;
+}
+
+/// Whether they can be kept in the destination's tile.
+inline bool gathers_in_place(const step& work) {
+  return !work.mask && partial_type(*work.core) == work.destination.type;
+}
+
+/// How many buffers each matrix has on a device: two, if one can be filled while the other is used.
+inline index buffers_each(const device_profile& device) {
+  return device.shares_host_memory ? 1 : 2;
+}
+
+/// The fewest parts that are wanted, however much memory there is.
+struct least_parts {
+  /// Parts of the destination, which can go to different devices.
+  index tiles = 1;
+  /// Those, each cut along the depth.
+  index jobs = 1;
+};
+
+/// Whether a step can run in smaller boxes than this. A scan, or an index, needs its whole operand.
+bool can_be_cut(const step& work, const box& tile);
+
+/// About how much of the device's memory a box needs.
+std::size_t tile_bytes(context& device, const step& work, const box& tile);
+
+/// The largest box whose buffers and workspace fit in `budget` bytes. Throws `memory_error` if none
+/// of a useful size does.
+box largest_tile(context& device, const step& work, std::size_t budget, least_parts wanted);
+
+} // namespace tilia::detail

@@ -1,0 +1,231 @@
+#include "exec/stream/stream.hpp"
+
+#include "exec/stream/pipeline.hpp"
+#include "exec/stream/schedule.hpp"
+#include "ir/node_pool.hpp"
+#include "runtime/memory_limit.hpp"
+#include "runtime/rounding.hpp"
+
+#include <tilia/error.hpp>
+#include <tilia/plan.hpp>
+#include <tilia/settings.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+
+namespace tilia::detail {
+namespace {
+
+/// The rest is for what kernels need beyond the estimate. Only a product gains from huge tiles.
+std::size_t first_budget(const context& device, const step& work) {
+  const std::size_t most = capacity_of(device.profile()) / 8 * 7;
+  return work.core == nullptr || is_reduction(*work.core) ? std::min(most, std::size_t{1} << 29)
+                                                          : most;
+}
+
+/// One device's share of a step.
+class worker {
+public:
+  worker(const crew& devices, std::size_t member, const step_on_host& whole, schedule& tiles,
+         progress& meter, std::atomic<bool>& has_stored)
+      : device_(devices[member].device), member_(member), whole_(&whole), tiles_(&tiles),
+        meter_(&meter), has_stored_(&has_stored) {}
+
+  /// After a `memory_error`, the tiles that are in hand are done again in smaller ones.
+  void run(least_parts wanted) {
+    const std::lock_guard lock(device_->tiling());
+    for (std::size_t budget = first_budget(*device_, whole_->work); has_tile();) {
+      const box largest = largest_tile(*device_, whole_->work, budget, wanted);
+      try {
+        run_with(largest);
+      } catch (const memory_error&) {
+        if (!can_be_cut(whole_->work, largest))
+          throw;
+        budget = tile_bytes(*device_, whole_->work, largest) / 2;
+        pending_.insert(pending_.begin(), in_hand_.begin(), in_hand_.end());
+        in_hand_.clear();
+        device_->finish();
+        device_->trim_to(0);
+      }
+    }
+  }
+
+private:
+  bool has_tile() {
+    if (pending_.empty())
+      if (const std::optional<window> claimed = tiles_->claim(member_))
+        pending_.push_back(*claimed);
+    return !pending_.empty() && !tiles_->is_stopped();
+  }
+
+  /// Moves a tile of at most that size from those that wait to those in hand.
+  window take_tile(extent largest) {
+    const tile_grid parts(pending_.front(), largest);
+    pending_.pop_front();
+    for (index number = parts.count() - 1; number > 0; --number)
+      pending_.push_front(parts[number]);
+    return in_hand_.emplace_back(parts[0]);
+  }
+
+  void run_with(const box& largest) {
+    pipeline stages(*device_, *whole_, largest);
+    const index depth = box_of(whole_->work).depth;
+    std::deque<pipeline::started> running;
+    while (has_tile()) {
+      const window tile = take_tile(largest.size);
+      for (index first = 0; first < depth && !tiles_->is_stopped(); first += largest.depth) {
+        running.push_back(stages.start({tile, first, std::min(largest.depth, depth - first)}));
+        if (static_cast<index>(running.size()) == buffers_each(device_->profile()))
+          complete(stages, running);
+      }
+    }
+    if (!running.empty())
+      complete(stages, running);
+  }
+
+  void complete(const pipeline& stages, std::deque<pipeline::started>& running) {
+    const pipeline::started done = std::move(running.front());
+    running.pop_front();
+    stages.complete(done);
+    if (done.result != nullptr) {
+      *has_stored_ = true;
+      in_hand_.pop_front();
+      if (plan* const recorded = recording::current())
+        recorded->tiles.emplace_back(*device_);
+    }
+    const double volume = box{done.part.tile.size, done.part.depth}.volume();
+    tiles_->release(member_, volume / static_cast<double>(box_of(whole_->work).depth));
+    meter_->advance(volume);
+    if (member_ == 0)
+      meter_->report();
+  }
+
+  context* device_;
+  std::size_t member_;
+  const step_on_host* whole_;
+  schedule* tiles_;
+  progress* meter_;
+  std::atomic<bool>* has_stored_;
+  std::deque<window> pending_;
+  std::deque<window> in_hand_;
+};
+
+void merge_into_recording(const plan& other) {
+  plan* const recorded = recording::current();
+  if (recorded == nullptr)
+    return;
+  recorded->kernels.insert(recorded->kernels.end(), other.kernels.begin(), other.kernels.end());
+  recorded->methods.insert(recorded->methods.end(), other.methods.begin(), other.methods.end());
+  recorded->tiles.insert(recorded->tiles.end(), other.tiles.begin(), other.tiles.end());
+  recorded->workspace_bytes = std::max(recorded->workspace_bytes, other.workspace_bytes);
+  recorded->builds += other.builds;
+}
+
+/// The first member works on this thread, and each of the others on one of its own.
+void share_out(const step& work, const crew& devices, progress& meter, least_parts wanted) {
+  context& leader = *devices.front().device;
+  const box largest = largest_tile(leader, work, first_budget(leader, work), wanted);
+  const step_on_host whole(work);
+  schedule tiles(devices, work.destination.size, largest.size);
+  std::atomic<bool> has_stored{false};
+  const auto serve = [&](std::size_t member) {
+    try {
+      worker(devices, member, whole, tiles, meter, has_stored).run(wanted);
+    } catch (...) {
+      tiles.stop();
+      throw;
+    }
+  };
+  std::vector<std::future<plan>> others;
+  for (std::size_t member = 1; member < devices.size(); ++member)
+    others.push_back(std::async(std::launch::async, [&, member, chosen = current_settings(),
+                                                     records = recording::current() != nullptr] {
+      const scoped_settings scope(chosen);
+      return records ? plan_of([&] { serve(member); }) : (serve(member), plan());
+    }));
+  try {
+    serve(0);
+    for (std::future<plan>& other : others)
+      merge_into_recording(other.get());
+  } catch (error& failure) {
+    others.clear(); // which waits for them
+    if (has_stored)
+      failure.mark_midway();
+    throw;
+  }
+}
+
+/// An index cannot be joined from parts. So the largest entry of each part is found first, and then
+/// the index within the part that holds the largest of those.
+void find_index(const step& work, const crew& devices, progress& meter) {
+  context& device = *devices.front().device;
+  node& core = *work.core;
+  const signature types{core.operand_type, core.operand_type};
+  node measure = combined(operation::largest, types, *core.left);
+  const index depth = box_of(work).depth;
+  const index length = largest_tile(device, {work.destination, &measure, &measure},
+                                    first_budget(device, work) / 2, {})
+                           .depth;
+  const auto part = [&](index number) {
+    return window{{1, std::min(length, depth - number * length)}, {0, number * length}};
+  };
+  view peaks = dense_view(nullptr, core.operand_type, {1, parts_in(depth, length)}, true);
+  storage peak_memory(bytes_of(peaks));
+  peaks.memory = &peak_memory;
+  for (index number = 0; number < peaks.size.columns; ++number) {
+    node_pool nodes;
+    node& entries = nodes.copy(*core.left);
+    select(entries, part(number));
+    node& peak = nodes.apply(operation::largest, types, entries);
+    share_out({selected(peaks, {{1, 1}, {0, number}}), &peak, &peak}, devices, meter, {});
+  }
+
+  node_pool nodes;
+  const signature indices{core.values.type, core.values.type};
+  index best = 0;
+  storage best_memory(reinterpret_cast<std::byte*>(&best), sizeof best, ownership::exposed);
+  assign_on_host({&best_memory, core.values.type, {1, 1}},
+                 nodes.apply(core.op, {types.operands, indices.result}, nodes.load(peaks)));
+  select(*core.left, part(best));
+  node& within = nodes.keep(core);
+  core =
+      nodes.apply(operation::add, indices, within,
+                  nodes.integer(indices.result, {1, 1}, static_cast<std::uint64_t>(best * length)));
+  progress unwatched(nullptr, 1);
+  share_out({work.destination, work.root, &within}, devices, unwatched, {});
+}
+
+} // namespace
+
+void run_in_tiles(const step& work, crew devices, progress& meter) {
+  if (work.destination.memory->exposed_on_device())
+    throw memory_error(
+        fmt::format("a {}x{} result cannot be computed in tiles, because you have its buffer, and "
+                    "its operands do not fit {}; assign it to another matrix first",
+                    work.destination.size.rows, work.destination.size.columns,
+                    devices.front().device->profile().name));
+  if (!is_product(work))
+    devices.resize(1);
+  const node& root = *work.root;
+  if (root.op == operation::load && !work.mask &&
+      runs_along_rows(root.values) == runs_along_rows(work.destination)) {
+    const std::byte* const source = root.values.memory->read_on_host();
+    if (!same_view(root.values, work.destination))
+      copy_on_host({source, root.values},
+                   {work.destination.memory->write_on_host(), work.destination});
+    meter.advance(box_of(work).volume());
+  } else if (work.core != nullptr && work.core->op == operation::index_of_largest) {
+    find_index(work, devices, meter);
+  } else {
+    const auto members = static_cast<index>(devices.size());
+    // A few jobs let a large product's transfers overlap with it, and more let it report.
+    const bool large = is_product(work) && box_of(work).volume() > 0x1p32;
+    share_out(work, devices, meter,
+              {members > 1 ? 4 * members : 1, large ? (meter.is_watched() ? 32 : 4) : 1});
+  }
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,14 @@
+// Steps on matrices that stay on the host, and pass through one device or several in tiles.
+#pragma once
+
+#include "exec/stream/device_group.hpp"
+#include "exec/stream/progress.hpp"
+#include "exec/stream/shape.hpp"
+
+namespace tilia::detail {
+
+/// Runs a step, and leaves its result on the host. Only a product is shared among the crew. `meter`
+/// advances by the step's volume.
+void run_in_tiles(const step& work, crew devices, progress& meter);
+
+} // namespace tilia::detail

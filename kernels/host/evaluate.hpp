@@ -1,0 +1,25 @@
+// Statements on the host, for those so small that a launch would cost more than the work.
+#pragma once
+
+#include <tilia/detail/node.hpp>
+
+#include <cstddef>
+
+namespace tilia::detail {
+
+/// Elements in host memory: `values` counts from `base`.
+template <class Byte> struct host_view {
+  Byte* base;
+  view values;
+};
+
+/// Copies between views of one size that do not overlap, converting as `=` does.
+void copy_on_host(host_view<const std::byte> from, host_view<std::byte> to);
+
+/// About how many additions the expression costs.
+double work_of(const node& root);
+
+/// `destination = root`, whatever they overlap.
+void assign_on_host(const view& destination, const node& root);
+
+} // namespace tilia::detail

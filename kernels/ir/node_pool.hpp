@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ir/step.hpp"
+
+#include <deque>
+
+namespace tilia::detail {
+
+/// Owns the nodes of the expressions that the library writes for itself.
+class node_pool {
+public:
+  node& keep(const node& n) { return nodes_.emplace_back(n); }
+
+  node& load(const view& source, std::uint64_t modulus = 0) {
+    node& made = keep(load_of(source));
+    made.modulus = modulus;
+    return made;
+  }
+
+  /// An integer of any type, taken from the low bytes of `value`.
+  node& integer(element_type type, extent size, std::uint64_t value) {
+    return keep(constant_node(type, size, constant_of(value)));
+  }
+
+  node& apply(operation op, signature types, node& operand) {
+    return keep(combined(op, types, operand));
+  }
+  node& apply(operation op, signature types, node& left, node& right) {
+    return keep(combined(op, types, left, &right));
+  }
+
+  /// A whole expression again, which can be narrowed or planned apart from the first.
+  node& copy(const node& root) {
+    node& made = keep(root);
+    for (node** operand : {&made.left, &made.right})
+      if (*operand != nullptr)
+        *operand = &copy(**operand);
+    return made;
+  }
+
+  step copy(const step& work) {
+    step made{work.destination, &copy(*work.root), nullptr, work.mask};
+    walk(*made.root, [&](node& n) {
+      made.core = is_core(n) ? &n : made.core;
+      return !is_core(n);
+    });
+    return made;
+  }
+
+private:
+  std::deque<node> nodes_;
+};
+
+} // namespace tilia::detail

@@ -1,0 +1,61 @@
+#include "ops/elementwise/elementwise.hpp"
+
+#include "codegen/transposed_operands.hpp"
+#include "runtime/rounding.hpp"
+#include "runtime/work_groups.hpp"
+
+#include <algorithm>
+
+namespace tilia::detail {
+namespace {
+
+constexpr index entries_each = 4; // on a GPU
+
+extent tile_for(const device_profile& device, extent size, const crossed_parts& crossed) {
+  if (crossed.any())
+    return {crossed.side(), crossed.side()};
+  if (device.type == device_type::cpu) {
+    constexpr index entries = 1 << 15;
+    return {entries / std::min(size.columns, entries), std::min(size.columns, entries)};
+  }
+  // Whole tiles are the fast ones, so a tile is narrow enough for nearly all to be whole.
+  extent tile{1, streaming_threads(device) * entries_each};
+  while (tile.columns > 1 && 2 * tile.rows <= size.rows &&
+         size.columns % tile.columns * 16 > size.columns &&
+         (tile.columns > 32 || tile.columns / 2 >= size.columns))
+    tile = {2 * tile.rows, tile.columns / 2};
+  return tile;
+}
+
+} // namespace
+
+void assign_elementwise(context& device, step work) {
+  if (!runs_along_rows(work.destination))
+    transpose(work);
+  if (!work.mask && has_one_line(work.destination) && has_one_line(*work.root)) {
+    const window line = as_one_line(work.destination.size);
+    work.destination = selected(work.destination, line);
+    select(*work.root, line);
+  }
+  const extent size = work.destination.size;
+  const bool cpu = device.profile().type == device_type::cpu;
+  const crossed_parts crossed(device.profile(), *work.root);
+  const extent tile = tile_for(device.profile(), size, crossed);
+  const index threads = cpu ? 1 : streaming_threads(device.profile());
+
+  emitter functions(device, cpu ? 16 : 1);
+  kernel_call call("elementwise");
+  functions.store(work, crossed.parts());
+  crossed.emit(functions, call);
+  functions.add_to(call.pass(size.rows).pass(size.columns).pass(tile.rows).pass(tile.columns));
+  if (cpu)
+    call.include("codegen/transposed_cpu.cl").include("ops/elementwise/cpu.cl");
+  else
+    call.define("THREADS", threads)
+        .define("EACH", count_of(tile) / threads)
+        .include("ops/elementwise/gpu.cl");
+  device.launch(call,
+                {parts_in(size.rows, tile.rows) * parts_in(size.columns, tile.columns), threads});
+}
+
+} // namespace tilia::detail

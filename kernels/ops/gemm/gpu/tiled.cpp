@@ -1,0 +1,125 @@
+#include "ops/gemm/gpu/tiled.hpp"
+
+#include "ops/gemm/pack.hpp"
+#include "runtime/rounding.hpp"
+#include "runtime/work_groups.hpp"
+
+#include <tilia/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+namespace tilia::detail {
+namespace {
+
+enum class variant { direct, packed, gated };
+
+/// The buffers that a variant takes: none, the two packed operands, or the verdict.
+struct sources {
+  variant kind;
+  std::vector<const buffer*> buffers;
+};
+
+/// A run of the tiles, counted over all the parts of the depth.
+struct task_range {
+  index first;
+  index end;
+  index part_depth;
+};
+
+kernel_call call_for(const product& work, const tiling& tiles, const sources& from,
+                     task_range tasks) {
+  const bool packed = from.kind == variant::packed;
+  kernel_call call(packed ? "multiply_packed" : "multiply_direct");
+  call.define("TILE_M", tiles.tile.rows)
+      .define("TILE_N", tiles.tile.columns)
+      .define("GROUP_M", tiles.group.rows)
+      .define("GROUP_N", tiles.group.columns)
+      .define("DEPTH", tiles.depth)
+      .define("SLICES", tiles.slices)
+      .define("ROUND", tiles.round())
+      .define("LOCAL_NUMBERS", tiles.local_numbers())
+      .define("WIDTH", 16 / work.number_bytes())
+      .define("PACKED", packed ? 1 : 0)
+      .define("GATED", from.kind == variant::gated ? 1 : 0);
+  for (const buffer* memory : from.buffers)
+    call.pass(*memory);
+  const product_shape& shape = work.shape();
+  for (const index size : {shape.m, shape.n, shape.k, tasks.part_depth, tasks.first, tasks.end})
+    call.pass(size);
+  work.add_to(call, packed ? product_part::store : product_part::both);
+  call.include("ops/gemm/gpu/tiled.cl");
+  return call;
+}
+
+/// Calls `multiply` with the best choice that the device can run.
+template <class Multiply> void with_choice(const product& work, reading how, Multiply multiply) {
+  const device_profile& device = work.device().profile();
+  for (const tiled_choice& choice : tiled_choices(device, work.shape(), work.tuned(), how)) {
+    try {
+      multiply(choice);
+      return;
+    } catch (const group_too_large&) { // nothing has been stored, so the next can take over
+    }
+  }
+  throw device_error(
+      fmt::format("prod: {} cannot run 64 work-items with 9 KiB of local memory", device.name));
+}
+
+void launch_tiles(const product& work, const tiling& tiles, const sources& from, index part_depth) {
+  const index tasks = tiles.tiles_in(work.shape()) * parts_in(work.shape().k, part_depth);
+  const bool gated = from.kind == variant::gated;
+  // Hopper has no display, and each launch of a gated kernel costs time.
+  const index most_each = index{1} << (work.device().profile().compute_capability == 90 ? 36 : 30);
+  work.launch_in_runs(
+      tasks, count_of(tiles.tile) * part_depth, most_each, [&](index first, index count) {
+        // A kernel that will most likely return at once does so sooner with few groups.
+        const index groups = gated ? std::min(count, 4 * work.compute_units()) : count;
+        const double share = gated ? 0 : static_cast<double>(count) / static_cast<double>(tasks);
+        work.device().launch(call_for(work, tiles, from, {first, first + count, part_depth}),
+                             {groups, tiles.threads(), share * work.shape().operations()});
+      });
+}
+
+void multiply_packed(const product& work, const tiling& tiles) {
+  const packed_operands packed = pack(work, {tiles.tile, 1});
+  launch_tiles(work, tiles, {variant::packed, {packed.a.get(), packed.b.get()}}, packed.depth);
+}
+
+} // namespace
+
+void multiply_direct(const product& work, const tiled_choice& choice) {
+  const index depth = work.shape().k;
+  const index part_depth = rounded_up(parts_in(depth, choice.depth_parts), choice.tiles.depth);
+  work.split_depth(parts_in(depth, part_depth), [&](const product& part) {
+    launch_tiles(part, choice.tiles, {variant::direct, {}}, part_depth);
+  });
+}
+
+void multiply_tiled(context& device, const step& work, bool packed) {
+  const product whole(device, work, true);
+  with_choice(whole, packed ? reading::packed : reading::direct_in_parts,
+              [&](const tiled_choice& choice) {
+                if (packed)
+                  multiply_packed(whole, choice.tiles);
+                else
+                  multiply_direct(whole, choice);
+              });
+  record_method(packed ? "packed" : "direct");
+}
+
+void build_tiled_unless(const product& work, const buffer& verdict) {
+  with_choice(work, reading::direct, [&](const tiled_choice& choice) {
+    work.device().build(call_for(work, choice.tiles, {variant::gated, {&verdict}}, {}));
+  });
+}
+
+void multiply_tiled_unless(const product& work, const buffer& verdict) {
+  with_choice(work, reading::direct, [&](const tiled_choice& choice) {
+    launch_tiles(work, choice.tiles, {variant::gated, {&verdict}}, work.shape().k);
+  });
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,20 @@
+// The portable gpu back end.
+#pragma once
+
+#include "ops/gemm/gpu/tiling.hpp"
+#include "ops/gemm/product.hpp"
+
+namespace tilia::detail {
+
+void multiply_tiled(context& device, const step& work, bool packed);
+
+/// Queues the direct kernel so that it runs only if the first word of `verdict` is 0 by then.
+void multiply_tiled_unless(const product& work, const buffer& verdict);
+/// Builds the kernel for that.
+void build_tiled_unless(const product& work, const buffer& verdict);
+
+/// Queues a direct product with a given tiling. Throws `group_too_large` if the device refuses
+/// that.
+void multiply_direct(const product& work, const tiled_choice& choice);
+
+} // namespace tilia::detail

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ir/types.hpp"
+#include "runtime/profile.hpp"
+
+#include <tilia/detail/view.hpp>
+#include <tilia/settings.hpp>
+
+#include <algorithm>
+#include <vector>
+
+namespace tilia::detail {
+
+/// An m×k by k×n product of real numbers. A complex product is one with n and k doubled.
+struct product_shape {
+  element_type number;
+  index m;
+  index n;
+  index k;
+  /// For a batch, how many such products there are. Else 0.
+  index members = 0;
+  /// The type of both operands, if that is `half` or `bfloat16`. Else `number`.
+  element_type stored = number;
+
+  double operations() const {
+    return 2 * static_cast<double>(std::max<index>(members, 1) * m * n) *
+           static_cast<double>(k * std::max<index>(1, digits_in(number)));
+  }
+};
+
+inline bool uses_tensor_cores(product_method method) {
+  return method == product_method::tensor || method == product_method::mma;
+}
+
+/// Whether a device has the tensor cores that such a method needs.
+inline bool has_tensor_cores(const device_profile& device, product_method method) {
+  return method == product_method::tensor ? device.compute_capability == 90
+                                          : device.compute_capability >= 80;
+}
+
+/// The most workspace that a product may use: twice its operands, or a mebibyte if they are small.
+index workspace_allowance(const product_shape& shape);
+
+/// The most parts into which k may be cut: their sums take half of that allowance.
+index most_depth_parts(const product_shape& shape);
+
+/// The methods that can do a product, best first. The last one cannot fail its self-check.
+std::vector<product_method> candidate_methods(const device_profile& device,
+                                              const product_shape& shape, product_method preferred);
+
+} // namespace tilia::detail

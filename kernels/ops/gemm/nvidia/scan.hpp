@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ops/gemm/product.hpp"
+
+#include <memory>
+
+namespace tilia::detail {
+
+/// What a scan leaves on the device. See verdict.cl.
+struct scan_result {
+  std::shared_ptr<buffer> verdict;
+  /// The power of two by which each row of A, and then of B, is divided.
+  std::shared_ptr<buffer> scales;
+};
+
+/// Queues the kernels that find which method is safe for the operands of a float product.
+scan_result scan(const product& work);
+
+} // namespace tilia::detail

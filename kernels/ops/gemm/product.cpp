@@ -1,0 +1,129 @@
+#include "ops/gemm/product.hpp"
+
+#include "codegen/emitter.hpp"
+#include "ops/scratch.hpp"
+#include "runtime/midway.hpp"
+#include "runtime/rounding.hpp"
+#include "runtime/work_groups.hpp"
+
+#include <tilia/error.hpp>
+#include <tilia/plan.hpp>
+
+#include <algorithm>
+
+namespace tilia::detail {
+namespace {
+
+step oriented(step work, bool along_rows) {
+  if (work.core->op == operation::product && runs_along_rows(work.destination) != along_rows)
+    transpose(work);
+  return work;
+}
+
+element_type stored_type(const node& core) {
+  const element_type left = core.left->values.type;
+  const bool is_short = left == element_type::half || left == element_type::bfloat16;
+  return is_short && core.right->values.type == left && core.operand_type == element_type::float32
+             ? left
+             : real_type(core.operand_type);
+}
+
+} // namespace
+
+product_shape shape_of(const step& work) {
+  const element_type type = work.core->operand_type;
+  const extent size = work.core->values.size;
+  const index members = members_of(*work.core);
+  return {real_type(type),
+          size.rows / members,
+          size.columns * parts_of(type),
+          work.core->left->values.size.columns * parts_of(type),
+          work.core->op == operation::batch_product ? members : 0,
+          stored_type(*work.core)};
+}
+
+product::product(context& device, step work, bool destination_along_rows)
+    : device_(&device), work_(oriented(work, destination_along_rows)), shape_(shape_of(work_)),
+      a_(work_.core->left), b_(work_.core->right) {
+  transpose(*work_.core->right);
+}
+
+tuning product::tuned() const { return device_->tunings().get(facts(shape_.number).name); }
+
+void product::add_to(kernel_call& call, product_part used, index lanes) const {
+  emitter functions(*device_, lanes);
+  if (used != product_part::operands)
+    functions.store(work_);
+  if (used == product_part::store) {
+    functions.ahead("result", *work_.root, {work_.core});
+  } else {
+    functions.operand("a_operand", *a_, work_.core->values.type);
+    functions.operand("b_operand", *b_, work_.core->values.type);
+    call.define("A_ALONG_DEPTH", runs_along_depth(factor::a) ? 1 : 0)
+        .define("B_ALONG_DEPTH", runs_along_depth(factor::b) ? 1 : 0);
+  }
+  functions.add_to(call);
+  define_numbers(call, work_.core->values.type);
+  const index digits = digits_in(shape_.number);
+  call.define("BATCHED", shape_.members != 0 ? 1 : 0)
+      .define("DIGITS", digits)
+      .define("A_SIGNED", digits == 4 && is_signed(a_->values.type) ? 1 : 0);
+  call.define("C_ALONG_ROWS", runs_along_rows(work_.destination) ? 1 : 0)
+      .include("ops/gemm/product.cl");
+}
+
+void product::split_depth(index parts, const std::function<void(const product&)>& multiply) const {
+  if (parts == 1) {
+    multiply(*this);
+    return;
+  }
+  const extent size = work_.destination.size;
+  const scratch_matrix memory(*device_, work_.core->values.type, {parts * size.rows, size.columns});
+  const view& sums = memory.entries();
+
+  product partial = *this;
+  partial.work_ = {sums, work_.core, work_.core};
+  multiply(partial);
+
+  in_groups_that_fit([&] {
+    const index threads = streaming_threads(device_->profile());
+    emitter functions(*device_);
+    functions.store(work_);
+    functions.operand("part", load_of(sums), sums.type);
+    kernel_call call("add_parts");
+    call.define("THREADS", threads)
+        .define("BATCH", parts <= 4 ? 4 : 16)
+        .pass(size.rows)
+        .pass(size.columns)
+        .pass(parts);
+    functions.add_to(call);
+    define_numbers(call, work_.core->values.type);
+    device_->launch(call.include("ops/gemm/add_parts.cl"),
+                    {parts_in(count_of(size), threads), threads});
+  });
+}
+
+void product::launch_in_runs(index tasks, index each_task, index most_each,
+                             const std::function<void(index, index)>& launch) const {
+  const index run = std::max<index>(most_each / each_task / 4, 1) * 4 * compute_units();
+  launch(0, std::min(run, tasks));
+  without_retry([&] {
+    for (index first = run; first < tasks; first += run)
+      launch(first, std::min(run, tasks - first));
+  });
+}
+
+void without_retry(const std::function<void()>& queue) {
+  try {
+    queue();
+  } catch (const error& failure) {
+    throw_midway(failure.what());
+  }
+}
+
+void record_method(std::string_view name) {
+  if (plan* const recorded = recording::current())
+    recorded->methods.emplace_back(name);
+}
+
+} // namespace tilia::detail

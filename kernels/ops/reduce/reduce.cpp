@@ -1,0 +1,160 @@
+#include "ops/reduce/reduce.hpp"
+
+#include "codegen/transposed_operands.hpp"
+#include "runtime/rounding.hpp"
+#include "runtime/work_groups.hpp"
+
+#include <algorithm>
+
+namespace tilia::detail {
+namespace {
+
+constexpr index most_state_bytes = 24;
+constexpr index most_cpu_rows = 2048;
+
+enum class direction { along_depth, along_rows, mixed };
+
+/// How one kernel shares out its work.
+struct geometry {
+  index threads;
+  index group_rows;
+  index part_depth;
+};
+
+/// The most work-items for one row, up to `wanted`. Each count is a program, so there are few.
+index lanes_within(index wanted, index threads) {
+  for (const index lanes : {threads, index{32}, index{8}})
+    if (lanes <= wanted)
+      return lanes;
+  return 1;
+}
+
+direction direction_of(const node& operand) {
+  bool along_depth = false;
+  bool along_rows = false;
+  for_each_load(operand, [&](const view& v) {
+    if (!repeats(v))
+      (runs_along_rows(v) ? along_depth : along_rows) = true;
+  });
+  if (along_rows)
+    return along_depth ? direction::mixed : direction::along_rows;
+  return direction::along_depth;
+}
+
+geometry on_cpu(const device_profile& device, extent size, direction way, index most_rows) {
+  // Waking a core takes about as long as this many entries. It also bounds a sum's chain of
+  // roundings.
+  constexpr index entries = 1 << 16;
+  if (way == direction::along_depth)
+    return {1, std::max<index>(1, entries / size.columns), std::min(size.columns, entries * 4)};
+  const index rows = std::min(size.rows, most_rows);
+  const index parts =
+      parts_in(4 * static_cast<index>(device.limits.compute_units), parts_in(size.rows, rows));
+  return {1, rows, std::min(entries, std::max(parts_in(size.columns, parts), entries / rows))};
+}
+
+geometry on_gpu(const device_profile& device, extent size, direction way) {
+  const index threads = streaming_threads(device);
+  const index full =
+      static_cast<index>(device.limits.compute_units) * 16; // groups: two waves of them
+  index wanted = size.columns / 16;
+  if (way == direction::along_depth)
+    wanted = std::max(wanted, std::min<index>(size.columns, 8));
+  else if (way == direction::mixed) // a warp reads 8 x 4 entries, and the cache serves the rest
+    wanted = std::min<index>(wanted, 8);
+  else
+    wanted = std::min(wanted, threads / std::min<index>(size.rows, 32));
+  const index lanes = lanes_within(wanted, threads);
+  const index row_groups = parts_in(size.rows, threads / lanes);
+  // Many more groups than fit at once, or else just as many: the last wave must not run half empty.
+  const index parts = row_groups >= 4 * full
+                          ? 1
+                          : std::max<index>(1, (row_groups > full / 8 ? 4 : 1) * full / row_groups);
+  return {threads, threads / lanes,
+          rounded_up(std::max(parts_in(size.columns, parts), 64 * lanes), 16 * lanes)};
+}
+
+bool reads_along_depth(const device_profile& device, direction way) {
+  return way == direction::along_depth ||
+         (way == direction::mixed && device.type != device_type::cpu);
+}
+
+/// One kernel. With `states`, the first pass writes them and the second reads them.
+struct pass {
+  extent size;
+  direction way;
+  geometry shares;
+  const buffer* states;
+  bool second;
+  crossed_parts crossed;
+};
+
+void launch(context& device, const step& work, const pass& what) {
+  const bool cpu = device.profile().type == device_type::cpu;
+  const bool along = reads_along_depth(device.profile(), what.way);
+  const bool writes_states = what.states != nullptr && !what.second;
+  const node& core = *work.core;
+  const element_type type = core.modulus != 0 ? element_type::uint64 : core.operand_type;
+  emitter functions(device, cpu ? 16 : 1);
+  if (core.modulus != 0)
+    functions.modulus(core.modulus);
+  if (!writes_states)
+    functions.store(work);
+  if (!what.second)
+    functions.operand("operand", *core.left, type, what.crossed.parts());
+
+  kernel_call call(what.second ? "merge_parts" : "reduce");
+  what.crossed.emit(functions, call);
+  if (what.states != nullptr)
+    call.pass(*what.states);
+  functions.add_to(call.pass(what.size.rows)
+                       .pass(what.size.columns)
+                       .pass(what.shares.group_rows)
+                       .pass(what.shares.part_depth));
+  define_numbers(call, type);
+  call.define("FOLD", static_cast<index>(core.op) - static_cast<index>(operation::sum))
+      .define("NUMBER_BYTES", facts(real_type(type)).bytes)
+      .define("ALONG", along ? 1 : 0)
+      .define("READS_STATES", what.second ? 1 : 0)
+      .define("WRITES_STATES", writes_states ? 1 : 0)
+      .define("THREADS", what.shares.threads)
+      .define("BATCH", what.way == direction::mixed ? 4 : 8)
+      .define("GROUP_ROWS", cpu ? most_cpu_rows : what.shares.group_rows)
+      .include("codegen/transposed_cpu.cl")
+      .include("ops/reduce/folds.cl")
+      .include(cpu ? "ops/reduce/cpu.cl" : "ops/reduce/gpu.cl");
+  device.launch(call, {parts_in(what.size.rows, what.shares.group_rows) *
+                           parts_in(what.size.columns, what.shares.part_depth),
+                       what.shares.threads});
+}
+
+} // namespace
+
+void reduce_rows(context& device, const step& work) {
+  const device_profile& profile = device.profile();
+  const bool cpu = profile.type == device_type::cpu;
+  node& operand = *work.core->left;
+  const extent size = operand.values.size;
+  const direction way = direction_of(operand);
+  if (!reads_along_depth(profile, way))
+    transpose(operand);
+  const crossed_parts crossed =
+      cpu && way == direction::mixed ? crossed_parts(profile, operand) : crossed_parts();
+  const auto share = [&](extent entries, direction read) {
+    return cpu ? on_cpu(profile, entries, read, crossed.any() ? crossed.side() : most_cpu_rows)
+               : on_gpu(profile, entries, read);
+  };
+
+  const geometry shares = share(size, way);
+  const index parts = parts_in(size.columns, shares.part_depth);
+  const auto states = parts > 1 ? device.workspace(size.rows * parts * most_state_bytes) : nullptr;
+  launch(device, work, {size, way, shares, states.get(), false, crossed});
+  if (parts == 1)
+    return;
+  geometry merging = share({size.rows, parts}, direction::along_rows);
+  merging.part_depth = parts;
+  launch(device, work,
+         {{size.rows, parts}, direction::along_rows, merging, states.get(), true, {}});
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ir/step.hpp"
+#include "runtime/context.hpp"
+
+namespace tilia::detail {
+
+/// Queues a step whose core reduces each row of its operand: one kernel, or two if the rows are too
+/// few to fill the device and must be cut into parts.
+void reduce_rows(context& device, const step& work);
+
+} // namespace tilia::detail

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ir/tree.hpp"
+#include "runtime/context.hpp"
+#include "runtime/workspace_tally.hpp"
+
+namespace tilia::detail {
+
+/// A matrix of workspace on a device, whose entries are unspecified until a kernel there writes
+/// them.
+class scratch_matrix {
+public:
+  scratch_matrix(context& device, element_type type, extent size, bool along_rows = true)
+      : entries_(dense_view(&memory_, type, size, along_rows)), memory_(bytes_of(entries_)),
+        tally_(memory_.bytes()), buffer_(memory_.bring_to(device, old_values::discard)) {
+    memory_.written_on(device);
+  }
+
+  const view& entries() const { return entries_; }
+  const buffer& memory() const { return *buffer_; }
+
+private:
+  view entries_;
+  storage memory_;
+  workspace_tally tally_;
+  std::shared_ptr<const buffer> buffer_;
+};
+
+} // namespace tilia::detail

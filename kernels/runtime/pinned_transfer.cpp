@@ -1,0 +1,114 @@
+#include "runtime/pinned_transfer.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+
+namespace tilia::detail {
+namespace {
+
+constexpr std::size_t largest_chunk = std::size_t{8} << 20;
+constexpr std::size_t smallest_chunk = std::size_t{1} << 20;
+
+/// One core copies about a tenth of what the bus carries.
+std::size_t most_lanes() { return std::clamp(std::thread::hardware_concurrency(), 2U, 16U); }
+
+/// Calls `carry(lane, chunk)` for each chunk of so many bytes. A lane is a thread.
+template <class Carry> void in_chunks(std::size_t bytes, Carry carry) {
+  static const std::size_t lanes = most_lanes();
+  std::size_t size = largest_chunk;
+  while (size > smallest_chunk && size * 2 * lanes > bytes)
+    size /= 2;
+  std::atomic<std::size_t> next{0};
+  const auto run = [&](std::size_t lane) {
+    for (std::size_t first = 0; (first = next.fetch_add(size)) < bytes;)
+      carry(lane, byte_range{first, std::min(size, bytes - first)});
+  };
+  std::vector<std::future<void>> others;
+  for (std::size_t lane = 1; lane < std::min(lanes, bytes / size); ++lane)
+    others.push_back(std::async(std::launch::async | std::launch::deferred, run, lane));
+  run(0);
+  for (std::future<void>& other : others)
+    other.get();
+}
+
+} // namespace
+
+conveyor::~conveyor() {
+  if (chunks_ != nullptr && queue_.enqueueUnmapMemObject(pinned_, chunks_) == CL_SUCCESS)
+    queue_.finish();
+}
+
+void conveyor::open() {
+  cl_int status = CL_SUCCESS;
+  if (queue_() == nullptr)
+    queue_ = cl::CommandQueue(context_, device_, 0, &status);
+  check(status, "clCreateCommandQueue");
+}
+
+void conveyor::pin() {
+  if (chunks_ != nullptr)
+    return;
+  const std::size_t bytes = most_lanes() * largest_chunk;
+  cl_int status = CL_SUCCESS;
+  pinned_ = cl::Buffer(context_, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status);
+  check(status, "clCreateBuffer of pinned memory");
+  void* const mapped = queue_.enqueueMapBuffer(pinned_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                               bytes, nullptr, nullptr, &status);
+  check(status, "clEnqueueMapBuffer");
+  chunks_ = static_cast<std::byte*>(mapped);
+}
+
+// Each lane waits for an event of its own. A blocking call would hold up the others' until it ends.
+void conveyor::write(const buffer& to, byte_range part, const std::byte* from) const {
+  cl::Event done;
+  check(queue_.enqueueWriteBuffer(to.memory(), CL_FALSE, part.first, part.count, from, nullptr,
+                                  &done),
+        "clEnqueueWriteBuffer");
+  check(done.wait(), "clWaitForEvents");
+}
+
+void conveyor::read(const buffer& from, byte_range part, std::byte* to) const {
+  cl::Event done;
+  check(
+      queue_.enqueueReadBuffer(from.memory(), CL_FALSE, part.first, part.count, to, nullptr, &done),
+      "clEnqueueReadBuffer");
+  check(done.wait(), "clWaitForEvents");
+}
+
+void conveyor::send(const buffer& to, byte_range part, const chunk_handler& fill) {
+  const std::lock_guard lock(mutex_);
+  open();
+  if (to.host()) { // the device works in the host's bytes, and need only be told
+    std::byte* const own = to.host().get() + part.first;
+    in_chunks(part.count,
+              [&](std::size_t /*lane*/, byte_range chunk) { fill(own + chunk.first, chunk); });
+    write(to, part, own);
+    return;
+  }
+  pin();
+  in_chunks(part.count, [&](std::size_t lane, byte_range chunk) {
+    fill(chunks_ + lane * largest_chunk, chunk);
+    write(to, {part.first + chunk.first, chunk.count}, chunks_ + lane * largest_chunk);
+  });
+}
+
+void conveyor::receive(const buffer& from, byte_range part, const chunk_handler& drain) {
+  const std::lock_guard lock(mutex_);
+  open();
+  if (from.host()) {
+    std::byte* const own = from.host().get() + part.first;
+    read(from, part, own);
+    in_chunks(part.count,
+              [&](std::size_t /*lane*/, byte_range chunk) { drain(own + chunk.first, chunk); });
+    return;
+  }
+  pin();
+  in_chunks(part.count, [&](std::size_t lane, byte_range chunk) {
+    read(from, {part.first + chunk.first, chunk.count}, chunks_ + lane * largest_chunk);
+    drain(chunks_ + lane * largest_chunk, chunk);
+  });
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,40 @@
+#include "runtime/residency_list.hpp"
+
+#include <tilia/detail/storage.hpp>
+
+#include <algorithm>
+
+namespace tilia::detail {
+
+void residents::touch(storage& used) {
+  const std::lock_guard lock(mutex_);
+  if (const auto known = places_.find(&used); known != places_.end())
+    order_.splice(order_.end(), order_, known->second);
+  else
+    places_[&used] = order_.insert(order_.end(), &used);
+}
+
+void residents::forget(storage& gone) {
+  const std::lock_guard lock(mutex_);
+  if (const auto known = places_.extract(&gone))
+    order_.erase(known.mapped());
+}
+
+bool residents::empty() {
+  const std::lock_guard lock(mutex_);
+  return order_.empty();
+}
+
+// The lock keeps each storage alive, since its destructor must wait to be forgotten.
+bool residents::evict_one(const context& device) {
+  const std::lock_guard lock(mutex_);
+  const auto evicted = std::find_if(order_.begin(), order_.end(),
+                                    [&](storage* resident) { return resident->leave(device); });
+  if (evicted == order_.end())
+    return false;
+  places_.erase(*evicted);
+  order_.erase(evicted);
+  return true;
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,32 @@
+#include "solvers/dense/in_place_kernel.hpp"
+
+namespace tilia::detail {
+
+in_place_kernel::in_place_kernel(const char* name, const view& matrix)
+    : device_(&current_device().context()), matrix_(matrix), functions_(*device_), call_(name) {
+  functions_.operand("entry", load_of(matrix), matrix.type);
+  functions_.ahead("entry", load_of(matrix), {});
+  functions_.target(matrix, matrix.type);
+}
+
+void in_place_kernel::launch(std::initializer_list<std::string_view> files, launch_size size) {
+  functions_.add_to(call_);
+  define_numbers(call_, matrix_.type);
+  call_.define("THREADS", size.group_size).define("ALONG_ROWS", runs_along_rows(matrix_) ? 1 : 0);
+  call_.include("solvers/dense/arithmetic.cl");
+  for (const std::string_view file : files)
+    call_.include(file);
+  device_->launch(call_, size);
+  device_->flush();
+  matrix_.memory->written_on(*device_);
+}
+
+index block_side(const device_profile& device, element_type type) {
+  const index bytes = facts(type).bytes;
+  if (bytes == 16)
+    return 16;
+  return bytes == 4 && device.type != device_type::cpu && device.limits.local_memory >= 32768 ? 64
+                                                                                              : 32;
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,110 @@
+#include "solvers/dense/panel.hpp"
+
+#include "runtime/midway.hpp"
+#include "runtime/rounding.hpp"
+#include "runtime/work_groups.hpp"
+#include "solvers/dense/in_place_kernel.hpp"
+
+#include <tilia/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tilia::detail {
+namespace {
+
+constexpr index panel_bytes = 32768; // of local memory
+constexpr index header_words = 16;   // of the board; the first says that a wait gave up
+constexpr const char* waiting_check = "roll call";
+
+index units_of(const context& device) {
+  return static_cast<index>(device.profile().limits.compute_units);
+}
+
+/// OpenCL does not promise that work-groups run side by side. On NVIDIA's cards, from Volta on, as
+/// many do as fit, and volatile accesses are seen by all of them.
+bool groups_can_wait(context& device) {
+  const auto call_the_roll = [&] {
+    storage board(static_cast<std::size_t>(units_of(device) + 1) * sizeof(std::uint32_t));
+    kernel_call call("roll_call");
+    device.launch(call.pass(board.bring_to(device)).include("solvers/dense/co_residency.cl"),
+                  {units_of(device), 256});
+    board.written_on(device);
+    if (*reinterpret_cast<const std::uint32_t*>(board.read_on_host()) != units_of(device))
+      throw device_error("the work-groups did not run side by side");
+  };
+  return device.profile().compute_capability >= 70 &&
+         device.failure_of(waiting_check, call_the_roll).empty();
+}
+
+} // namespace
+
+panel_runner::panel_runner(element_type type)
+    : device_(&current_device().context()), width_(facts(type).bytes == 16 ? 16 : 32),
+      groups_can_wait_(groups_can_wait(*device_)) {
+  // Three pages, each with a record for every group and one more. A word takes 8 bytes with its
+  // tag.
+  const index bytes =
+      8 * header_words + 3 * (units_of(*device_) + 1) * (width_ + 2) * 2 * facts(type).bytes;
+  board_ = device_->workspace(bytes);
+  device_->fill_with_zeros(*board_, static_cast<std::size_t>(bytes));
+}
+
+void panel_runner::run(const char* name, std::string_view file, const view& panel, index last_step,
+                       const std::function<void(kernel_call&)>& pass) {
+  const index rows = panel.size.rows;
+  if (rows >= index{1} << 30)
+    throw memory_error(
+        fmt::format("a factorization takes fewer than 2^30 rows, and this has {}", rows));
+  const bool cpu = device_->profile().type == device_type::cpu;
+  const index bytes = facts(panel.type).bytes;
+  const index local_rows = panel_bytes / (width_ * bytes);
+  const bool in_local = groups_can_wait_ && rows <= local_rows * units_of(*device_);
+  // A launch for each step pays only where a step is long.
+  const index least_rows = cpu ? 16384 : 1024;
+  const index group_rows =
+      in_local ? local_rows
+               : rounded_up(
+                     std::max(parts_in(rows, units_of(*device_)), std::min(rows, least_rows)), 32);
+  const index groups = parts_in(rows, group_rows);
+  const index pitch = group_rows + (cpu ? 16 : 8); // keeps the columns in different banks and sets
+  const auto copy =
+      in_local ? board_ : device_->workspace(groups * pitch * panel.size.columns * bytes);
+
+  const index steps_each = groups_can_wait_ || groups == 1 ? last_step + 1 : 1;
+  for (index step = 0; step <= last_step; step += steps_each)
+    in_groups_that_fit([&] {
+      in_place_kernel kernel(name, panel);
+      kernel.call()
+          .define("WIDTH", width_)
+          .define("WAIT", groups_can_wait_ ? 1 : 0)
+          .define("HEADER_WORDS", header_words)
+          .define("LOCAL_PITCH", in_local ? pitch : 0)
+          .pass(*board_)
+          .pass(*copy);
+      for (const index number :
+           {rows, panel.size.columns, group_rows, pitch, next_tag_, step, step + steps_each})
+        kernel.call().pass(number);
+      pass(kernel.call());
+      kernel.launch({"solvers/dense/panel.cl", file},
+                    {groups, cpu ? 1 : streaming_threads(device_->profile())});
+    });
+  next_tag_ += last_step + 1;
+  has_waited_ = has_waited_ || (groups_can_wait_ && groups > 1);
+}
+
+void panel_runner::check_waits() {
+  std::uint64_t gave_up = 0;
+  if (has_waited_)
+    device_->read(*board_, 0, reinterpret_cast<std::byte*>(&gave_up), sizeof gave_up);
+  if (gave_up == 0)
+    return;
+  device_->note_failure(waiting_check, "a wait between work-groups gave up");
+  throw_midway(
+      fmt::format("a factorization gave up, because {} did not run its work-groups side by "
+                  "side. Later ones will not need that, so it can be tried again",
+                  device_->profile().name));
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,39 @@
+// The leaves of LU and QR: a few whole columns, in which every step needs a word from every row.
+#pragma once
+
+#include "runtime/context.hpp"
+#include "solvers/dense/operands.hpp"
+
+#include <functional>
+#include <memory>
+
+namespace tilia::detail {
+
+/// Queues panel kernels. Work-groups share out the rows, and post what they find on a board in
+/// global memory. Where groups are known to run side by side they wait for each other there, and a
+/// panel is one launch. Elsewhere each step is a launch. See panel.cl.
+class panel_runner {
+public:
+  explicit panel_runner(element_type type);
+
+  /// The most columns in a panel.
+  index width() const { return width_; }
+
+  /// Runs steps 0 to `last_step`. `pass` gives the kernel's own arguments.
+  void run(const char* name, std::string_view file, const view& panel, index last_step,
+           const std::function<void(kernel_call&)>& pass);
+
+  /// Throws `device_error` if a wait between work-groups gave up. To know, it may wait for the
+  /// device.
+  void check_waits();
+
+private:
+  context* device_;
+  index width_;
+  bool groups_can_wait_;
+  bool has_waited_ = false;
+  std::shared_ptr<buffer> board_;
+  index next_tag_ = 1;
+};
+
+} // namespace tilia::detail

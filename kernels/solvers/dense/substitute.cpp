@@ -1,0 +1,98 @@
+#include "solvers/dense/substitute.hpp"
+
+#include "runtime/work_groups.hpp"
+#include "solvers/dense/halving.hpp"
+#include "solvers/dense/in_place_kernel.hpp"
+#include "solvers/dense/on_host.hpp"
+#include "solvers/dense/working_target.hpp"
+
+namespace tilia::detail {
+namespace {
+
+void substitute_block(const operand& a, triangle part, const view& b, index side) {
+  in_place_kernel kernel("substitute", b);
+  constexpr index run = 8;
+  const index threads =
+      kernel.on_cpu() ? 1 : std::min(streaming_threads(kernel.device().profile()), 32 * side / run);
+  // Two columns to a work-item where one would take more than one wave of work-groups.
+  const index own =
+      b.size.columns > 64 * static_cast<index>(kernel.device().profile().limits.compute_units) ? 2
+                                                                                               : 1;
+  const index span = kernel.on_cpu() ? 512 / facts(b.type).bytes : own * threads * run / side;
+  kernel.functions().operand("triangle", operand_nodes(a).root(), b.type);
+  kernel.call()
+      .define("SIDE", side)
+      .define("SPAN", span)
+      .define("RUN", run)
+      .define("TRIANGLE_ALONG_ROWS", runs_along_rows(a.entries) ? 1 : 0)
+      .pass(b.size.rows)
+      .pass(b.size.columns)
+      .pass(part.upper ? 1 : 0)
+      .pass(part.unit ? 1 : 0);
+  kernel.launch({"solvers/dense/substitute.cl", kernel.on_cpu()
+                                                    ? "solvers/dense/substitute_cpu.cl"
+                                                    : "solvers/dense/substitute_gpu.cl"},
+                {parts_in(b.size.columns, span), threads});
+}
+
+/// On a GPU, 32 rows of the block are in the registers of a work-group.
+index thin_side(const device_profile& device, element_type type) {
+  const index most = device.type == device_type::cpu ? 512 : 2 * streaming_threads(device);
+  return std::min(most, 4096 / facts(type).bytes);
+}
+
+void substitute_columns(const operand& a, triangle part, const view& b, index side) {
+  in_place_kernel kernel("substitute_column", b);
+  kernel.functions().operand("triangle", operand_nodes(a).root(), b.type);
+  kernel.call()
+      .define("SIDE", side)
+      .define("STEP", facts(b.type).bytes == 16 ? 16 : 32)
+      .define("TRIANGLE_ALONG_ROWS", runs_along_rows(a.entries) ? 1 : 0)
+      .pass(b.size.rows)
+      .pass(part.upper ? 1 : 0)
+      .pass(part.unit ? 1 : 0);
+  kernel.launch(
+      {"solvers/dense/substitute_column.cl"},
+      {b.size.columns, kernel.on_cpu() ? 1 : streaming_threads(kernel.device().profile())});
+}
+
+} // namespace
+
+void substitute(const operand& a, triangle part, const view& b) {
+  if (count_of(b.size) == 0)
+    return;
+  const index size = b.size.rows;
+  const bool is_thin = b.size.columns <= 16;
+  const auto leaf = is_thin ? substitute_columns : substitute_block;
+  const device_profile& device = current_device().context().profile();
+  const index side = is_thin ? thin_side(device, b.type) : block_side(device, b.type);
+  // An upper triangle is solved from its last row.
+  const auto placed = [&](interval steps) {
+    return part.upper ? interval{size - steps.end, size - steps.first} : steps;
+  };
+  const auto block = [&](interval rows, interval columns) {
+    return operand{detail::part(a.entries, placed(rows), placed(columns)), a.conjugated};
+  };
+  const auto rows_of_b = [&](interval rows) {
+    return detail::part(b, placed(rows), {0, b.size.columns});
+  };
+  by_halves(
+      {0, size}, {side, 8192},
+      [&](interval few) {
+        in_groups_that_fit([&] { leaf(block(few, few), part, rows_of_b(few), side); });
+      },
+      [&](interval done, interval rest) {
+        subtract_product(rows_of_b(rest), block(rest, done), {rows_of_b(done)});
+      });
+}
+
+void solve_triangular(node& a, triangle part, const target& b) {
+  working_target x("solve", b, substitution_work(b.entries.size), &a);
+  if (x.on_host())
+    substitute_on_host(x.read(a), part, x.entries());
+  else
+    substitute(x.read(a), part, x.entries());
+  x.deliver();
+}
+
+} // namespace tilia::detail

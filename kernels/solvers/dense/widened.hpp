@@ -1,0 +1,25 @@
+#pragma once
+
+#include "exec/plan/assign.hpp"
+#include "host/evaluate.hpp"
+#include "ir/tree.hpp"
+
+#include <complex>
+#include <vector>
+
+namespace tilia::detail {
+
+using numbers = std::vector<std::complex<double>>;
+
+/// The entries of a column. They are widened on the host, since the device may lack double.
+inline numbers widened(node& column) {
+  const handle readable = host_readable(column);
+  const view& source = readable.whole;
+  numbers values(static_cast<std::size_t>(source.size.rows));
+  copy_on_host({source.memory->read_on_host(), source},
+               {reinterpret_cast<std::byte*>(values.data()),
+                dense_view(nullptr, element_type::complex64, source.size, false)});
+  return values;
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,86 @@
+#include "solvers/dense/working_target.hpp"
+
+#include "exec/plan/host_choice.hpp"
+#include "ir/overlap.hpp"
+#include "runtime/context.hpp"
+#include "runtime/memory_limit.hpp"
+
+#include <tilia/error.hpp>
+
+#include <fmt/core.h>
+
+namespace tilia::detail {
+namespace {
+
+/// Whether a view's whole storage can come to the device with it. If not, the view is copied.
+bool is_modest(const view& v) {
+  const device_profile& device = current_device().context().profile();
+  return v.memory->exposed_on_device() ||
+         v.memory->bytes() <=
+             std::max(bytes_of(v), std::min(largest_buffer(device), capacity_of(device) / 4));
+}
+
+} // namespace
+
+working_target::working_target(const char* function, const target& written, double work,
+                               const node* source)
+    : written_(written), entries_(written.entries) {
+  check_writable(function, entries_);
+  const storage& memory = *entries_.memory;
+  const auto is_near = [&](const storage& used) {
+    return is_near_host(used, memory, written.owner->home);
+  };
+  on_host_ = count_of(entries_.size) == 0 ||
+             (is_host_sized(work) &&
+              (source == nullptr || (is_near(memory) && all_storage(*source, is_near))));
+  if (memory.exposed_on_device() || written.owner->home)
+    device_.emplace(device_for(memory, written.owner->home));
+  if (!on_host_)
+    check_room(source);
+  if (on_host_
+          ? memory.exposed_on_device() || (bytes_of(entries_) < memory.bytes() && !is_near(memory))
+          : memory.exposed() || !is_modest(entries_)) {
+    copy_ = allocate_like(entries_, entries_.size);
+    node original = load_of(entries_);
+    assign(copy_, original);
+    entries_ = copy_.whole;
+  }
+}
+
+/// Its kernels need whole matrices, and to run short half way would lose the one that is
+/// overwritten.
+void working_target::check_room(const node* source) const {
+  const device_profile& device = current_device().context().profile();
+  const std::size_t own = bytes_of(entries_);
+  const std::size_t other =
+      source != nullptr ? bytes_of({nullptr, entries_.type, source->values.size}) : 0;
+  if (2 * (own + other) > capacity_of(device) || std::max(own, other) > largest_buffer(device))
+    throw memory_error(fmt::format("a factorization or a solve cannot be cut into tiles. For {}x{} "
+                                   "it needs {} bytes, and {} can hold {}, with {} in one piece",
+                                   entries_.size.rows, entries_.size.columns, 2 * (own + other),
+                                   device.name, capacity_of(device), largest_buffer(device)));
+}
+
+operand working_target::read(node& source) {
+  const bool conjugated = source.op == operation::conj;
+  const node& inner = conjugated ? *source.left : source;
+  // Whether two pieces of the user's memory overlap is not worth finding out.
+  const bool usable =
+      inner.op == operation::load && inner.values.type == entries_.type &&
+      !may_overlap(inner.values, entries_) && (on_host_ || is_modest(inner.values)) &&
+      !(inner.values.memory->exposed() && (!on_host_ || entries_.memory->exposed()));
+  if (usable)
+    return {inner.values, conjugated};
+  operand_copy_ = allocate(entries_.type, extent{}, runs_along_rows(source));
+  assign(operand_copy_, source);
+  return {operand_copy_.whole};
+}
+
+void working_target::deliver() {
+  if (!copy_.memory)
+    return;
+  node result = load_of(entries_);
+  assign(*written_.owner, written_.entries, result);
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "solvers/dense/operands.hpp"
+
+#include <optional>
+
+namespace tilia::detail {
+
+/// One call of a factorization or a solve. It picks the host or the target's device, and copies
+/// what kernels cannot use as it is: the user's own memory, and operands that are formulas.
+class working_target {
+public:
+  /// `work` is about the number of multiplications. `source` is what `read` will be given. Without
+  /// one, size alone picks the host, so that a small matrix has the same pivots wherever it is.
+  working_target(const char* function, const target& written, double work,
+                 const node* source = nullptr);
+
+  bool on_host() const { return on_host_; }
+  const view& entries() const { return entries_; }
+
+  /// The value of an expression, in the target's type and apart from it.
+  operand read(node& source);
+
+  /// Brings the result to the target, if it was copied.
+  void deliver();
+
+private:
+  void check_room(const node* source) const;
+
+  target written_;
+  bool on_host_;
+  std::optional<scoped_device> device_;
+  view entries_;
+  handle copy_;
+  handle operand_copy_;
+};
+
+} // namespace tilia::detail
