@@ -23,7 +23,7 @@ foreach(file IN LISTS suite_files)
 endforeach()
 # The longest go first.
 set_tests_properties(exact_products residuals functions edges random_trees PROPERTIES COST 100)
-set_property(TEST devices sharing tiles APPEND PROPERTY LABELS threads)
+set_property(TEST devices sharing out_of_core APPEND PROPERTY LABELS threads)
 # Between them, these run every kernel of a CPU.
 set_property(TEST fusion programs reductions residuals residue_statements APPEND PROPERTY LABELS core)
 set_tests_properties(devices sharing PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")

@@ -28,7 +28,7 @@ private:
 
 template <class E> typename E::value_type element_of(const E& e, std::size_t i, std::size_t j) {
   lowered<E> form(e);
-  select(form.root(), {{1, 1}, checked_position(i, j, form.root().values.size)});
+  take_slice(form.root(), {{1, 1}, checked_position(i, j, form.root().values.size)});
   return value_of<typename E::value_type>(evaluate(form.root()));
 }
 

@@ -15,7 +15,7 @@ struct plan {
   std::vector<std::string> kernels;
   /// How each matrix product was computed, such as "cpu" or "tensor fp16x3".
   std::vector<std::string> methods;
-  /// For work that ran in tiles from the host's memory, the device of each tile.
+  /// For work that ran in blocks from the host's memory, the device of each block.
   std::vector<device> tiles;
   /// Intermediate matrices.
   std::size_t temporaries = 0;

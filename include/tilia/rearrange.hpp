@@ -25,8 +25,8 @@ template <class E> auto zeros_like(const E& e, std::size_t rows, std::size_t col
 }
 
 /// Exchanges the entries of two views of one size: `swap(row(A, 0), row(A, 1))`.
-template <class E, class Selector, class F, class OtherSelector, int Rank>
-void swap(stored_part<E, Selector, Rank> a, stored_part<F, OtherSelector, Rank> b) {
+template <class E, class Slicer, class F, class OtherSelector, int Rank>
+void swap(stored_part<E, Slicer, Rank> a, stored_part<F, OtherSelector, Rank> b) {
   a.swap(b);
 }
 

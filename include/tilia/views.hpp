@@ -2,7 +2,7 @@
 // entries in it. Bounds are checked each time that a view is used.
 #pragma once
 
-#include <tilia/detail/selection.hpp>
+#include <tilia/detail/slicing.hpp>
 #include <tilia/slice.hpp>
 
 #include <cstddef>

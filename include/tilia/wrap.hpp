@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilia/detail/selection.hpp>
+#include <tilia/detail/slicing.hpp>
 
 #include <cstddef>
 #include <memory>

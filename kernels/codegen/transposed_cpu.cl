@@ -1,5 +1,5 @@
-// A CPU's tiles for the crossed parts of an expression; see crossed.hpp. Each of these is for
-// EACH_CROSSED, and entry (a, b) of a tile is entry (tile_top + a, tile_left + b) of the part.
+// A CPU's tiles for the transposed operands of an expression; see transposed_operands.hpp. Each of these is for
+// EACH_TRANSPOSED, and entry (a, b) of a tile is entry (tile_top + a, tile_left + b) of the part.
 
 // Columns are padded so as not to fall into the same sets of the cache.
 #define DECLARE_TILE(n, type) type tile_##n[SIDE][SIDE + LANES] __attribute__((aligned(64)));
@@ -8,9 +8,9 @@
 #define FILL_TILE(n, type)                                                 \
   for (long b = 0; b < tile_width; ++b) {                                  \
     for (long a = 0; a < tile_height; a += 64 / sizeof(type))              \
-      crossed_##n##_ahead(tile_top + a, tile_left + b + LINES_AHEAD ARGUMENTS); \
+      transposed_##n##_ahead(tile_top + a, tile_left + b + LINES_AHEAD ARGUMENTS); \
     FOR_VECTORS for (long a = 0; a < tile_height; ++a)                     \
-      tile_##n[b][a] = crossed_##n(tile_top + a, tile_left + b ARGUMENTS); \
+      tile_##n[b][a] = transposed_##n(tile_top + a, tile_left + b ARGUMENTS); \
   }
 
 // Turns LANES entries of row a, from column b. Single loads are faster than a gather.

@@ -19,18 +19,18 @@ bool has_load(const node& root, bool along_rows) {
 
 } // namespace
 
-crossed_parts::crossed_parts(const device_profile& device, const node& root) {
+transposed_operands::transposed_operands(const device_profile& device, const node& root) {
   if (std::min(root.values.size.rows, root.values.size.columns) < 8)
     return;
   index bytes = 0;
   walk(root, [&](const node& n) {
-    const bool crossed = has_load(n, false) && !has_load(n, true);
+    const bool is_transposed = has_load(n, false) && !has_load(n, true);
     const index own = std::max<index>(4, facts(n.values.type).bytes);
-    if (crossed && bytes + own <= most_bytes) {
+    if (is_transposed && bytes + own <= most_bytes) {
       bytes += own;
       parts_.push_back(&n);
     }
-    return !crossed;
+    return !is_transposed;
   });
   // A CPU's tiles stay in its second cache, and a GPU's leave room for other work-groups.
   const bool cpu = device.type == device_type::cpu;
@@ -42,14 +42,14 @@ crossed_parts::crossed_parts(const device_profile& device, const node& root) {
     side_ /= 2;
 }
 
-void crossed_parts::emit(emitter& functions, kernel_call& call) const {
+void transposed_operands::emit(emitter& functions, kernel_call& call) const {
   std::string list;
   for (std::size_t part = 0; part < parts_.size(); ++part) {
     const element_type type = parts_[part]->values.type;
-    functions.operand(fmt::format("crossed_{}", part), *parts_[part], type);
+    functions.operand(fmt::format("transposed_{}", part), *parts_[part], type);
     list += fmt::format("f({}, {}) ", part, facts(type).name);
   }
-  call.define("CROSSED", any() ? 1 : 0).define("SIDE", side_).define("EACH_CROSSED(f)", list);
+  call.define("TRANSPOSED", any() ? 1 : 0).define("SIDE", side_).define("EACH_TRANSPOSED(f)", list);
 }
 
 } // namespace tilia::detail

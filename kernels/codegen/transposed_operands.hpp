@@ -7,18 +7,18 @@ namespace tilia::detail {
 /// The largest parts of an expression whose matrices all run down the columns, for a kernel that
 /// goes along the rows. It computes them in their own direction into a square tile, and turns that,
 /// so that every access is along memory.
-class crossed_parts {
+class transposed_operands {
 public:
-  crossed_parts() = default;
-  crossed_parts(const device_profile& device, const node& root);
+  transposed_operands() = default;
+  transposed_operands(const device_profile& device, const node& root);
 
   const emitter::inputs& parts() const { return parts_; }
   bool any() const { return !parts_.empty(); }
   /// The side of the tile.
   index side() const { return side_; }
 
-  /// Defines CROSSED, SIDE, a function `crossed_N(i, j)` for each part, and EACH_CROSSED(f), which
-  /// is f(N, type) for each.
+  /// Defines TRANSPOSED, SIDE, a function `transposed_N(i, j)` for each part, and
+  /// EACH_TRANSPOSED(f), which is f(N, type) for each.
   void emit(emitter& functions, kernel_call& call) const;
 
 private:

@@ -28,7 +28,7 @@ void print(std::ostream& out, node& root, int rank, extent limit) {
   const extent shown{std::min(size.rows, limit.rows),
                      rank == 2 ? std::min(size.columns, limit.columns) : 1};
   const element_type type = root.values.type;
-  select(root, {shown, {}});
+  take_slice(root, {shown, {}});
   const handle readable = host_readable(root);
   const view& entries = readable.whole;
   const std::byte* const base = entries.memory->read_on_host();

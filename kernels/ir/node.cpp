@@ -3,7 +3,7 @@
 #include "ir/residues.hpp"
 #include "ir/tree.hpp"
 
-#include <tilia/detail/selection.hpp>
+#include <tilia/detail/slicing.hpp>
 #include <tilia/error.hpp>
 
 #include <fmt/core.h>
@@ -48,11 +48,11 @@ bool moves_down(extent step, index count) {
 }
 
 /// Narrows the operand of a core to the rows from which a window's rows are computed.
-void select_rows(node& operand, const window& part) {
-  select(operand, {{part.size.rows, operand.values.size.columns},
-                   {part.first.rows, 0},
-                   {part.down.rows, 0},
-                   {0, 1}});
+void slice_rows(node& operand, const window& part) {
+  take_slice(operand, {{part.size.rows, operand.values.size.columns},
+                       {part.first.rows, 0},
+                       {part.down.rows, 0},
+                       {0, 1}});
 }
 
 /// Narrows a product by narrowing its operands. That works for any choice of rows and columns, but
@@ -70,9 +70,10 @@ bool select_operands(node& product, window part) {
     part = {part.size, flipped(part.first), flipped(part.down), flipped(part.across)};
   }
   const index depth = product.left->values.size.columns;
-  select_rows(*product.left, part);
-  select(*product.right,
-         {{depth, part.size.columns}, {0, part.first.columns}, {1, 0}, {0, part.across.columns}});
+  slice_rows(*product.left, part);
+  take_slice(
+      *product.right,
+      {{depth, part.size.columns}, {0, part.first.columns}, {1, 0}, {0, part.across.columns}});
   return true;
 }
 
@@ -84,9 +85,9 @@ bool select_members(node& batch, const window& part) {
   if (part.down != extent{1, 0} || part.across != extent{0, 1} || part.first.rows % height != 0 ||
       part.size.rows % height != 0)
     return false;
-  select_rows(*batch.left, part);
-  select(*batch.right, {{part.size.rows / height * depth, part.size.columns},
-                        {part.first.rows / height * depth, part.first.columns}});
+  slice_rows(*batch.left, part);
+  take_slice(*batch.right, {{part.size.rows / height * depth, part.size.columns},
+                            {part.first.rows / height * depth, part.first.columns}});
   return true;
 }
 
@@ -97,7 +98,7 @@ bool select_inside(node& core, const window& part) {
     return select_operands(core, part);
   if (!is_reduction(core) || part.size.columns != 1 || !moves_down(part.down, part.size.rows))
     return false;
-  select_rows(*core.left, part);
+  slice_rows(*core.left, part);
   return true;
 }
 
@@ -161,7 +162,7 @@ node node_of(const scalar_value& value, element_type type) {
   return made;
 }
 
-void select(node& root, const window& part) {
+void take_slice(node& root, const window& part) {
   if (is_core(root)) {
     if (!root.windowed && !select_inside(root, part)) {
       root.windowed = true;
@@ -170,9 +171,9 @@ void select(node& root, const window& part) {
   } else {
     for (node* operand : {root.left, root.right})
       if (operand != nullptr)
-        select(*operand, part);
+        take_slice(*operand, part);
   }
-  root.values = selected(root.values, part);
+  root.values = sliced(root.values, part);
 }
 
 window slices::operator()(extent size) const {

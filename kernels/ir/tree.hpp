@@ -115,7 +115,7 @@ inline view dense_view(storage* memory, element_type type, extent size, bool alo
 }
 
 inline view diagonal_of(const view& v) {
-  return selected(v, {{std::min(v.size.rows, v.size.columns), 1}, {}, {1, 1}});
+  return sliced(v, {{std::min(v.size.rows, v.size.columns), 1}, {}, {1, 1}});
 }
 
 /// Whether the entries fill a stretch of memory that begins at the first, with no gap.

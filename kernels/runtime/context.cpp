@@ -68,7 +68,7 @@ cl::CommandQueue queue_for(const cl::Context& context, const cl::Device& device,
 }
 
 /// Whether a transfer is large enough for pinned memory to pay.
-bool suits_conveyor(const device_profile& device, std::size_t bytes) {
+bool suits_pinned_memory(const device_profile& device, std::size_t bytes) {
   return !device.shares_host_memory && bytes >= std::size_t{4} << 20;
 }
 
@@ -111,7 +111,7 @@ struct context::opened {
   cl::CommandQueue queue;
   buffer_pool pool;
   programs kernels;
-  conveyor transfers;
+  pinned_transfer transfers;
   throttle pace;
 };
 
@@ -247,7 +247,7 @@ void context::fill_with_zeros(const buffer& to, std::size_t bytes) {
 }
 
 void context::write(const buffer& to, std::size_t first, const std::byte* from, std::size_t bytes) {
-  if (suits_conveyor(profile_, bytes)) {
+  if (suits_pinned_memory(profile_, bytes)) {
     finish();
     open().transfers.send(to, {first, bytes}, [from](std::byte* pinned, byte_range chunk) {
       std::memcpy(pinned, from + chunk.first, chunk.count);
@@ -266,7 +266,7 @@ void context::read(const buffer& from, std::size_t first, std::byte* to, std::si
     std::memmove(to, from.host().get() + first, bytes);
     return;
   }
-  if (suits_conveyor(profile_, bytes)) {
+  if (suits_pinned_memory(profile_, bytes)) {
     finish();
     open().transfers.receive(from, {first, bytes}, [to](const std::byte* pinned, byte_range chunk) {
       std::memcpy(to + chunk.first, pinned, chunk.count);

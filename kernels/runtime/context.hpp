@@ -77,14 +77,15 @@ public:
   std::shared_ptr<buffer> adopt(std::shared_ptr<std::byte> host, std::size_t bytes, bool read_only);
 
   /// The storages that have a copy here, which are evicted to make room.
-  residents& copies() { return copies_; }
+  residency_list& copies() { return copies_; }
   /// Gives memory back until no more than `bytes` are held, or all that is left is in use.
   void trim_to(std::size_t bytes);
   memory_use memory_used();
-  /// Held by work in tiles, which plans on all the device's memory.
-  std::recursive_mutex& tiling() { return tiling_; }
+  /// Held by work in blocks, which plans on all the device's memory.
+  std::recursive_mutex& streaming() { return streaming_; }
   /// Shared while a whole step is being queued, and so holds memory that it is about to give up.
-  /// Work in tiles takes it alone when it allocates, so that it does not run short because of that.
+  /// Work in blocks takes it alone when it allocates, so that it does not run short because of
+  /// that.
   std::shared_mutex& allocating() { return allocating_; }
 
   /// Builds a kernel now, so that its launch cannot fail to.
@@ -137,8 +138,8 @@ private:
   std::mutex opening_;
   std::exception_ptr kept_failure_;
   std::unique_ptr<opened> opened_;
-  residents copies_;
-  std::recursive_mutex tiling_;
+  residency_list copies_;
+  std::recursive_mutex streaming_;
   std::shared_mutex allocating_;
   std::mutex preparing_;
   std::unordered_set<std::uint64_t> prepared_;

@@ -35,19 +35,19 @@ template <class Carry> void in_chunks(std::size_t bytes, Carry carry) {
 
 } // namespace
 
-conveyor::~conveyor() {
+pinned_transfer::~pinned_transfer() {
   if (chunks_ != nullptr && queue_.enqueueUnmapMemObject(pinned_, chunks_) == CL_SUCCESS)
     queue_.finish();
 }
 
-void conveyor::open() {
+void pinned_transfer::open() {
   cl_int status = CL_SUCCESS;
   if (queue_() == nullptr)
     queue_ = cl::CommandQueue(context_, device_, 0, &status);
   check(status, "clCreateCommandQueue");
 }
 
-void conveyor::pin() {
+void pinned_transfer::pin() {
   if (chunks_ != nullptr)
     return;
   const std::size_t bytes = most_lanes() * largest_chunk;
@@ -61,7 +61,7 @@ void conveyor::pin() {
 }
 
 // Each lane waits for an event of its own. A blocking call would hold up the others' until it ends.
-void conveyor::write(const buffer& to, byte_range part, const std::byte* from) const {
+void pinned_transfer::write(const buffer& to, byte_range part, const std::byte* from) const {
   cl::Event done;
   check(queue_.enqueueWriteBuffer(to.memory(), CL_FALSE, part.first, part.count, from, nullptr,
                                   &done),
@@ -69,7 +69,7 @@ void conveyor::write(const buffer& to, byte_range part, const std::byte* from) c
   check(done.wait(), "clWaitForEvents");
 }
 
-void conveyor::read(const buffer& from, byte_range part, std::byte* to) const {
+void pinned_transfer::read(const buffer& from, byte_range part, std::byte* to) const {
   cl::Event done;
   check(
       queue_.enqueueReadBuffer(from.memory(), CL_FALSE, part.first, part.count, to, nullptr, &done),
@@ -77,7 +77,7 @@ void conveyor::read(const buffer& from, byte_range part, std::byte* to) const {
   check(done.wait(), "clWaitForEvents");
 }
 
-void conveyor::send(const buffer& to, byte_range part, const chunk_handler& fill) {
+void pinned_transfer::send(const buffer& to, byte_range part, const chunk_handler& fill) {
   const std::lock_guard lock(mutex_);
   open();
   if (to.host()) { // the device works in the host's bytes, and need only be told
@@ -94,7 +94,7 @@ void conveyor::send(const buffer& to, byte_range part, const chunk_handler& fill
   });
 }
 
-void conveyor::receive(const buffer& from, byte_range part, const chunk_handler& drain) {
+void pinned_transfer::receive(const buffer& from, byte_range part, const chunk_handler& drain) {
   const std::lock_guard lock(mutex_);
   open();
   if (from.host()) {

@@ -9,14 +9,14 @@ namespace tilia::detail {
 
 /// Moves many bytes between the host and one device, beside the device's queue. Several threads
 /// each carry a chunk at a time through pinned memory, which alone moves at the speed of the bus.
-class conveyor {
+class pinned_transfer {
 public:
-  conveyor(cl::Context context, cl::Device device)
+  pinned_transfer(cl::Context context, cl::Device device)
       : context_(std::move(context)), device_(std::move(device)) {}
 
-  conveyor(const conveyor&) = delete;
-  conveyor& operator=(const conveyor&) = delete;
-  ~conveyor();
+  pinned_transfer(const pinned_transfer&) = delete;
+  pinned_transfer& operator=(const pinned_transfer&) = delete;
+  ~pinned_transfer();
 
   void send(const buffer& to, byte_range part, const chunk_handler& fill);
   void receive(const buffer& from, byte_range part, const chunk_handler& drain);

@@ -6,7 +6,7 @@
 
 namespace tilia::detail {
 
-void residents::touch(storage& used) {
+void residency_list::touch(storage& used) {
   const std::lock_guard lock(mutex_);
   if (const auto known = places_.find(&used); known != places_.end())
     order_.splice(order_.end(), order_, known->second);
@@ -14,19 +14,19 @@ void residents::touch(storage& used) {
     places_[&used] = order_.insert(order_.end(), &used);
 }
 
-void residents::forget(storage& gone) {
+void residency_list::forget(storage& gone) {
   const std::lock_guard lock(mutex_);
   if (const auto known = places_.extract(&gone))
     order_.erase(known.mapped());
 }
 
-bool residents::empty() {
+bool residency_list::empty() {
   const std::lock_guard lock(mutex_);
   return order_.empty();
 }
 
 // The lock keeps each storage alive, since its destructor must wait to be forgotten.
-bool residents::evict_one(const context& device) {
+bool residency_list::evict_one(const context& device) {
   const std::lock_guard lock(mutex_);
   const auto evicted = std::find_if(order_.begin(), order_.end(),
                                     [&](storage* resident) { return resident->leave(device); });

@@ -10,7 +10,7 @@ class context;
 class storage;
 
 /// The storages that have a copy on one device, from the least recently used.
-class residents {
+class residency_list {
 public:
   void touch(storage& used);
   void forget(storage& gone);

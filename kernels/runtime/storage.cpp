@@ -45,24 +45,24 @@ void storage::expose_on(context& device, std::shared_ptr<buffer> memory, old_val
   copies_ = {{&device, std::move(memory), true}};
   device.copies().touch(*this); // it cannot leave, so an adopted context stays open for it
   host_ = nullptr;
-  sharer_ = nullptr;
-  sharer_busy_ = false;
+  zero_copy_device_ = nullptr;
+  zero_copy_busy_ = false;
   readable_ = writable_ = nullptr;
   blank_ = false;
   written_on_host_ = false;
-  keeper_ = &device;
+  owning_device_ = &device;
   writer_ = nullptr;
 }
 
 void storage::fetch_element(std::byte* to, std::size_t first, std::size_t count) {
-  if (keeper_ == nullptr)
+  if (owning_device_ == nullptr)
     fetch();
   read_into(to, first, count);
 }
 
 void storage::store_element(const std::byte* from, std::size_t first, std::size_t count) {
-  if (keeper_ != nullptr)
-    keeper_->write(*bring_to(*keeper_), first, from, count);
+  if (owning_device_ != nullptr)
+    owning_device_->write(*bring_to(*owning_device_), first, from, count);
   else
     std::memcpy(take_over(old_values::keep) + first, from, count);
 }
@@ -75,7 +75,7 @@ const std::byte* storage::fetch() {
 
 std::byte* storage::take_over(old_values old) {
   const std::lock_guard lock(mutex_);
-  wait_for_sharer(); // a write must not overtake a queued read
+  wait_for_zero_copy_device(); // a write must not overtake a queued read
   update_host(old);
   for (device_copy& copy : copies_)
     copy.current = false;
@@ -101,28 +101,28 @@ std::shared_ptr<const buffer> storage::bring_to(context& device, old_values old)
       update_host(old_values::keep);
       device.write(*copy.memory, 0, host_.get(), bytes_); // moves nothing if the bytes are shared
     }
-    copy.current = keeper_ == nullptr;
+    copy.current = owning_device_ == nullptr;
     blank_ = false;
   }
-  sharer_busy_ = sharer_busy_ || sharer_ == &device;
+  zero_copy_busy_ = zero_copy_busy_ || zero_copy_device_ == &device;
   return copy.memory;
 }
 
 bool storage::leave(const context& device) {
   const std::unique_lock lock(mutex_, std::try_to_lock);
-  if (!lock || keeper_ == &device)
+  if (!lock || owning_device_ == &device)
     return false;
   const auto leaving = std::find_if(copies_.begin(), copies_.end(), [&](const device_copy& copy) {
     return copy.device == &device;
   });
   if (leaving->memory.use_count() > 1)
     return false;
-  if (leaving->current && keeper_ == nullptr && !is_lost())
+  if (leaving->current && owning_device_ == nullptr && !is_lost())
     update_host(old_values::keep);
-  if (sharer_ == &device) {
-    wait_for_sharer();
+  if (zero_copy_device_ == &device) {
+    wait_for_zero_copy_device();
     retire(*leaving->memory);
-    sharer_ = nullptr;
+    zero_copy_device_ = nullptr;
   }
   copies_.erase(leaving);
   return true;
@@ -152,7 +152,7 @@ void storage::read_into(std::byte* to, std::size_t first, std::size_t count) {
 
 void storage::settle() {
   const std::lock_guard lock(mutex_);
-  wait_for_sharer();
+  wait_for_zero_copy_device();
 }
 
 void storage::update_host(old_values old) {
@@ -164,14 +164,14 @@ void storage::update_host(old_values old) {
   if (fresh)
     host_ = allocate_on_host(bytes_);
   // The flag stays: another reader may have brought the storage, and not yet queued its work.
-  if (sharer_busy_)
-    sharer_->finish();
+  if (zero_copy_busy_)
+    zero_copy_device_->finish();
   if (old == old_values::keep && blank_) {
     std::memset(host_.get(), 0, fresh ? 0 : bytes_);
   } else if (old == old_values::keep) {
     read_from_device(host_.get(), 0, bytes_);
   }
-  readable_ = keeper_ == nullptr ? host_.get() : nullptr;
+  readable_ = owning_device_ == nullptr ? host_.get() : nullptr;
   blank_ = false;
 }
 
@@ -186,10 +186,10 @@ void storage::check_not_lost() const {
                     writer_->launches().loss_of(launch_)));
 }
 
-void storage::wait_for_sharer() {
-  if (sharer_busy_)
-    sharer_->finish();
-  sharer_busy_ = false;
+void storage::wait_for_zero_copy_device() {
+  if (zero_copy_busy_)
+    zero_copy_device_->finish();
+  zero_copy_busy_ = false;
 }
 
 storage::device_copy& storage::copy_on(context& device) {
@@ -197,8 +197,8 @@ storage::device_copy& storage::copy_on(context& device) {
     if (copy.device == &device)
       return copy;
   // OpenCL leaves two buffers over the same bytes undefined, so only one device shares them.
-  const bool shares =
-      device.profile().shares_host_memory && sharer_ == nullptr && keeper_ == nullptr;
+  const bool shares = device.profile().shares_host_memory && zero_copy_device_ == nullptr &&
+                      owning_device_ == nullptr;
   const bool adopts = shares && host_;
   device_copy& copy = copies_.emplace_back(device_copy{
       &device,
@@ -206,8 +206,8 @@ storage::device_copy& storage::copy_on(context& device) {
       adopts && readable_ != nullptr});
   if (shares) {
     host_ = host_bytes(*copy.memory);
-    sharer_ = &device;
-    sharer_busy_ = true; // the pool's buffers may still be in use by their last owner
+    zero_copy_device_ = &device;
+    zero_copy_busy_ = true; // the pool's buffers may still be in use by their last owner
   }
   return copy;
 }

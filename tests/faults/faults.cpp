@@ -54,7 +54,7 @@ const std::vector<std::pair<const char*, program>> programs{
        const matrix<int> raised = prod(x, x) + tilia::scalar_matrix<int>(90, 90, 1000);
        c = raised - tilia::scalar_matrix<int>(90, 90, 1000);
      }},
-    {"tiles",
+    {"blocks",
      [](const auto& a, auto& c) {
        const scoped_limit limit(80 * kibibyte);
        c = prod(a, a);
@@ -65,9 +65,9 @@ const std::vector<std::pair<const char*, program>> programs{
      }}};
 
 /// Runs a program with a call that fails. It then either works all the same, or throws and leaves
-/// its matrices as they were, but for the tiles that it had finished. False if no call failed.
+/// its matrices as they were, but for the blocks that it had finished. False if no call failed.
 /// With `again`, the same matrices must then serve for another run.
-bool survives_failure(const program& run, bool in_tiles, bool again) {
+bool survives_failure(const program& run, bool in_blocks, bool again) {
   const auto a = matrix_of(p);
   auto c = matrix_of(old);
   try {
@@ -77,7 +77,7 @@ bool survives_failure(const program& run, bool in_tiles, bool again) {
     BOOST_TEST(layer::has_failed());
     for (std::size_t e = 0; e < 90UL * 90; ++e)
       if (const float entry = c(e / 90, e % 90); entry != 7)
-        BOOST_TEST((in_tiles && failure.is_midway() && entry == square[e / 90][e % 90]));
+        BOOST_TEST((in_blocks && failure.is_midway() && entry == square[e / 90][e % 90]));
     if (again) {
       c = matrix_of(old);
       run(a, c);
@@ -89,12 +89,12 @@ bool survives_failure(const program& run, bool in_tiles, bool again) {
 }
 
 /// Fails each call of a kind in turn, until there is no such call and the program must work.
-void sweep(const program& run, bool in_tiles, layer::call kind, int status) {
+void sweep(const program& run, bool in_blocks, layer::call kind, int status) {
   for (long nth = 0;; nth += 1 + nth / 8) {
     BOOST_TEST_INFO_SCOPE("failing call " << nth << " with " << status);
     // A kernel stays built, so each turn lets one more be built, and fails the one after it.
     layer::fail(kind, kind == layer::call::build ? std::min(nth, 1L) : nth, status);
-    const bool failed = survives_failure(run, in_tiles, kind != layer::call::build);
+    const bool failed = survives_failure(run, in_blocks, kind != layer::call::build);
     layer::stop_failing();
     BOOST_TEST(leaked_bytes() == 0U);
     if (!failed) {
@@ -119,11 +119,11 @@ BOOST_AUTO_TEST_CASE(a_failure_at_any_call_loses_nothing) {
     for (const auto& [name, run] : programs) {
       BOOST_TEST_INFO_SCOPE(name << (device == small_device() ? " on the small GPU" : ""));
       const tilia::scoped_device scope(fresh(device, device.limits().work_group_size));
-      const bool in_tiles = std::string(name) == "tiles";
-      sweep(run, in_tiles, layer::call::build, CL_BUILD_PROGRAM_FAILURE);
-      sweep(run, in_tiles, layer::call::allocation, CL_MEM_OBJECT_ALLOCATION_FAILURE);
-      sweep(run, in_tiles, layer::call::launch, CL_MEM_OBJECT_ALLOCATION_FAILURE);
-      sweep(run, in_tiles, layer::call::launch, CL_OUT_OF_RESOURCES);
+      const bool in_blocks = std::string(name) == "blocks";
+      sweep(run, in_blocks, layer::call::build, CL_BUILD_PROGRAM_FAILURE);
+      sweep(run, in_blocks, layer::call::allocation, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+      sweep(run, in_blocks, layer::call::launch, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+      sweep(run, in_blocks, layer::call::launch, CL_OUT_OF_RESOURCES);
     }
 }
 
@@ -136,7 +136,7 @@ BOOST_AUTO_TEST_CASE(a_kernel_may_allow_smaller_groups_than_its_device) {
   BOOST_TEST(holds(matrix<float>(prod(deep, trans(deep))), filled(8, 8, 5000.F)));
 }
 
-BOOST_AUTO_TEST_CASE(a_late_shortage_is_tried_again_in_smaller_tiles) {
+BOOST_AUTO_TEST_CASE(a_late_shortage_is_tried_again_in_smaller_blocks) {
   BOOST_TEST(leaked_bytes() == 0U);
   const tilia::scoped_device scope(small_device());
   const matrix<float> ones(300, 300, 1);
@@ -316,7 +316,7 @@ BOOST_AUTO_TEST_CASE(work_groups_that_never_meet_give_up) {
     profile.limits.compute_units = 256;
     tilia::detail::context& device =
         fresh_contexts.emplace_back(real_device().context().id(), profile);
-    device.failure_of("roll call", [] {});
+    device.failure_of("co-residency", [] {});
     const tilia::scoped_device scope{tilia::device(device)};
     const auto largest_factor = [&]() -> float {
       return by_lu ? max(element_abs(lu(tall).lower()))

@@ -38,8 +38,8 @@ public:
 protected:
   explicit container(handle made) : handle_(std::make_shared<handle>(std::move(made))) {}
   container(std::size_t rows, std::size_t columns, layout order, std::optional<device> home = {},
-            tenure hold = tenure::free)
-      : container(allocate(type_of<T>(), rows, columns, order, hold)) {
+            storage_policy policy = storage_policy::free)
+      : container(allocate(type_of<T>(), rows, columns, order, policy)) {
     handle_->home = home;
   }
   container(std::size_t rows, std::size_t columns, layout order, tilia::modulus p,
@@ -51,7 +51,8 @@ protected:
   /// An empty container like another. A copy of a view is a matrix of its own.
   container(layout order, const container& like)
       : container(0, Rank == 1 ? 1 : 0, order, like.home(),
-                  like.handle_->hold == tenure::fixed ? tenure::stable : like.handle_->hold) {}
+                  like.handle_->policy == storage_policy::fixed ? storage_policy::stable
+                                                                : like.handle_->policy) {}
   container(const container& other) : container(other.handle_->order, other) { take(other()); }
   /// Not for a class whose storage may be fixed, which is not its own to give.
   container(container&& other) noexcept : container(other.handle_->order, other) {
@@ -101,7 +102,7 @@ protected:
   }
 
 private:
-  bool is_fixed() const { return handle_->hold == tenure::fixed; }
+  bool is_fixed() const { return handle_->policy == storage_policy::fixed; }
 
   bool can_exchange(const container& other) const {
     return !is_fixed() && !other.is_fixed() && handle_->order == other.handle_->order;

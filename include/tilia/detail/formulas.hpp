@@ -104,8 +104,8 @@ public:
       broadcast(right, left.values.size);
     if constexpr (Rank == 2 && L::rank == 1 && R::rank == 1) {
       const extent size{left.values.size.rows, right.values.size.rows};
-      select(left, {size, {}, {1, 0}, {}});
-      select(right, {size, {}, {}, {1, 0}});
+      take_slice(left, {size, {}, {1, 0}, {}});
+      take_slice(right, {size, {}, {}, {1, 0}});
     }
     if constexpr (may_widen) {
       if (stays_double(left_) || stays_double(right_)) {

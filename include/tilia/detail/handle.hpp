@@ -15,7 +15,7 @@ namespace tilia::detail {
 enum class layout : bool { row_major, column_major };
 
 /// What a matrix may do with its storage.
-enum class tenure : unsigned char {
+enum class storage_policy : unsigned char {
   free,    ///< exchange it for another at any time
   stable,  ///< keep it for as long as the size stays, because something else refers to it
   exposed, ///< the same, on the host, where the user may have pointers into it
@@ -28,7 +28,7 @@ struct handle {
   layout order = layout::row_major;
   /// Where statements that assign to it run, if not on the thread's device.
   std::optional<device> home;
-  tenure hold = tenure::free;
+  storage_policy policy = storage_policy::free;
   /// That of residues, or 0.
   std::uint64_t modulus = 0;
 };
@@ -38,7 +38,7 @@ extent checked_size(element_type type, std::size_t rows, std::size_t columns);
 
 /// Zeros, which take no memory until they are used.
 handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order,
-                tenure hold = tenure::free);
+                storage_policy policy = storage_policy::free);
 
 /// The same, for residues.
 handle allocate(modulus p, std::size_t rows, std::size_t columns, layout order);
@@ -49,8 +49,8 @@ template <class Type> handle allocate(Type type, extent size, bool along_rows = 
                   along_rows ? layout::row_major : layout::column_major);
 }
 
-/// The same, with the type, modulus, layout, home and tenure of another. Throws `shape_error` if
-/// that is fixed.
+/// The same, with the type, modulus, layout, home and storage policy of another. Throws
+/// `shape_error` if that is fixed.
 handle allocate_as(const handle& other, std::size_t rows, std::size_t columns);
 
 /// A part of a matrix as an expression.
@@ -62,7 +62,7 @@ inline node load_of(const handle& owner, const view& part) {
 
 /// Whether its storage may be exchanged for another of the same size.
 inline bool is_free(const handle& matrix) {
-  return matrix.hold == tenure::free && !matrix.memory->exposed_on_device();
+  return matrix.policy == storage_policy::free && !matrix.memory->exposed_on_device();
 }
 
 /// A matrix in the user's memory. Strides count elements.

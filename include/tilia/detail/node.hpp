@@ -136,11 +136,11 @@ struct signature {
 node combined(operation op, signature types, node& left, node* right = nullptr);
 
 /// Narrows an expression to a window, by narrowing its operands wherever that is possible.
-void select(node& root, const window& part);
+void take_slice(node& root, const window& part);
 
-inline void transpose(node& root) { select(root, transposing(root.values.size)); }
+inline void transpose(node& root) { take_slice(root, transposing(root.values.size)); }
 
 /// Repeats a 1×1 expression over `size`.
-inline void broadcast(node& root, extent size) { select(root, {size, {}, {}, {}}); }
+inline void broadcast(node& root, extent size) { take_slice(root, {size, {}, {}, {}}); }
 
 } // namespace tilia::detail

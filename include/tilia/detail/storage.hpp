@@ -43,8 +43,8 @@ public:
 
   /// The device on which the user has the buffer, and may write to it at any time. That copy is the
   /// truth, so no other is ever kept as current, and all writes must go to it.
-  context* keeper() const { return keeper_; }
-  bool exposed_on_device() const { return keeper_ != nullptr; }
+  context* owning_device() const { return owning_device_; }
+  bool exposed_on_device() const { return owning_device_ != nullptr; }
 
   /// Makes `memory` that buffer. The entries move into it, unless `old` discards them.
   void expose_on(context& device, std::shared_ptr<buffer> memory, old_values old);
@@ -115,7 +115,7 @@ private:
   std::byte* take_over(old_values old);
   void update_host(old_values old);
   void check_not_lost() const;
-  void wait_for_sharer();
+  void wait_for_zero_copy_device();
   void forget_copies();
   device_copy& copy_on(context& device);
   void read_from_device(std::byte* to, std::size_t first, std::size_t count) const;
@@ -125,9 +125,9 @@ private:
   std::mutex mutex_;
   std::shared_ptr<std::byte> host_;
   std::vector<device_copy> copies_;
-  context* sharer_ = nullptr; // the device whose copy is the host's own bytes
-  bool sharer_busy_ = false;
-  context* keeper_ = nullptr;
+  context* zero_copy_device_ = nullptr; // the device whose copy is the host's own bytes
+  bool zero_copy_busy_ = false;
+  context* owning_device_ = nullptr;
   const context* writer_ = nullptr; // the device that wrote last, if the host did not
   std::uint64_t launch_ = 0;        // its latest launch at that time
 

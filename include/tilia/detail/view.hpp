@@ -45,7 +45,7 @@ inline index distance(const view& v, extent step) {
   return step.rows * v.row_stride + step.columns * v.column_stride;
 }
 
-inline view selected(const view& v, const window& w) {
+inline view sliced(const view& v, const window& w) {
   return {v.memory,
           v.type,
           w.size,
@@ -54,6 +54,6 @@ inline view selected(const view& v, const window& w) {
           distance(v, w.across)};
 }
 
-inline view transposed(const view& v) { return selected(v, transposing(v.size)); }
+inline view transposed(const view& v) { return sliced(v, transposing(v.size)); }
 
 } // namespace tilia::detail

@@ -111,7 +111,7 @@ public:
 
 protected:
   dense_container(std::size_t rows, std::size_t columns, detail::layout order)
-      : base(rows, columns, order, {}, detail::tenure::exposed) {}
+      : base(rows, columns, order, {}, detail::storage_policy::exposed) {}
   dense_container(const dense_container& other) : base(other) {}
   dense_container(dense_container&& other) noexcept : base(std::move(other)) {}
   dense_container& operator=(
@@ -222,9 +222,9 @@ using c_matrix = with_pointer<bounded_matrix<T, Rows, Columns>>;
 template <class T, std::size_t Size> using c_vector = with_pointer<bounded_vector<T, Size>>;
 
 /// A view under the name of its type. `row(A, i)` and the like convert to these.
-template <class M, class Selector, int Rank>
-struct named_view : detail::stored_part<detail::captured_t<M>, Selector, Rank> {
-  using base = detail::stored_part<detail::captured_t<M>, Selector, Rank>;
+template <class M, class Slicer, int Rank>
+struct named_view : detail::stored_part<detail::captured_t<M>, Slicer, Rank> {
+  using base = detail::stored_part<detail::captured_t<M>, Slicer, Rank>;
   using iterator = entry_iterator<typename base::element>;
   using const_iterator = entry_iterator<const typename base::element>;
 
@@ -235,11 +235,11 @@ struct named_view : detail::stored_part<detail::captured_t<M>, Selector, Rank> {
 
   /// From the same view, which need not be const where this is.
   template <class Whole>
-  named_view(const detail::stored_part<Whole, Selector, Rank>& view)
-      : base(view.operand(), view.selector()) {}
-  named_view(M& source, std::size_t i) : base(source.capture(), Selector{i}) {}
+  named_view(const detail::stored_part<Whole, Slicer, Rank>& view)
+      : base(view.operand(), view.slicer()) {}
+  named_view(M& source, std::size_t i) : base(source.capture(), Slicer{i}) {}
   named_view(M& source, const slice& rows, const slice& columns = range(0, 1))
-      : base(source.capture(), Selector{rows, columns}) {}
+      : base(source.capture(), Slicer{rows, columns}) {}
   using base::operator=;
 };
 template <class M> using matrix_row = named_view<M, detail::one_row, 1>;
@@ -254,9 +254,9 @@ template <class V> using vector_slice = vector_range<V>;
 namespace std {
 
 /// Exchanges the entries, as for any view.
-template <class M, class Selector, int Rank>
-void swap(tilia::ublas::named_view<M, Selector, Rank>& a,
-          tilia::ublas::named_view<M, Selector, Rank>& b) {
+template <class M, class Slicer, int Rank>
+void swap(tilia::ublas::named_view<M, Slicer, Rank>& a,
+          tilia::ublas::named_view<M, Slicer, Rank>& b) {
   a.swap(b);
 }
 

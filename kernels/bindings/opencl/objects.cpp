@@ -138,7 +138,7 @@ cl_mem expose_buffer(const handle& matrix) {
                       nullptr);
     expose(matrix.memory, device, made.memory(), old_values::keep);
   }
-  return entries.bring_to(*entries.keeper())->memory()();
+  return entries.bring_to(*entries.owning_device())->memory()();
 }
 
 handle adopt_buffer(cl_mem memory, device where, const user_matrix& shape, std::size_t offset) {
@@ -173,7 +173,7 @@ handle adopt_buffer(cl_mem memory, device where, const user_matrix& shape, std::
           whole,
           runs_along_rows(whole) ? layout::row_major : layout::column_major,
           {},
-          tenure::fixed};
+          storage_policy::fixed};
 }
 
 } // namespace detail

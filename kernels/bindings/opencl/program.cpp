@@ -63,8 +63,8 @@ public:
       return nullptr;
     use& used = uses_[&entries];
     used.written = used.written || written;
-    if (!used.copy &&
-        (entries.exposed() || (entries.exposed_on_device() && entries.keeper() != device_))) {
+    if (!used.copy && (entries.exposed() ||
+                       (entries.exposed_on_device() && entries.owning_device() != device_))) {
       used.copy = std::make_unique<storage>(entries.bytes());
       entries.read_into(used.copy->write_on_host(detail::old_values::discard), 0, entries.bytes());
     }
@@ -80,8 +80,8 @@ public:
       if (used.copy && entries->exposed())
         used.copy->read_into(entries->exposed_bytes(), 0, entries->bytes());
       else if (used.copy)
-        entries->keeper()->write(*entries->bring_to(*entries->keeper()), 0,
-                                 used.copy->read_on_host(), entries->bytes());
+        entries->owning_device()->write(*entries->bring_to(*entries->owning_device()), 0,
+                                        used.copy->read_on_host(), entries->bytes());
     }
   }
 

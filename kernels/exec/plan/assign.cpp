@@ -1,5 +1,5 @@
 // The way of every statement: on the host if it is tiny, as a transfer if it is a plain copy, and
-// else planned, and queued on a device or run in tiles.
+// else planned, and queued on a device or run in blocks.
 #include "exec/plan/assign.hpp"
 
 #include "exec/plan/host_choice.hpp"
@@ -107,18 +107,18 @@ bool launch_whole(context& device, const planner::planned_step& planned) {
 std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
   const bool is_bound = s.destination.memory->exposed_on_device();
   const std::function<bool(double)>* const callback = s.is_users ? progress_callback() : nullptr;
-  const auto [devices, in_tiles] =
+  const auto [devices, in_blocks] =
       place(s.destination, *s.root, s.where(),
             {s.is_users && !s.home && !is_bound, callback != nullptr && !is_bound});
-  for (const crew_member& member : devices) // the limit may have been lowered
+  for (const group_member& member : devices) // the limit may have been lowered
     member.device->trim_to(capacity_of(member.device->profile()));
   context& device = *devices.front().device;
-  const bool watched = in_tiles && callback != nullptr;
-  staging users_memory(in_tiles ? nullptr : &device.profile(), s.destination, *s.root);
+  const bool watched = in_blocks && callback != nullptr;
+  staging users_memory(in_blocks ? nullptr : &device.profile(), s.destination, *s.root);
   // A cancelled statement leaves the library's own matrices as they were.
   const planner planned(
       {users_memory.destination(), s.root, nullptr, s.mask},
-      {may_replace, watched && !s.destination.memory->exposed(), s.is_users && !in_tiles});
+      {may_replace, watched && !s.destination.memory->exposed(), s.is_users && !in_blocks});
   if (plan* const recorded = recording::current())
     recorded->temporaries += planned.temporary_count();
   double volume = 0;
@@ -126,12 +126,12 @@ std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
     volume += box_of(next.work).volume();
   progress meter(watched ? callback : nullptr, volume);
   for (const planner::planned_step& next : planned.steps()) {
-    if (!in_tiles && launch_whole(device, next))
+    if (!in_blocks && launch_whole(device, next))
       continue;
     storage& written = *next.work.destination.memory;
     if (next.old == old_values::discard && !written.exposed_on_device() && written.is_lost())
-      written.write_on_host(old_values::discard); // tiles would keep the old values
-    run_in_tiles(next.work, devices, meter);
+      written.write_on_host(old_values::discard); // blocks would keep the old values
+    run_in_blocks(next.work, devices, meter);
   }
   device.flush();
   users_memory.deliver();
@@ -163,7 +163,7 @@ void assign_fitted(handle& destination, node& root) {
 } // namespace
 
 void assign(handle& destination, node& value) {
-  const conformed fitted(destination, value);
+  const modulus_coercion fitted(destination, value);
   node& root = fitted.root();
   const extent size = root.values.size;
   if (fitted.modulus() != destination.modulus) {
@@ -191,7 +191,7 @@ void assign(const handle& owner, const view& destination, node& root) {
                     "matrix takes a new size",
                     size.rows, size.columns, destination.size.rows, destination.size.columns));
   check_writable("=", destination);
-  run({destination, &conformed(owner, root).root(), owner.home}, false);
+  run({destination, &modulus_coercion(owner, root).root(), owner.home}, false);
 }
 
 void assign_on_device(const view& destination, node& root, const std::optional<view>& mask) {

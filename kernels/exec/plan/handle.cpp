@@ -29,15 +29,15 @@ extent checked_size(element_type type, std::size_t rows, std::size_t columns) {
 }
 
 handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order,
-                tenure hold) {
+                storage_policy policy) {
   if (type == element_type::residue && rows != 0 && columns != 0)
     known_modulus(0);
   view whole =
       dense_view(nullptr, type, checked_size(type, rows, columns), order == layout::row_major);
   auto memory = std::make_shared<storage>(
-      bytes_of(whole), hold == tenure::exposed ? ownership::exposed : ownership::library);
+      bytes_of(whole), policy == storage_policy::exposed ? ownership::exposed : ownership::library);
   whole.memory = memory.get();
-  return {std::move(memory), whole, order, {}, hold};
+  return {std::move(memory), whole, order, {}, policy};
 }
 
 handle allocate(modulus p, std::size_t rows, std::size_t columns, layout order) {
@@ -47,11 +47,11 @@ handle allocate(modulus p, std::size_t rows, std::size_t columns, layout order) 
 }
 
 handle allocate_as(const handle& other, std::size_t rows, std::size_t columns) {
-  if (other.hold == tenure::fixed)
+  if (other.policy == storage_policy::fixed)
     throw shape_error(
         fmt::format("a {}x{} view cannot become {}x{}; only a whole matrix takes a new size",
                     other.whole.size.rows, other.whole.size.columns, rows, columns));
-  handle made = allocate(other.whole.type, rows, columns, other.order, other.hold);
+  handle made = allocate(other.whole.type, rows, columns, other.order, other.policy);
   made.home = other.home;
   made.modulus = other.modulus;
   return made;
@@ -71,8 +71,8 @@ void resize(handle& matrix, std::size_t rows, std::size_t columns, old_values ol
     const window common{{std::min(size.rows, matrix.whole.size.rows),
                          std::min(size.columns, matrix.whole.size.columns)},
                         {}};
-    const view from = selected(matrix.whole, common);
-    const view to = selected(resized.whole, common);
+    const view from = sliced(matrix.whole, common);
+    const view to = sliced(resized.whole, common);
     // The entries stay where they are: a matrix that grows in a loop is usually filled on the host.
     if (node kept = load_of(matrix, from); !from.memory->was_written_on_host())
       assign(resized, to, kept);
@@ -125,7 +125,7 @@ handle expose(const user_matrix& matrix) {
       ownership::exposed);
   whole.memory = memory.get();
   whole.offset = -span.first;
-  return {std::move(memory), whole, layout::row_major, {}, tenure::fixed};
+  return {std::move(memory), whole, layout::row_major, {}, storage_policy::fixed};
 }
 
 } // namespace tilia::detail

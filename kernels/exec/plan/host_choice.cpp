@@ -7,8 +7,8 @@
 namespace tilia::detail {
 
 device device_for(const storage& written, const std::optional<device>& home) {
-  if (context* const keeper = written.keeper())
-    return device(*keeper);
+  if (context* const owner = written.owning_device())
+    return device(*owner);
   return home ? *home : current_device();
 }
 

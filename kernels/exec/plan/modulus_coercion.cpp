@@ -6,7 +6,7 @@
 #include "ir/tree.hpp"
 
 namespace tilia::detail {
-conformed::conformed(const handle& destination, node& value) : root_(&value) {
+modulus_coercion::modulus_coercion(const handle& destination, node& value) : root_(&value) {
   if (destination.modulus == 0 && destination.whole.type != element_type::residue) {
     if (!is_integer(destination.whole.type))
       take_as_real(value);
@@ -30,7 +30,7 @@ conformed::conformed(const handle& destination, node& value) : root_(&value) {
 }
 
 // On the host, which must see every entry before it can go on, and needs no double of the device.
-void conformed::reduce_reals(node& value) {
+void modulus_coercion::reduce_reals(node& value) {
   const handle readable = host_readable(value);
   const view& source = readable.whole;
   reduced_ = allocate(tilia::modulus(modulus_), source.size);

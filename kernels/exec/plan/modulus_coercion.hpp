@@ -6,12 +6,12 @@ namespace tilia::detail {
 
 /// A value, made fit for a matrix where either of them holds residues. Throws `modulus_error` for
 /// mixed or missing moduli, a fraction, or a type that cannot hold every residue.
-class conformed {
+class modulus_coercion {
 public:
-  conformed(const handle& destination, node& value);
-  conformed(const conformed&) = delete;
-  conformed& operator=(const conformed&) = delete;
-  ~conformed() = default;
+  modulus_coercion(const handle& destination, node& value);
+  modulus_coercion(const modulus_coercion&) = delete;
+  modulus_coercion& operator=(const modulus_coercion&) = delete;
+  ~modulus_coercion() = default;
 
   node& root() const { return *root_; }
   /// That which the destination must have, or 0.

@@ -41,7 +41,7 @@ bool is_long(const device_profile& device, const node& root) {
   return work_of(root) >= (device.type == device_type::cpu ? 2e9 : 4e12);
 }
 
-/// Whether it is a large product from and to the user's memory, whose transfers tiles would hide.
+/// Whether it is a large product from and to the user's memory, whose transfers blocks would hide.
 bool is_round_trip(const device_profile& device, const view& destination, const node& root,
                    const demand& needed) {
   return !device.shares_host_memory && needed.total >= 0x1p27 && destination.memory->exposed() &&
@@ -52,7 +52,7 @@ bool is_round_trip(const device_profile& device, const view& destination, const 
 } // namespace
 
 placement place(const view& destination, const node& root, context& own, liberties allowed) {
-  crew devices = allowed.shares ? crew_for(root, own) : crew{{&own, 1}};
+  device_group devices = allowed.shares ? device_group_for(root, own) : device_group{{&own, 1}};
   const device_profile& first = devices.front().device->profile();
   const demand needed = demand_of(destination, root);
   const bool too_large = needed.total > static_cast<double>(capacity_of(first)) ||

@@ -1,4 +1,4 @@
-// Where a statement runs: whole on one device, or in tiles on one or several.
+// Where a statement runs: whole on one device, or in blocks on one or several.
 #pragma once
 
 #include "exec/stream/device_group.hpp"
@@ -6,8 +6,8 @@
 namespace tilia::detail {
 
 struct placement {
-  crew devices;
-  bool in_tiles;
+  device_group devices;
+  bool in_blocks;
 };
 
 /// What a statement may do beyond running on its own device.

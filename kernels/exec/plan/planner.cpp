@@ -54,8 +54,8 @@ void replace_diagonal(node& n, node_pool& pool) {
     return;
   const extent size{line.size.rows, n.left->values.size.columns};
 
-  select(*n.left, {size, {first.rows, 0}, {step, 0}, {0, 1}});
-  select(*n.right, {size, {0, first.columns}, {0, step}, {1, 0}});
+  take_slice(*n.left, {size, {first.rows, 0}, {step, 0}, {0, 1}});
+  take_slice(*n.right, {size, {0, first.columns}, {0, step}, {1, 0}});
   n = sums_of_products(n, pool);
   if (lies)
     transpose(n);
@@ -126,8 +126,8 @@ void planner::add_gram(const view& destination, node& product) {
   const std::size_t first = steps_.size();
   for (const window& strip : lower_strips(destination.size)) {
     node& part = nodes_.copy(product);
-    select(part, strip);
-    step work{selected(destination, strip), &part, &part};
+    take_slice(part, strip);
+    step work{sliced(destination, strip), &part, &part};
     prepare_core(work);
     append(work);
   }
@@ -196,7 +196,7 @@ void planner::prepare_core(step& work) {
     prepare_operand(*core.right, core.values.size.rows != 1);
   if (by_vector) { // the sum along each row of the matrix times the vector, repeated down
 
-    select(*core.right, {core.left->values.size, {}, {}, {1, 0}});
+    take_slice(*core.right, {core.left->values.size, {}, {}, {1, 0}});
     core = sums_of_products(core, nodes_);
   }
 }

@@ -29,7 +29,7 @@ scalar_value reduce_all(operation op, signature types, node& operand) {
   if (!runs_along_rows(operand) || operand.values.size.columns == 1)
     transpose(operand);
   if (has_one_line(operand))
-    select(operand, as_one_line(operand.values.size));
+    take_slice(operand, as_one_line(operand.values.size));
   node rows = combined(op, types, operand);
   if (rows.values.size.rows == 1)
     return compute_scalar(rows);

@@ -15,7 +15,7 @@ namespace tilia::detail {
 /// gaps, and else over a compact copy. Afterwards, views overlap only within one storage.
 class staging {
 public:
-  /// With no device the statement runs in tiles, which can be gathered from any memory. Then only
+  /// With no device the statement runs in blocks, which can be gathered from any memory. Then only
   /// what overlaps the destination is copied.
   staging(const device_profile* device, const view& destination, node& root);
   staging(const staging&) = delete;

@@ -36,7 +36,7 @@ namespace detail {
 namespace {
 
 constexpr double least_shared_volume = 0x1p24;
-// Bytes a second, between a matrix on the host and its tiles.
+// Bytes a second, between a matrix on the host and its blocks.
 constexpr double gathering_rate = 16e9;
 
 box box_of_product(const node& product) {
@@ -108,24 +108,24 @@ double speed_of(context& device, const node& like) {
 
 } // namespace
 
-crew crew_for(const node& root, context& own) {
+device_group device_group_for(const node& root, context& own) {
   const std::vector<device>& among = per_thread<sharing>().among;
   const node* const product = !among.empty() ? largest_product(root) : nullptr;
-  crew able;
+  device_group able;
   for (std::size_t member = 0; product != nullptr && member < among.size(); ++member) {
     context& device = among[member].context();
     if (const double speed = among.size() == 1 ? 1 : speed_of(device, *product); speed > 0)
       able.push_back({&device, speed});
   }
   std::stable_sort(able.begin(), able.end(),
-                   [](const crew_member& a, const crew_member& b) { return a.speed > b.speed; });
-  return able.empty() ? crew{{&own, 1}} : able;
+                   [](const group_member& a, const group_member& b) { return a.speed > b.speed; });
+  return able.empty() ? device_group{{&own, 1}} : able;
 }
 
-bool sharing_pays(const crew& devices, const node& root) {
+bool sharing_pays(const device_group& devices, const node& root) {
   double together = 0;
   double of_cpus = 0; // they all have the same cores
-  for (const crew_member& member : devices) {
+  for (const group_member& member : devices) {
     if (member.device->profile().type == device_type::cpu)
       of_cpus = std::max(of_cpus, member.speed);
     else
@@ -133,7 +133,7 @@ bool sharing_pays(const crew& devices, const node& root) {
   }
   const node& product = *largest_product(root);
   const box whole = box_of_product(product);
-  // The operands go to about three tiles each, and the result may go both ways.
+  // The operands go to about three blocks each, and the result may go both ways.
   const auto traffic = static_cast<double>(
       facts(partial_type(product)).bytes *
       (3 * (whole.size.rows + whole.size.columns) * whole.depth + 2 * count_of(whole.size)));

@@ -9,21 +9,21 @@
 
 namespace tilia::detail {
 
-struct crew_member {
+struct group_member {
   context* device;
   /// Multiplications a second, as measured. It only matters beside another's.
   double speed;
 };
 
 /// Fastest first.
-using crew = std::vector<crew_member>;
+using device_group = std::vector<group_member>;
 
 /// The devices that this thread shares products among, if the statement has a large one; else
 /// `own`.
-crew crew_for(const node& root, context& own);
+device_group device_group_for(const node& root, context& own);
 
-/// Whether the whole crew, working in tiles from the host, is about as fast as its first member
-/// with the operands in its own memory.
-bool sharing_pays(const crew& devices, const node& root);
+/// Whether the whole device group, working in blocks from the host, is about as fast as its first
+/// member with the operands in its own memory.
+bool sharing_pays(const device_group& devices, const node& root);
 
 } // namespace tilia::detail

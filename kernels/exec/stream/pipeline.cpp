@@ -25,7 +25,7 @@ void for_each_run(view entries, bool along_rows, std::byte* bytes, byte_range ch
     const extent size = first.columns == 0 && end - next >= width
                             ? extent{(end - next) / width, width}
                             : extent{1, std::min(end - next, width - first.columns)};
-    copy(selected(entries, {size, first}),
+    copy(sliced(entries, {size, first}),
          host_view<std::byte>{bytes, dense_view(nullptr, entries.type, size, true)});
     next += count_of(size);
     bytes += count_of(size) * each;
@@ -45,17 +45,17 @@ operation joining(operation core) {
 
 void narrow(step& work, const job& part) {
   const box whole = box_of(work);
-  if (part.tile.size != whole.size) {
-    select(*work.root, part.tile);
-    work.destination = selected(work.destination, part.tile);
+  if (part.block.size != whole.size) {
+    take_slice(*work.root, part.block);
+    work.destination = sliced(work.destination, part.block);
     if (work.mask)
-      work.mask = selected(*work.mask, part.tile);
+      work.mask = sliced(*work.mask, part.block);
   }
   if (part.depth == whole.depth)
     return;
-  select(*work.core->left, {{part.tile.size.rows, part.depth}, {0, part.first}});
+  take_slice(*work.core->left, {{part.block.size.rows, part.depth}, {0, part.first}});
   if (work.core->right != nullptr)
-    select(*work.core->right, {{part.depth, part.tile.size.columns}, {part.first, 0}});
+    take_slice(*work.core->right, {{part.depth, part.block.size.columns}, {part.first, 0}});
 }
 
 } // namespace
@@ -113,14 +113,14 @@ pipeline::started pipeline::start(const job& part) {
   narrow(work, part);
   for (const auto& [entries, number] : loads) {
     const input& read = whole_->inputs[number];
-    const extent distinct = read.size_in({part.tile.size, part.depth});
+    const extent distinct = read.size_in({part.block.size, part.depth});
     const view copy =
-        upload(inputs_[number], {whole_->input_bytes[number], selected(*entries, {distinct, {}})},
+        upload(inputs_[number], {whole_->input_bytes[number], sliced(*entries, {distinct, {}})},
                runs_along_rows(read.entries));
-    *entries = selected(copy, {entries->size,
-                               {},
-                               {entries->row_stride != 0 ? 1 : 0, 0},
-                               {0, entries->column_stride != 0 ? 1 : 0}});
+    *entries = sliced(copy, {entries->size,
+                             {},
+                             {entries->row_stride != 0 ? 1 : 0, 0},
+                             {0, entries->column_stride != 0 ? 1 : 0}});
   }
 
   const bool along_rows = runs_along_rows(whole.destination);
@@ -128,8 +128,9 @@ pipeline::started pipeline::start(const job& part) {
     upload(results_, {whole_->destination_bytes, work.destination}, along_rows);
   else if (part.first == 0)
     results_.advance();
-  work.destination = dense_in(results_.present(), part.tile.size, along_rows);
-  const view so_far = partial_ ? dense_in(*partial_, part.tile.size, along_rows) : work.destination;
+  work.destination = dense_in(results_.present(), part.block.size, along_rows);
+  const view so_far =
+      partial_ ? dense_in(*partial_, part.block.size, along_rows) : work.destination;
 
   node* total = work.core;
   if (part.first != 0) {
@@ -147,7 +148,7 @@ void pipeline::complete(const started& done) const {
   done.wait();
   if (done.result == nullptr)
     return;
-  const view home = selected(whole_->work.destination, done.part.tile);
+  const view home = sliced(whole_->work.destination, done.part.block);
   const bool along_rows = runs_along_rows(whole_->work.destination);
   std::atomic<bool> begun{false};
   try {

@@ -19,15 +19,15 @@ struct step_on_host {
   std::byte* destination_bytes;
 };
 
-/// Some of the depth of one tile.
+/// Some of the depth of one block.
 struct job {
-  window tile;
+  window block;
   index first;
   index depth;
 };
 
 /// Runs jobs on one device. `start` uploads and queues a job; `complete` waits for it, and brings
-/// the tile home if it was the tile's last. Where there are two buffers for each matrix, the next
+/// the block home if it was the block's last. Where there are two buffers for each matrix, the next
 /// job may be started before the last is completed, so that transfers overlap with its work.
 class pipeline {
 public:
@@ -38,7 +38,7 @@ public:
   struct started {
     job part;
     std::function<void()> wait;
-    const scratch_matrix* result; // null unless it is the tile's last
+    const scratch_matrix* result; // null unless it is the block's last
   };
 
   started start(const job& part);

@@ -8,32 +8,32 @@
 
 namespace tilia::detail {
 
-index tile_grid::count() const {
-  return parts_in(area_.size.rows, tile_.rows) * parts_in(area_.size.columns, tile_.columns);
+index block_grid::count() const {
+  return parts_in(area_.size.rows, block_.rows) * parts_in(area_.size.columns, block_.columns);
 }
 
-window tile_grid::operator[](index number) const {
-  const index across = parts_in(area_.size.columns, tile_.columns);
-  const extent first{number / across * tile_.rows, number % across * tile_.columns};
-  return {{std::min(tile_.rows, area_.size.rows - first.rows),
-           std::min(tile_.columns, area_.size.columns - first.columns)},
+window block_grid::operator[](index number) const {
+  const index across = parts_in(area_.size.columns, block_.columns);
+  const extent first{number / across * block_.rows, number % across * block_.columns};
+  return {{std::min(block_.rows, area_.size.rows - first.rows),
+           std::min(block_.columns, area_.size.columns - first.columns)},
           {area_.first.rows + first.rows, area_.first.columns + first.columns}};
 }
 
-schedule::schedule(const crew& devices, extent size, extent tile)
-    : tiles_({size, {}}, tile), unclaimed_(static_cast<double>(count_of(size))),
+schedule::schedule(const device_group& devices, extent size, extent block)
+    : blocks_({size, {}}, block), unclaimed_(static_cast<double>(count_of(size))),
       in_hand_(devices.size()) {
-  for (const crew_member& member : devices)
+  for (const group_member& member : devices)
     speeds_.push_back(member.speed);
 }
 
 std::optional<window> schedule::claim(std::size_t member) {
   constexpr double margin = 1.25; // for a speed that was measured too high
   const std::lock_guard lock(mutex_);
-  if (stopped_ || next_ == tiles_.count())
+  if (stopped_ || next_ == blocks_.count())
     return {};
-  const window tile = tiles_[next_];
-  const auto entries = static_cast<double>(count_of(tile.size));
+  const window block = blocks_[next_];
+  const auto entries = static_cast<double>(count_of(block.size));
   const auto faster = static_cast<std::ptrdiff_t>(member);
   const double their_work =
       std::accumulate(in_hand_.begin(), in_hand_.begin() + faster, unclaimed_);
@@ -43,7 +43,7 @@ std::optional<window> schedule::claim(std::size_t member) {
   ++next_;
   unclaimed_ -= entries;
   in_hand_[member] += entries;
-  return tile;
+  return block;
 }
 
 void schedule::release(std::size_t member, double entries) {

@@ -7,28 +7,29 @@
 
 namespace tilia::detail {
 
-/// The tiles of `area` that have at most the size `tile`, row by row.
-class tile_grid {
+/// The blocks of `area` that have at most the size `block`, row by row.
+class block_grid {
 public:
-  tile_grid(const window& area, extent tile) : area_(area), tile_(tile) {}
+  block_grid(const window& area, extent block) : area_(area), block_(block) {}
 
   index count() const;
   window operator[](index number) const;
 
 private:
   window area_;
-  extent tile_;
+  extent block_;
 };
 
-/// Hands the tiles of a destination to the devices of a crew as they ask. A slower device gets one
-/// only if it will be done with it before the faster ones could have done all that is left.
+/// Hands the blocks of a destination to the devices of a device group as they ask. A slower device
+/// gets one only if it will be done with it before the faster ones could have done all that is
+/// left.
 class schedule {
 public:
-  schedule(const crew& devices, extent size, extent tile);
+  schedule(const device_group& devices, extent size, extent block);
 
   std::optional<window> claim(std::size_t member);
 
-  /// Counts some entries' worth of a member's tiles as done.
+  /// Counts some entries' worth of a member's blocks as done.
   void release(std::size_t member, double entries);
 
   /// After this every member should end as soon as it can.
@@ -37,7 +38,7 @@ public:
 
 private:
   std::mutex mutex_;
-  tile_grid tiles_;
+  block_grid blocks_;
   index next_ = 0;
   double unclaimed_; // entries
   std::vector<double> speeds_;

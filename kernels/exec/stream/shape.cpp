@@ -13,7 +13,7 @@
 namespace tilia::detail {
 namespace {
 
-// Below this, a tile is all overhead.
+// Below this, a block is all overhead.
 constexpr double least_volume = 1024;
 
 bool is_scan(const step& work) {
@@ -30,7 +30,7 @@ double bytes_in(extent size, index each) {
   return static_cast<double>(count_of(size)) * static_cast<double>(each);
 }
 
-/// What a tile of some size needs of a device's memory.
+/// What a block of some size needs of a device's memory.
 class footprint {
 public:
   footprint(context& device, const step& work)
@@ -50,7 +50,7 @@ public:
     double largest; // of one buffer
   };
 
-  need of(const box& tile) const {
+  need of(const box& block) const {
     double total = 0;
     double largest = 0;
     const auto add = [&](double each, index count) {
@@ -58,13 +58,13 @@ public:
       largest = std::max(largest, each);
     };
     for (const input& read : inputs_)
-      add(bytes_in(read.size_in(tile), facts(read.entries.type).bytes), buffers_each(*device_));
-    add(bytes_in(tile.size, facts(work_.destination.type).bytes), buffers_each(*device_));
-    if (tile.depth < box_of(work_).depth && !gathers_in_place(work_))
-      add(bytes_in(tile.size, facts(partial_type(*work_.core)).bytes), 1);
-    add(bytes_in({tile.size.rows, tile.depth}, rates_.left), 1);
-    add(bytes_in({tile.depth, tile.size.columns}, rates_.right), 1);
-    add(bytes_in(tile.size, rates_.result), 1);
+      add(bytes_in(read.size_in(block), facts(read.entries.type).bytes), buffers_each(*device_));
+    add(bytes_in(block.size, facts(work_.destination.type).bytes), buffers_each(*device_));
+    if (block.depth < box_of(work_).depth && !gathers_in_place(work_))
+      add(bytes_in(block.size, facts(partial_type(*work_.core)).bytes), 1);
+    add(bytes_in({block.size.rows, block.depth}, rates_.left), 1);
+    add(bytes_in({block.depth, block.size.columns}, rates_.right), 1);
+    add(bytes_in(block.size, rates_.result), 1);
     return {total, largest};
   }
 
@@ -77,7 +77,7 @@ private:
 
 /// The side with the largest length times its weight is the next to be cut.
 std::array<double, 3> weights_for(const device_profile& device, const step& work) {
-  // The traffic of a product falls as its tiles grow, whatever their depth, so that is cut first.
+  // The traffic of a product falls as its blocks grow, whatever their depth, so that is cut first.
   if (is_product(work))
     return {1, 1, device.type == device_type::cpu ? 2. : 10.};
   // Anything else is read once, and fastest in long runs.
@@ -119,39 +119,40 @@ std::vector<input> inputs_of(const step& work) {
   return inputs;
 }
 
-bool can_be_cut(const step& work, const box& tile) {
-  return tile.volume() > least_volume && !is_scan(work) && tile.size.rows > member_rows_of(work) &&
+bool can_be_cut(const step& work, const box& block) {
+  return block.volume() > least_volume && !is_scan(work) &&
+         block.size.rows > member_rows_of(work) &&
          (work.core == nullptr || work.core->op != operation::index_of_largest);
 }
 
-std::size_t tile_bytes(context& device, const step& work, const box& tile) {
-  return static_cast<std::size_t>(footprint(device, work).of(tile).total);
+std::size_t block_bytes(context& device, const step& work, const box& block) {
+  return static_cast<std::size_t>(footprint(device, work).of(block).total);
 }
 
-box largest_tile(context& device, const step& work, std::size_t budget, least_parts wanted) {
+box largest_block(context& device, const step& work, std::size_t budget, least_parts wanted) {
   const footprint needs(device, work);
   const std::size_t allocation = device.profile().limits.largest_allocation;
   const box whole = box_of(work);
   const std::array lengths{whole.size.rows, whole.size.columns, whole.depth};
   const std::array<double, 3> weights = weights_for(device.profile(), work);
   for (std::array sides = lengths;;) {
-    const box tile{{sides[0], sides[1]}, sides[2]};
-    const auto [total, largest] = needs.of(tile);
+    const box block{{sides[0], sides[1]}, sides[2]};
+    const auto [total, largest] = needs.of(block);
     const bool fits =
         total <= static_cast<double>(budget) && largest <= static_cast<double>(allocation);
-    const bool few_jobs = tile.volume() * static_cast<double>(wanted.jobs) > whole.volume();
-    const bool few_tiles =
-        count_of(tile.size) * wanted.tiles > count_of(whole.size) && count_of(tile.size) > 1;
-    const bool smallest = !can_be_cut(work, tile);
-    if (fits && (smallest || (!few_jobs && !few_tiles)))
-      return tile;
+    const bool few_jobs = block.volume() * static_cast<double>(wanted.jobs) > whole.volume();
+    const bool few_blocks =
+        count_of(block.size) * wanted.blocks > count_of(whole.size) && count_of(block.size) > 1;
+    const bool smallest = !can_be_cut(work, block);
+    if (fits && (smallest || (!few_jobs && !few_blocks)))
+      return block;
     if (smallest)
       throw memory_error(fmt::format(
           "{} of {}x{} needs {:.0f} bytes, and {} can spare {}, with {} in one piece",
-          is_scan(work) ? "a scan cannot be cut into tiles; one" : "even a tile", sides[0],
+          is_scan(work) ? "a scan cannot be cut into blocks; one" : "even a block", sides[0],
           sides[1], total, device.profile().name, budget, std::min(budget, allocation)));
     std::array<double, 3> urges{};
-    for (std::size_t side = 0; side < (fits && few_tiles ? 2 : 3); ++side)
+    for (std::size_t side = 0; side < (fits && few_blocks ? 2 : 3); ++side)
       urges.at(side) = static_cast<double>(sides.at(side) - 1) * weights.at(side);
     const auto cut =
         static_cast<std::size_t>(std::max_element(urges.begin(), urges.end()) - urges.begin());

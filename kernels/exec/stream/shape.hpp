@@ -1,4 +1,4 @@
-// How a step is cut into tiles that fit a device.
+// How a step is cut into blocks that fit a device.
 #pragma once
 
 #include "ir/step.hpp"
@@ -57,7 +57,7 @@ inline element_type partial_type(const node& core) {
   return core.modulus != 0 ? storage_for(core.modulus) : core.values.type;
 }
 
-/// Whether they can be kept in the destination's tile.
+/// Whether they can be kept in the destination's block.
 inline bool gathers_in_place(const step& work) {
   return !work.mask && partial_type(*work.core) == work.destination.type;
 }
@@ -70,19 +70,19 @@ inline index buffers_each(const device_profile& device) {
 /// The fewest parts that are wanted, however much memory there is.
 struct least_parts {
   /// Parts of the destination, which can go to different devices.
-  index tiles = 1;
+  index blocks = 1;
   /// Those, each cut along the depth.
   index jobs = 1;
 };
 
 /// Whether a step can run in smaller boxes than this. A scan, or an index, needs its whole operand.
-bool can_be_cut(const step& work, const box& tile);
+bool can_be_cut(const step& work, const box& block);
 
 /// About how much of the device's memory a box needs.
-std::size_t tile_bytes(context& device, const step& work, const box& tile);
+std::size_t block_bytes(context& device, const step& work, const box& block);
 
 /// The largest box whose buffers and workspace fit in `budget` bytes. Throws `memory_error` if none
 /// of a useful size does.
-box largest_tile(context& device, const step& work, std::size_t budget, least_parts wanted);
+box largest_block(context& device, const step& work, std::size_t budget, least_parts wanted);
 
 } // namespace tilia::detail

@@ -19,7 +19,7 @@
 namespace tilia::detail {
 namespace {
 
-/// The rest is for what kernels need beyond the estimate. Only a product gains from huge tiles.
+/// The rest is for what kernels need beyond the estimate. Only a product gains from huge blocks.
 std::size_t first_budget(const context& device, const step& work) {
   const std::size_t most = capacity_of(device.profile()) / 8 * 7;
   return work.core == nullptr || is_reduction(*work.core) ? std::min(most, std::size_t{1} << 29)
@@ -29,22 +29,22 @@ std::size_t first_budget(const context& device, const step& work) {
 /// One device's share of a step.
 class worker {
 public:
-  worker(const crew& devices, std::size_t member, const step_on_host& whole, schedule& tiles,
-         progress& meter, std::atomic<bool>& has_stored)
-      : device_(devices[member].device), member_(member), whole_(&whole), tiles_(&tiles),
+  worker(const device_group& devices, std::size_t member, const step_on_host& whole,
+         schedule& blocks, progress& meter, std::atomic<bool>& has_stored)
+      : device_(devices[member].device), member_(member), whole_(&whole), blocks_(&blocks),
         meter_(&meter), has_stored_(&has_stored) {}
 
-  /// After a `memory_error`, the tiles that are in hand are done again in smaller ones.
+  /// After a `memory_error`, the blocks that are in hand are done again in smaller ones.
   void run(least_parts wanted) {
-    const std::lock_guard lock(device_->tiling());
-    for (std::size_t budget = first_budget(*device_, whole_->work); has_tile();) {
-      const box largest = largest_tile(*device_, whole_->work, budget, wanted);
+    const std::lock_guard lock(device_->streaming());
+    for (std::size_t budget = first_budget(*device_, whole_->work); has_block();) {
+      const box largest = largest_block(*device_, whole_->work, budget, wanted);
       try {
         run_with(largest);
       } catch (const memory_error&) {
         if (!can_be_cut(whole_->work, largest))
           throw;
-        budget = tile_bytes(*device_, whole_->work, largest) / 2;
+        budget = block_bytes(*device_, whole_->work, largest) / 2;
         pending_.insert(pending_.begin(), in_hand_.begin(), in_hand_.end());
         in_hand_.clear();
         device_->finish();
@@ -54,16 +54,16 @@ public:
   }
 
 private:
-  bool has_tile() {
+  bool has_block() {
     if (pending_.empty())
-      if (const std::optional<window> claimed = tiles_->claim(member_))
+      if (const std::optional<window> claimed = blocks_->claim(member_))
         pending_.push_back(*claimed);
-    return !pending_.empty() && !tiles_->is_stopped();
+    return !pending_.empty() && !blocks_->is_stopped();
   }
 
-  /// Moves a tile of at most that size from those that wait to those in hand.
-  window take_tile(extent largest) {
-    const tile_grid parts(pending_.front(), largest);
+  /// Moves a block of at most that size from those that wait to those in hand.
+  window take_block(extent largest) {
+    const block_grid parts(pending_.front(), largest);
     pending_.pop_front();
     for (index number = parts.count() - 1; number > 0; --number)
       pending_.push_front(parts[number]);
@@ -74,10 +74,10 @@ private:
     pipeline stages(*device_, *whole_, largest);
     const index depth = box_of(whole_->work).depth;
     std::deque<pipeline::started> running;
-    while (has_tile()) {
-      const window tile = take_tile(largest.size);
-      for (index first = 0; first < depth && !tiles_->is_stopped(); first += largest.depth) {
-        running.push_back(stages.start({tile, first, std::min(largest.depth, depth - first)}));
+    while (has_block()) {
+      const window block = take_block(largest.size);
+      for (index first = 0; first < depth && !blocks_->is_stopped(); first += largest.depth) {
+        running.push_back(stages.start({block, first, std::min(largest.depth, depth - first)}));
         if (static_cast<index>(running.size()) == buffers_each(device_->profile()))
           complete(stages, running);
       }
@@ -96,8 +96,8 @@ private:
       if (plan* const recorded = recording::current())
         recorded->tiles.emplace_back(*device_);
     }
-    const double volume = box{done.part.tile.size, done.part.depth}.volume();
-    tiles_->release(member_, volume / static_cast<double>(box_of(whole_->work).depth));
+    const double volume = box{done.part.block.size, done.part.depth}.volume();
+    blocks_->release(member_, volume / static_cast<double>(box_of(whole_->work).depth));
     meter_->advance(volume);
     if (member_ == 0)
       meter_->report();
@@ -106,7 +106,7 @@ private:
   context* device_;
   std::size_t member_;
   const step_on_host* whole_;
-  schedule* tiles_;
+  schedule* blocks_;
   progress* meter_;
   std::atomic<bool>* has_stored_;
   std::deque<window> pending_;
@@ -125,17 +125,17 @@ void merge_into_recording(const plan& other) {
 }
 
 /// The first member works on this thread, and each of the others on one of its own.
-void share_out(const step& work, const crew& devices, progress& meter, least_parts wanted) {
+void share_out(const step& work, const device_group& devices, progress& meter, least_parts wanted) {
   context& leader = *devices.front().device;
-  const box largest = largest_tile(leader, work, first_budget(leader, work), wanted);
+  const box largest = largest_block(leader, work, first_budget(leader, work), wanted);
   const step_on_host whole(work);
-  schedule tiles(devices, work.destination.size, largest.size);
+  schedule blocks(devices, work.destination.size, largest.size);
   std::atomic<bool> has_stored{false};
   const auto serve = [&](std::size_t member) {
     try {
-      worker(devices, member, whole, tiles, meter, has_stored).run(wanted);
+      worker(devices, member, whole, blocks, meter, has_stored).run(wanted);
     } catch (...) {
-      tiles.stop();
+      blocks.stop();
       throw;
     }
   };
@@ -160,14 +160,14 @@ void share_out(const step& work, const crew& devices, progress& meter, least_par
 
 /// An index cannot be joined from parts. So the largest entry of each part is found first, and then
 /// the index within the part that holds the largest of those.
-void find_index(const step& work, const crew& devices, progress& meter) {
+void find_index(const step& work, const device_group& devices, progress& meter) {
   context& device = *devices.front().device;
   node& core = *work.core;
   const signature types{core.operand_type, core.operand_type};
   node measure = combined(operation::largest, types, *core.left);
   const index depth = box_of(work).depth;
-  const index length = largest_tile(device, {work.destination, &measure, &measure},
-                                    first_budget(device, work) / 2, {})
+  const index length = largest_block(device, {work.destination, &measure, &measure},
+                                     first_budget(device, work) / 2, {})
                            .depth;
   const auto part = [&](index number) {
     return window{{1, std::min(length, depth - number * length)}, {0, number * length}};
@@ -178,9 +178,9 @@ void find_index(const step& work, const crew& devices, progress& meter) {
   for (index number = 0; number < peaks.size.columns; ++number) {
     node_pool nodes;
     node& entries = nodes.copy(*core.left);
-    select(entries, part(number));
+    take_slice(entries, part(number));
     node& peak = nodes.apply(operation::largest, types, entries);
-    share_out({selected(peaks, {{1, 1}, {0, number}}), &peak, &peak}, devices, meter, {});
+    share_out({sliced(peaks, {{1, 1}, {0, number}}), &peak, &peak}, devices, meter, {});
   }
 
   node_pool nodes;
@@ -189,7 +189,7 @@ void find_index(const step& work, const crew& devices, progress& meter) {
   storage best_memory(reinterpret_cast<std::byte*>(&best), sizeof best, ownership::exposed);
   assign_on_host({&best_memory, core.values.type, {1, 1}},
                  nodes.apply(core.op, {types.operands, indices.result}, nodes.load(peaks)));
-  select(*core.left, part(best));
+  take_slice(*core.left, part(best));
   node& within = nodes.keep(core);
   core =
       nodes.apply(operation::add, indices, within,
@@ -200,10 +200,10 @@ void find_index(const step& work, const crew& devices, progress& meter) {
 
 } // namespace
 
-void run_in_tiles(const step& work, crew devices, progress& meter) {
+void run_in_blocks(const step& work, device_group devices, progress& meter) {
   if (work.destination.memory->exposed_on_device())
     throw memory_error(
-        fmt::format("a {}x{} result cannot be computed in tiles, because you have its buffer, and "
+        fmt::format("a {}x{} result cannot be computed in blocks, because you have its buffer, and "
                     "its operands do not fit {}; assign it to another matrix first",
                     work.destination.size.rows, work.destination.size.columns,
                     devices.front().device->profile().name));

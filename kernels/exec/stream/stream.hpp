@@ -1,4 +1,4 @@
-// Steps on matrices that stay on the host, and pass through one device or several in tiles.
+// Steps on matrices that stay on the host, and pass through one device or several in blocks.
 #pragma once
 
 #include "exec/stream/device_group.hpp"
@@ -7,8 +7,8 @@
 
 namespace tilia::detail {
 
-/// Runs a step, and leaves its result on the host. Only a product is shared among the crew. `meter`
-/// advances by the step's volume.
-void run_in_tiles(const step& work, crew devices, progress& meter);
+/// Runs a step, and leaves its result on the host. Only a product is shared among the device group.
+/// `meter` advances by the step's volume.
+void run_in_blocks(const step& work, device_group devices, progress& meter);
 
 } // namespace tilia::detail

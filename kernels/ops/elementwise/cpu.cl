@@ -7,8 +7,8 @@ KERNEL(1)(long rows, long columns, long tile_rows, long tile_columns PARAMETERS)
   const long tile_left = get_group_id(0) % tiles_across * tile_columns;
   const long tile_height = min(tile_rows, rows - tile_top);
   const long tile_width = min(tile_columns, columns - tile_left);
-  EACH_CROSSED(DECLARE_TILE)
-  EACH_CROSSED(FILL_TILE)
+  EACH_TRANSPOSED(DECLARE_TILE)
+  EACH_TRANSPOSED(FILL_TILE)
 
   for (long a = 0; a < tile_height; ++a) {
     const long i = tile_top + a;
@@ -16,14 +16,14 @@ KERNEL(1)(long rows, long columns, long tile_rows, long tile_columns PARAMETERS)
     KEEP_ROLLED for (; b + LANES <= tile_width; b += LANES) {
       const long first = tile_left + b;
       result_t values[LANES];
-      result_ahead(CROSSED ? i + LINES_AHEAD : i, CROSSED ? first : first + ENTRIES_AHEAD ARGUMENTS);
-      EACH_CROSSED(TURN_LANES)
-      result_lanes(i, first EACH_CROSSED(TURNED_LANES), values ARGUMENTS);
+      result_ahead(TRANSPOSED ? i + LINES_AHEAD : i, TRANSPOSED ? first : first + ENTRIES_AHEAD ARGUMENTS);
+      EACH_TRANSPOSED(TURN_LANES)
+      result_lanes(i, first EACH_TRANSPOSED(TURNED_LANES), values ARGUMENTS);
       EACH_LANE(put(i, j, values[q] ARGUMENTS));
     }
     KEEP_ROLLED for (; b < tile_width; ++b) {
       const long j = tile_left + b;
-      put(i, j, result(i, j, read(i, j ARGUMENTS) EACH_CROSSED(TURNED) ARGUMENTS) ARGUMENTS);
+      put(i, j, result(i, j, read(i, j ARGUMENTS) EACH_TRANSPOSED(TURNED) ARGUMENTS) ARGUMENTS);
     }
   }
 }

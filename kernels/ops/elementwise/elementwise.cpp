@@ -11,9 +11,9 @@ namespace {
 
 constexpr index entries_each = 4; // on a GPU
 
-extent tile_for(const device_profile& device, extent size, const crossed_parts& crossed) {
-  if (crossed.any())
-    return {crossed.side(), crossed.side()};
+extent tile_for(const device_profile& device, extent size, const transposed_operands& staged) {
+  if (staged.any())
+    return {staged.side(), staged.side()};
   if (device.type == device_type::cpu) {
     constexpr index entries = 1 << 15;
     return {entries / std::min(size.columns, entries), std::min(size.columns, entries)};
@@ -34,19 +34,19 @@ void assign_elementwise(context& device, step work) {
     transpose(work);
   if (!work.mask && has_one_line(work.destination) && has_one_line(*work.root)) {
     const window line = as_one_line(work.destination.size);
-    work.destination = selected(work.destination, line);
-    select(*work.root, line);
+    work.destination = sliced(work.destination, line);
+    take_slice(*work.root, line);
   }
   const extent size = work.destination.size;
   const bool cpu = device.profile().type == device_type::cpu;
-  const crossed_parts crossed(device.profile(), *work.root);
-  const extent tile = tile_for(device.profile(), size, crossed);
+  const transposed_operands staged(device.profile(), *work.root);
+  const extent tile = tile_for(device.profile(), size, staged);
   const index threads = cpu ? 1 : streaming_threads(device.profile());
 
   emitter functions(device, cpu ? 16 : 1);
   kernel_call call("elementwise");
-  functions.store(work, crossed.parts());
-  crossed.emit(functions, call);
+  functions.store(work, staged.parts());
+  staged.emit(functions, call);
   functions.add_to(call.pass(size.rows).pass(size.columns).pass(tile.rows).pass(tile.columns));
   if (cpu)
     call.include("codegen/transposed_cpu.cl").include("ops/elementwise/cpu.cl");

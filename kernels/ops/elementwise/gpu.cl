@@ -1,20 +1,20 @@
 // An element-wise statement on a GPU. A work-group takes a tile of THREADS * EACH entries, whose
-// width is a power of two. With CROSSED parts it is a square of SIDE.
+// width is a power of two. With TRANSPOSED parts it is a square of SIDE.
 
 #define DECLARE(n, type) local type tile_##n[SIDE][SIDE + 1];
 #define STAGE(n, type)                                                                          \
   {                                                                                             \
     type values[EACH];                                                                          \
     UNROLL for (int q = 0; q < EACH; ++q)                                                       \
-      values[q] = crossed_##n(top + min(COLUMN(q), height - 1), left + min(ROW(q), width - 1) ARGUMENTS); \
+      values[q] = transposed_##n(top + min(COLUMN(q), height - 1), left + min(ROW(q), width - 1) ARGUMENTS); \
     UNROLL for (int q = 0; q < EACH; ++q)                                                       \
       tile_##n[COLUMN(q)][ROW(q)] = values[q];                                                  \
   }
 #define TURNED(n, type) , tile_##n[ROW(q)][COLUMN(q)]
 
 KERNEL(THREADS)(long rows, long columns, long tile_rows, long tile_columns PARAMETERS) {
-  EACH_CROSSED(DECLARE)
-  const uint t = get_local_id(0), shift = 31 - clz(CROSSED ? SIDE : (uint)tile_columns);
+  EACH_TRANSPOSED(DECLARE)
+  const uint t = get_local_id(0), shift = 31 - clz(TRANSPOSED ? SIDE : (uint)tile_columns);
   const uint tiles_across = (columns + tile_columns - 1) >> shift, group = get_group_id(0);
   const long top = group / tiles_across * tile_rows, left = group % tiles_across * tile_columns;
   const uint height = min(tile_rows, rows - top), width = min(tile_columns, columns - left);
@@ -24,7 +24,7 @@ KERNEL(THREADS)(long rows, long columns, long tile_rows, long tile_columns PARAM
 #define READ(q) read(top + ROW(q), left + COLUMN(q) ARGUMENTS)
 #define PUT(q, reads)                                                                  \
   put(top + ROW(q), left + COLUMN(q),                                                  \
-      result(top + ROW(q), left + COLUMN(q), reads EACH_CROSSED(TURNED) ARGUMENTS) ARGUMENTS)
+      result(top + ROW(q), left + COLUMN(q), reads EACH_TRANSPOSED(TURNED) ARGUMENTS) ARGUMENTS)
 
   // All is read before any is used, so that the reads overlap.
   reads_t reads[EACH];
@@ -32,8 +32,8 @@ KERNEL(THREADS)(long rows, long columns, long tile_rows, long tile_columns PARAM
   if (whole)
     UNROLL for (int q = 0; q < EACH; ++q)
       reads[q] = READ(q);
-#if CROSSED
-  EACH_CROSSED(STAGE)
+#if TRANSPOSED
+  EACH_TRANSPOSED(STAGE)
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif
   if (whole) {

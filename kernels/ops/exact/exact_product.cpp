@@ -92,7 +92,7 @@ public:
     const scratch_matrix planes(*device_, element_type::uint8,
                                 {encoding_.products * size_.rows, size_.columns});
     for (index t = 0; t < encoding_.products; ++t) {
-      const view plane = selected(planes.entries(), {size_, {t * size_.rows, 0}});
+      const view plane = sliced(planes.entries(), {size_, {t * size_.rows, 0}});
       std::vector<link> links;
       add_links(links, {t * left_.words(), t * left_.words(), left_.words(), 0});
       for (const link& next : links)
@@ -187,13 +187,13 @@ private:
     node* sum = &product;
     if (b != 0) {
       node& term = row_sums(*left_operand_, b, 0);
-      select(term, {size_, {}, {1, 0}, {}});
+      take_slice(term, {size_, {}, {1, 0}, {}});
       sum = &plus(*sum, term, type);
     }
     if (a != 0) {
       node& term =
           row_sums(*right_operand_, -a, a * b * static_cast<std::uint64_t>(problem_.depth));
-      select(term, {size_, {}, {}, {1, 0}});
+      take_slice(term, {size_, {}, {}, {1, 0}});
       sum = &plus(*sum, term, type);
     }
     return *sum;

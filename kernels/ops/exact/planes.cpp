@@ -78,7 +78,7 @@ encoded_operand::encoded_operand(context& device, const node& operand, const pla
 }
 
 view encoded_operand::columns(index first, index count) const {
-  return selected(planes_.entries(), {{planes_.entries().size.rows, count}, {0, first}});
+  return sliced(planes_.entries(), {{planes_.entries().size.rows, count}, {0, first}});
 }
 
 void decode(context& device, const step& work, const scratch_matrix& planes) {

@@ -63,7 +63,7 @@ bool pays(product_method method, const device_profile& device, const product_sha
   if (uses_tensor_cores(method))
     return shape.operations() >= 1e8 &&
            tensor_tile_for(device, shape, method).microseconds <
-               tiled_choices(device, shape, {}, reading::direct_in_parts).at(0).microseconds;
+               tiled_choices(device, shape, {}, reading::direct_split_k).at(0).microseconds;
   if (method == product_method::packed)
     return std::min(shape.m, shape.n) >= 1024 && shape.k >= 256 && tiles >= units;
   return true;
@@ -78,7 +78,7 @@ index workspace_allowance(const product_shape& shape) {
   return static_cast<index>(std::clamp(2 * operands, least, 0x1p56));
 }
 
-index most_depth_parts(const product_shape& shape) {
+index most_split_k(const product_shape& shape) {
   const index sums_bytes = shape.m * shape.n * facts(shape.number).bytes;
   return shape.members != 0 ? 1 : std::max<index>(1, workspace_allowance(shape) / 2 / sums_bytes);
 }

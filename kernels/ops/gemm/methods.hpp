@@ -42,7 +42,7 @@ inline bool has_tensor_cores(const device_profile& device, product_method method
 index workspace_allowance(const product_shape& shape);
 
 /// The most parts into which k may be cut: their sums take half of that allowance.
-index most_depth_parts(const product_shape& shape);
+index most_split_k(const product_shape& shape);
 
 /// The methods that can do a product, best first. The last one cannot fail its self-check.
 std::vector<product_method> candidate_methods(const device_profile& device,

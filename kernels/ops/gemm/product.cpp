@@ -72,7 +72,7 @@ void product::add_to(kernel_call& call, product_part used, index lanes) const {
       .include("ops/gemm/product.cl");
 }
 
-void product::split_depth(index parts, const std::function<void(const product&)>& multiply) const {
+void product::with_split_k(index parts, const std::function<void(const product&)>& multiply) const {
   if (parts == 1) {
     multiply(*this);
     return;

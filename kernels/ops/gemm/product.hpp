@@ -39,7 +39,7 @@ public:
 
   /// Runs `multiply`, which cuts k into `parts` and stores part p of row i as row p·m + i. If there
   /// are several, it is given a store into workspace, and they are then added up in order.
-  void split_depth(index parts, const std::function<void(const product&)>& multiply) const;
+  void with_split_k(index parts, const std::function<void(const product&)>& multiply) const;
 
   /// Calls `launch(first, count)` for runs of `tasks`, each of so many multiply-adds. No compute
   /// unit gets much more than `most_each` at a time: desktop drivers reset a GPU whose kernel takes

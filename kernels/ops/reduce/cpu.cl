@@ -1,7 +1,7 @@
 // Reduces rows on a CPU. A work-item takes up to GROUP_ROWS rows and one part of their depth, and
 // reads LANES neighbours at a time. Their states are kept field by field, so that they are vectors.
 
-#define TILE_ARGUMENTS EACH_CROSSED(TURNED)
+#define TILE_ARGUMENTS EACH_TRANSPOSED(TURNED)
 #define STREAMS 2
 #define SLOTS (ALONG ? 4 * LANES : GROUP_ROWS)
 #define DECLARE_ARRAY(type, name) type name[SLOTS];
@@ -22,8 +22,8 @@ INLINE void set(slots* all, long slot, state s) { FIELDS(SET_FIELD) }
 #define ABSORB(slot, line, first, position)                                            \
   {                                                                                    \
     element values[LANES];                                                             \
-    EACH_CROSSED(TURN_LANES)                                                           \
-    operand_lanes(line, first EACH_CROSSED(TURNED_LANES), values ARGUMENTS);           \
+    EACH_TRANSPOSED(TURN_LANES)                                                           \
+    operand_lanes(line, first EACH_TRANSPOSED(TURNED_LANES), values ARGUMENTS);           \
     FOR_VECTORS for (int q = 0; q < LANES; ++q)                                             \
       set(&all, (slot) + q, extended(get(&all, (slot) + q), of_entry(values[q], position))); \
   }
@@ -60,11 +60,11 @@ KERNEL(1)(STATES_PARAMETER long rows, long depth, long group_rows, long part_dep
 #else
   for (long r = 0; r < height; ++r)
     set(&all, r, nothing());
-  EACH_CROSSED(DECLARE_TILE)
-  const long tile_left = top, tile_width = height, tile_rows = CROSSED ? SIDE : part_depth;
+  EACH_TRANSPOSED(DECLARE_TILE)
+  const long tile_left = top, tile_width = height, tile_rows = TRANSPOSED ? SIDE : part_depth;
   for (long tile_top = begin; tile_top < end; tile_top += tile_rows) {
     const long tile_height = min(tile_rows, end - tile_top);
-    EACH_CROSSED(FILL_TILE)
+    EACH_TRANSPOSED(FILL_TILE)
     for (long start = 0; start < tile_height; start += STREAMS) {
       const long stop = min(tile_height, start + STREAMS);
       long b = 0;

@@ -86,7 +86,7 @@ struct pass {
   geometry shares;
   const buffer* states;
   bool second;
-  crossed_parts crossed;
+  transposed_operands staged;
 };
 
 void launch(context& device, const step& work, const pass& what) {
@@ -101,10 +101,10 @@ void launch(context& device, const step& work, const pass& what) {
   if (!writes_states)
     functions.store(work);
   if (!what.second)
-    functions.operand("operand", *core.left, type, what.crossed.parts());
+    functions.operand("operand", *core.left, type, what.staged.parts());
 
   kernel_call call(what.second ? "merge_parts" : "reduce");
-  what.crossed.emit(functions, call);
+  what.staged.emit(functions, call);
   if (what.states != nullptr)
     call.pass(*what.states);
   functions.add_to(call.pass(what.size.rows)
@@ -138,17 +138,18 @@ void reduce_rows(context& device, const step& work) {
   const direction way = direction_of(operand);
   if (!reads_along_depth(profile, way))
     transpose(operand);
-  const crossed_parts crossed =
-      cpu && way == direction::mixed ? crossed_parts(profile, operand) : crossed_parts();
+  const transposed_operands staged = cpu && way == direction::mixed
+                                         ? transposed_operands(profile, operand)
+                                         : transposed_operands();
   const auto share = [&](extent entries, direction read) {
-    return cpu ? on_cpu(profile, entries, read, crossed.any() ? crossed.side() : most_cpu_rows)
+    return cpu ? on_cpu(profile, entries, read, staged.any() ? staged.side() : most_cpu_rows)
                : on_gpu(profile, entries, read);
   };
 
   const geometry shares = share(size, way);
   const index parts = parts_in(size.columns, shares.part_depth);
   const auto states = parts > 1 ? device.workspace(size.rows * parts * most_state_bytes) : nullptr;
-  launch(device, work, {size, way, shares, states.get(), false, crossed});
+  launch(device, work, {size, way, shares, states.get(), false, staged});
   if (parts == 1)
     return;
   geometry merging = share({size.rows, parts}, direction::along_rows);

@@ -43,7 +43,7 @@ class saved_triangle {
 public:
   explicit saved_triangle(const view& a) {
     for (const window& strip : lower_strips(a.size)) {
-      strips_.emplace_back(selected(a, strip), allocate_like(a, strip.size));
+      strips_.emplace_back(sliced(a, strip), allocate_like(a, strip.size));
       node old = load_of(strips_.back().first);
       assign(strips_.back().second, old);
     }

@@ -29,7 +29,7 @@ std::complex<double> normalized(std::complex<double> z, index& exponent) {
 } // namespace
 
 numbers diagonal_values(node& a) {
-  select(a, {diagonal_of(a.values).size, {}, {1, 1}});
+  take_slice(a, {diagonal_of(a.values).size, {}, {1, 1}});
   return widened(a);
 }
 

@@ -16,7 +16,7 @@ struct interval {
 };
 
 inline view part(const view& v, interval rows, interval columns) {
-  return selected(v, {{rows.size(), columns.size()}, {rows.first, columns.first}});
+  return sliced(v, {{rows.size(), columns.size()}, {rows.first, columns.first}});
 }
 
 struct block_sizes {

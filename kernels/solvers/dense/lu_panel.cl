@@ -40,14 +40,14 @@ KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner, long pivoting
     const int first = max(step - top, 0); // of this group's rows that are still to be eliminated
     if (step > 0) {
       const int j = step - 1;
-      const page last = PAGE_OF(j);
+      const slot last = SLOT_OF(j);
       candidate own = {-1, 0};
       EACH_SHARED(other, 0, groups) {
         element size;
         in_words row;
-        UNTIL_POSTED(last) {
-          size = peek(last, other, WIDTH, &missing);
-          row.value = peek(last, other, WIDTH + 1, &missing);
+        SPIN_WAIT(last) {
+          size = poll(last, other, WIDTH, &missing);
+          row.value = poll(last, other, WIDTH + 1, &missing);
         }
         own = better(own, (candidate){REAL_PART(size), row.words[0]});
       }
@@ -56,9 +56,9 @@ KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner, long pivoting
       const int owner = (uint)winner / (uint)group_rows;
       EACH_SHARED(c, 0, width) {
         element rising, falling;
-        UNTIL_POSTED(last) {
-          rising = peek(last, owner, c, &missing);
-          falling = peek(last, groups, c, &missing);
+        SPIN_WAIT(last) {
+          rising = poll(last, owner, c, &missing);
+          falling = poll(last, groups, c, &missing);
         }
         pivot_row[c] = rising;
         if (group == owner)
@@ -107,17 +107,17 @@ KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner, long pivoting
         }
       }
       const candidate best = best_in_group(shared, own);
-      const page next = PAGE_OF(step);
+      const slot next = SLOT_OF(step);
       if (OWN_ID == THREADS - 1) {
         in_words row = {0};
         row.words[0] = best.row;
-        post(next, group, WIDTH, FROM_REAL(best.size));
-        post(next, group, WIDTH + 1, row.value);
+        publish(next, group, WIDTH, FROM_REAL(best.size));
+        publish(next, group, WIDTH + 1, row.value);
       }
       EACH_SHARED(c, 0, width) {
-        post(next, group, c, AT(best.row - top, c));
+        publish(next, group, c, AT(best.row - top, c));
         if (group == 0)
-          post(next, groups, c, AT(step, c));
+          publish(next, groups, c, AT(step, c));
       }
       SYNC();
     }

@@ -1,13 +1,13 @@
 // What the panel kernels share. Each work-group keeps a copy of its rows, column by column: in local
 // memory if LOCAL_PITCH is not 0. A kernel runs steps [first_step, end_step). In each it takes what
-// all groups posted in the last, and then posts for the next.
+// all groups published in the last, and then publishes for the next.
 //
-// A posted word is 32 bits of data and the step's tag, written together. So a reader needs no fence:
-// it reads until the tag is right. Two pages are enough, since no group can get two steps ahead.
-// If groups do not WAIT, each step is a launch, and all that it reads has been posted.
+// A published word is 32 bits of data and the step's tag, written together. So a reader needs no fence:
+// it reads until the tag is right. Two slots are enough, since no group can get two steps ahead.
+// If groups do not WAIT, each step is a launch, and all that it reads has been published.
 
 #define PANEL_PARAMETERS                                                                             \
-  volatile global ulong *board, global element *copies, long all_rows, long all_columns, long group_rows, \
+  volatile global ulong *partials, global element *copies, long all_rows, long all_columns, long group_rows, \
       long global_pitch, long first_tag, long first_step, long end_step
 
 #if LOCAL_PITCH
@@ -76,21 +76,21 @@ typedef struct {
   volatile global ulong* gave_up;
   volatile global ulong* words;
   uint tag;
-} page;
+} slot;
 
-INLINE page page_for(volatile global ulong* board, int which, uint tag) {
-  return (page){board, board + HEADER_WORDS + which * (get_num_groups(0) + 1) * (WIDTH + 2) * WORDS, tag};
+INLINE slot slot_for(volatile global ulong* partials, int which, uint tag) {
+  return (slot){partials, partials + HEADER_WORDS + which * (get_num_groups(0) + 1) * (WIDTH + 2) * WORDS, tag};
 }
-#define PAGE_OF(step) page_for(board, (step) & 1, first_tag + (step))
+#define SLOT_OF(step) slot_for(partials, (step) & 1, first_tag + (step))
 
-INLINE void post(page p, int record, int place, element value) {
+INLINE void publish(slot p, int record, int place, element value) {
   const in_words parts = {value};
   UNROLL for (int w = 0; w < WORDS; ++w)
     p.words[(record * WORDS + w) * (WIDTH + 2) + place] = upsample(p.tag, parts.words[w]);
 }
 
 // Sets `missing` if the element has not come yet. Several can be asked for before any is waited for.
-INLINE element peek(page p, int record, int place, uint* missing) {
+INLINE element poll(slot p, int record, int place, uint* missing) {
   in_words parts;
   UNROLL for (int w = 0; w < WORDS; ++w) {
     const ulong word = p.words[(record * WORDS + w) * (WIDTH + 2) + place];
@@ -102,7 +102,7 @@ INLINE element peek(page p, int record, int place, uint* missing) {
 
 // A group that another program keeps from running would be waited for without end. So after about
 // ten seconds one gives up, and tells the host and all later waits.
-INLINE bool keeps_waiting(page p, uint tries) {
+INLINE bool keeps_waiting(slot p, uint tries) {
   if (tries % 64 != 0)
     return true;
   if (tries >= 1 << 24)
@@ -110,10 +110,10 @@ INLINE bool keeps_waiting(page p, uint tries) {
   return *p.gave_up == 0;
 }
 
-// Repeats a statement until none of its calls of `peek` on that page sets `missing`.
+// Repeats a statement until none of its calls of `poll` on that slot sets `missing`.
 #if WAIT
-#define UNTIL_POSTED(p) \
+#define SPIN_WAIT(p) \
   for (uint missing = 1, tries = 1; missing != 0 && keeps_waiting(p, tries++) && (missing = 0, true);)
 #else
-#define UNTIL_POSTED(p) UNROLL for (uint missing = 0, tries = 0; tries < 1; ++tries)
+#define SPIN_WAIT(p) UNROLL for (uint missing = 0, tries = 0; tries < 1; ++tries)
 #endif

@@ -15,8 +15,8 @@ namespace tilia::detail {
 namespace {
 
 constexpr index panel_bytes = 32768; // of local memory
-constexpr index header_words = 16;   // of the board; the first says that a wait gave up
-constexpr const char* waiting_check = "roll call";
+constexpr index header_words = 16;   // of the partial results; the first says that a wait gave up
+constexpr const char* waiting_check = "co-residency";
 
 index units_of(const context& device) {
   return static_cast<index>(device.profile().limits.compute_units);
@@ -25,17 +25,17 @@ index units_of(const context& device) {
 /// OpenCL does not promise that work-groups run side by side. On NVIDIA's cards, from Volta on, as
 /// many do as fit, and volatile accesses are seen by all of them.
 bool groups_can_wait(context& device) {
-  const auto call_the_roll = [&] {
-    storage board(static_cast<std::size_t>(units_of(device) + 1) * sizeof(std::uint32_t));
-    kernel_call call("roll_call");
-    device.launch(call.pass(board.bring_to(device)).include("solvers/dense/co_residency.cl"),
+  const auto probe = [&] {
+    storage partials(static_cast<std::size_t>(units_of(device) + 1) * sizeof(std::uint32_t));
+    kernel_call call("co_residency");
+    device.launch(call.pass(partials.bring_to(device)).include("solvers/dense/co_residency.cl"),
                   {units_of(device), 256});
-    board.written_on(device);
-    if (*reinterpret_cast<const std::uint32_t*>(board.read_on_host()) != units_of(device))
+    partials.written_on(device);
+    if (*reinterpret_cast<const std::uint32_t*>(partials.read_on_host()) != units_of(device))
       throw device_error("the work-groups did not run side by side");
   };
   return device.profile().compute_capability >= 70 &&
-         device.failure_of(waiting_check, call_the_roll).empty();
+         device.failure_of(waiting_check, probe).empty();
 }
 
 } // namespace
@@ -43,12 +43,12 @@ bool groups_can_wait(context& device) {
 panel_runner::panel_runner(element_type type)
     : device_(&current_device().context()), width_(facts(type).bytes == 16 ? 16 : 32),
       groups_can_wait_(groups_can_wait(*device_)) {
-  // Three pages, each with a record for every group and one more. A word takes 8 bytes with its
+  // Three slots, each with a record for every group and one more. A word takes 8 bytes with its
   // tag.
   const index bytes =
       8 * header_words + 3 * (units_of(*device_) + 1) * (width_ + 2) * 2 * facts(type).bytes;
-  board_ = device_->workspace(bytes);
-  device_->fill_with_zeros(*board_, static_cast<std::size_t>(bytes));
+  partials_ = device_->workspace(bytes);
+  device_->fill_with_zeros(*partials_, static_cast<std::size_t>(bytes));
 }
 
 void panel_runner::run(const char* name, std::string_view file, const view& panel, index last_step,
@@ -70,7 +70,7 @@ void panel_runner::run(const char* name, std::string_view file, const view& pane
   const index groups = parts_in(rows, group_rows);
   const index pitch = group_rows + (cpu ? 16 : 8); // keeps the columns in different banks and sets
   const auto copy =
-      in_local ? board_ : device_->workspace(groups * pitch * panel.size.columns * bytes);
+      in_local ? partials_ : device_->workspace(groups * pitch * panel.size.columns * bytes);
 
   const index steps_each = groups_can_wait_ || groups == 1 ? last_step + 1 : 1;
   for (index step = 0; step <= last_step; step += steps_each)
@@ -81,7 +81,7 @@ void panel_runner::run(const char* name, std::string_view file, const view& pane
           .define("WAIT", groups_can_wait_ ? 1 : 0)
           .define("HEADER_WORDS", header_words)
           .define("LOCAL_PITCH", in_local ? pitch : 0)
-          .pass(*board_)
+          .pass(*partials_)
           .pass(*copy);
       for (const index number :
            {rows, panel.size.columns, group_rows, pitch, next_tag_, step, step + steps_each})
@@ -97,7 +97,7 @@ void panel_runner::run(const char* name, std::string_view file, const view& pane
 void panel_runner::check_waits() {
   std::uint64_t gave_up = 0;
   if (has_waited_)
-    device_->read(*board_, 0, reinterpret_cast<std::byte*>(&gave_up), sizeof gave_up);
+    device_->read(*partials_, 0, reinterpret_cast<std::byte*>(&gave_up), sizeof gave_up);
   if (gave_up == 0)
     return;
   device_->note_failure(waiting_check, "a wait between work-groups gave up");

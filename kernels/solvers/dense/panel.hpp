@@ -9,8 +9,8 @@
 
 namespace tilia::detail {
 
-/// Queues panel kernels. Work-groups share out the rows, and post what they find on a board in
-/// global memory. Where groups are known to run side by side they wait for each other there, and a
+/// Queues panel kernels. Work-groups share out the rows, and reduce their partial results through
+/// global memory. Where groups are known to be co-resident they spin-wait for each other, and a
 /// panel is one launch. Elsewhere each step is a launch. See panel.cl.
 class panel_runner {
 public:
@@ -32,7 +32,7 @@ private:
   index width_;
   bool groups_can_wait_;
   bool has_waited_ = false;
-  std::shared_ptr<buffer> board_;
+  std::shared_ptr<buffer> partials_;
   index next_tag_ = 1;
 };
 

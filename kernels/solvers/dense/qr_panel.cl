@@ -27,18 +27,18 @@ INLINE element total_of(local const element* sums, bool largest) {
   return total;
 }
 
-// Leaves, for `total_of`, what all groups posted for each column from `first`.
-INLINE void collect(local partial_sums* sums, page p, int first, int width, bool largest) {
+// Leaves, for `total_of`, what all groups published for each column from `first`.
+INLINE void collect(local partial_sums* sums, slot p, int first, int width, bool largest) {
   const int lane = OWN_ID % ROW_LANES, groups = get_num_groups(0);
   EACH_OWN_COLUMN(c) {
     element total = 0;
     if (c >= first)
-      UNTIL_POSTED(p) {
+      SPIN_WAIT(p) {
         total = 0;
         for (int base = lane; base < groups; base += 8 * ROW_LANES)
           UNROLL for (int q = 0; q < 8; ++q) {
             const int other = base + q * ROW_LANES;
-            const element value = peek(p, min(other, groups - 1), c, &missing);
+            const element value = poll(p, min(other, groups - 1), c, &missing);
             total = joined(total, other < groups ? value : 0, largest);
           }
       }
@@ -64,7 +64,7 @@ KERNEL(THREADS)(PANEL_PARAMETERS PARAMETERS) {
   local partial_sums sums[WIDTH];
   local element top_row[WIDTH];
   const int lane = OWN_ID % ROW_LANES;
-  const page scales = page_for(board, 2, first_tag);
+  const slot scales = slot_for(partials, 2, first_tag);
 
   if (first_step == 0) {
     move_rows(copy, pitch, top, rows, width, true ARGUMENTS);
@@ -78,7 +78,7 @@ KERNEL(THREADS)(PANEL_PARAMETERS PARAMETERS) {
     }
     SYNC();
     EACH_SHARED(c, 0, width)
-      post(scales, group, c, total_of(sums[c], true));
+      publish(scales, group, c, total_of(sums[c], true));
     SYNC();
   }
   if (first_step <= 1 && end_step > 1) {
@@ -92,9 +92,9 @@ KERNEL(THREADS)(PANEL_PARAMETERS PARAMETERS) {
     const int j = step - 2;
     element reciprocal = 0; // of the first entry of the reflector, which is stored as 1
     if (j >= 0) {
-      collect(sums, PAGE_OF(step - 1), j, width, false);
+      collect(sums, SLOT_OF(step - 1), j, width, false);
       EACH_SHARED(c, j, width)
-        UNTIL_POSTED(PAGE_OF(step - 1)) top_row[c] = peek(PAGE_OF(step - 1), groups, c, &missing);
+        SPIN_WAIT(SLOT_OF(step - 1)) top_row[c] = poll(SLOT_OF(step - 1), groups, c, &missing);
       SYNC();
       const element alpha = top_row[j];
       const number size = ABS(alpha), square = size * size + REAL_PART(total_of(sums[j], false)), norm = sqrt(square);
@@ -127,9 +127,9 @@ KERNEL(THREADS)(PANEL_PARAMETERS PARAMETERS) {
       }
       SYNC();
       EACH_SHARED(c, j + 1, width) {
-        post(PAGE_OF(step), group, c, total_of(sums[c], false));
+        publish(SLOT_OF(step), group, c, total_of(sums[c], false));
         if (group == 0)
-          post(PAGE_OF(step), groups, c, AT(j + 1, c));
+          publish(SLOT_OF(step), groups, c, AT(j + 1, c));
       }
     }
     if (j >= 0)

@@ -55,10 +55,11 @@ void working_target::check_room(const node* source) const {
   const std::size_t other =
       source != nullptr ? bytes_of({nullptr, entries_.type, source->values.size}) : 0;
   if (2 * (own + other) > capacity_of(device) || std::max(own, other) > largest_buffer(device))
-    throw memory_error(fmt::format("a factorization or a solve cannot be cut into tiles. For {}x{} "
-                                   "it needs {} bytes, and {} can hold {}, with {} in one piece",
-                                   entries_.size.rows, entries_.size.columns, 2 * (own + other),
-                                   device.name, capacity_of(device), largest_buffer(device)));
+    throw memory_error(
+        fmt::format("a factorization or a solve cannot be cut into blocks. For {}x{} "
+                    "it needs {} bytes, and {} can hold {}, with {} in one piece",
+                    entries_.size.rows, entries_.size.columns, 2 * (own + other), device.name,
+                    capacity_of(device), largest_buffer(device)));
 }
 
 operand working_target::read(node& source) {

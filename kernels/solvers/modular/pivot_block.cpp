@@ -122,7 +122,7 @@ pivot_block find_pivots(const view& panel, std::uint64_t p) {
   basis found(p, candidate.size());
   pivot_block block;
   for (index i = 0; i < panel.size.rows && found.size() < candidate.size(); ++i) {
-    copy_on_host({entries, selected(panel, {line, {i, 0}})},
+    copy_on_host({entries, sliced(panel, {line, {i, 0}})},
                  {reinterpret_cast<std::byte*>(candidate.data()),
                   dense_view(nullptr, element_type::uint64, line, true)});
     if (found.add(candidate))

@@ -91,7 +91,8 @@ public:
   using const_iterator = vector_iterator<const dense_base>;
 
   dense_base(vcl_size_t rows, vcl_size_t columns, layout order, const context& where)
-      : base(rows, columns, order, where.home(), tilia::detail::tenure::stable), pitch_(0) {}
+      : base(rows, columns, order, where.home(), tilia::detail::storage_policy::stable), pitch_(0) {
+  }
   explicit dense_base(vcl_size_t size, const context& where = context())
       : dense_base(size, 1, layout::column_major, where) {}
   template <class E>
@@ -156,15 +157,15 @@ protected:
   /// A part of `whole`.
   dense_base(const dense_base& whole, const slice& rows, const slice& columns)
       : dense_base({whole.owner().memory,
-                    selected(whole.resolve(), tilia::detail::slices{rows, columns}(whole.shape())),
-                    whole.owner().order, whole.home(), tilia::detail::tenure::fixed},
+                    sliced(whole.resolve(), tilia::detail::slices{rows, columns}(whole.shape())),
+                    whole.owner().order, whole.home(), tilia::detail::storage_policy::fixed},
                    whole.pitch()) {}
 
 private:
   vcl_size_t pitch() const {
-    return this->owner().hold == tilia::detail::tenure::fixed ? pitch_.entries
-           : row_major()                                      ? this->size2()
-                                                              : this->size1();
+    return this->owner().policy == tilia::detail::storage_policy::fixed ? pitch_.entries
+           : row_major()                                                ? this->size2()
+                                                                        : this->size1();
   }
   vcl_size_t in_lines(vcl_size_t entries) const {
     return entries / std::max<vcl_size_t>(pitch(), 1);

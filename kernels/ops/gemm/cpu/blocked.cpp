@@ -12,7 +12,7 @@ namespace {
 /// How a product is cut into tasks, and what each worker needs for one.
 struct division {
   extent block;
-  index depth_parts;
+  index split_k;
   index workers;
   index scratch; // numbers
 };
@@ -38,9 +38,9 @@ division divide(const product& work, const register_tile& tile) {
   const auto edges = [](extent block) { return block.rows + block.columns; };
 
   const bool deep = shape.k >= 4 * std::max(shape.m, shape.n) && shape.k >= workers * tile.depth &&
-                    most_depth_parts(work.shape()) >= workers;
-  const index depth_parts = deep ? workers : 1;
-  const index blocks = parts_in(workers, std::max(depth_parts, shape.members));
+                    most_split_k(work.shape()) >= workers;
+  const index split_k = deep ? workers : 1;
+  const index blocks = parts_in(workers, std::max(split_k, shape.members));
   extent grid{blocks, 1};
   for (index rows = blocks; rows >= 1; --rows)
     if (blocks % rows == 0 && edges(block_of({rows, blocks / rows})) < edges(block_of(grid)))
@@ -55,7 +55,7 @@ division divide(const product& work, const register_tile& tile) {
     const index scratch = scratch_for(block, shape.k, tile);
     const bool fits = scratch <= allowance && std::max(block.rows, block.columns) <= largest;
     if (fits || (block.rows == tile.rows && block.columns == tile.columns()))
-      return {block, depth_parts, workers, scratch};
+      return {block, split_k, workers, scratch};
     if (block.rows >= block.columns || block.columns == tile.columns())
       grid.rows += base.rows * (1 + grid.rows / base.rows / 8);
     else
@@ -72,7 +72,7 @@ void multiply_blocked(context& device, const step& work, std::size_t vector_byte
                                  .value_or(usual_register_tile(vector_bytes, shape.number));
   const division tasks = divide(whole, tile);
   const auto scratch = device.workspace(tasks.workers * tasks.scratch * whole.number_bytes());
-  whole.split_depth(tasks.depth_parts, [&](const product& part) {
+  whole.with_split_k(tasks.split_k, [&](const product& part) {
     kernel_call call("multiply_blocked");
     call.define("WIDTH", tile.width)
         .define("VECTOR_BITS", 8 * tile.width * whole.number_bytes())
@@ -84,7 +84,7 @@ void multiply_blocked(context& device, const step& work, std::size_t vector_byte
         .pass(*scratch)
         .pass(tasks.scratch);
     for (const index size : {shape.m, shape.n, shape.k, tasks.block.rows, tasks.block.columns,
-                             std::max(tasks.depth_parts, shape.members)})
+                             std::max(tasks.split_k, shape.members)})
       call.pass(size);
     part.add_to(call, product_part::both,
                 std::max<index>(2, tile.width / parts_of(work.core->values.type)));

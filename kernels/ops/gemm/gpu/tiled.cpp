@@ -92,15 +92,15 @@ void multiply_packed(const product& work, const tiling& tiles) {
 
 void multiply_direct(const product& work, const tiled_choice& choice) {
   const index depth = work.shape().k;
-  const index part_depth = rounded_up(parts_in(depth, choice.depth_parts), choice.tiles.depth);
-  work.split_depth(parts_in(depth, part_depth), [&](const product& part) {
+  const index part_depth = rounded_up(parts_in(depth, choice.split_k), choice.tiles.depth);
+  work.with_split_k(parts_in(depth, part_depth), [&](const product& part) {
     launch_tiles(part, choice.tiles, {variant::direct, {}}, part_depth);
   });
 }
 
 void multiply_tiled(context& device, const step& work, bool packed) {
   const product whole(device, work, true);
-  with_choice(whole, packed ? reading::packed : reading::direct_in_parts,
+  with_choice(whole, packed ? reading::packed : reading::direct_split_k,
               [&](const tiled_choice& choice) {
                 if (packed)
                   multiply_packed(whole, choice.tiles);

@@ -34,13 +34,13 @@ std::vector<tuning> tilings_to_try(const device_profile& device, index number_by
 /// A tiling, and how many parts the depth is cut into.
 struct tiled_choice {
   tiling tiles;
-  index depth_parts;
+  index split_k;
   /// An estimate, beyond the time of a launch.
   double microseconds = 0;
 };
 
 /// How a kernel gets its stages.
-enum class reading { direct, direct_in_parts, packed };
+enum class reading { direct, direct_split_k, packed };
 
 /// Those that the device's limits allow, best first. `tuned` is for large products.
 std::vector<tiled_choice> tiled_choices(const device_profile& device, const product_shape& shape,

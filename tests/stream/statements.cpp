@@ -19,8 +19,8 @@ using tilia::memory_error;
 
 namespace {
 
-/// Runs statements under a limit, and checks that they took tiles and kept to it.
-template <class Statements> void in_tiles(std::size_t limit, Statements statements) {
+/// Runs statements under a limit, and checks that they took blocks and kept to it.
+template <class Statements> void in_blocks(std::size_t limit, Statements statements) {
   const scoped_limit scope(limit);
   const tilia::plan done = tilia::plan_of(statements);
   BOOST_TEST(!done.tiles.empty());
@@ -35,10 +35,10 @@ bool is_on_device(const matrix<float>& a) { return !a.resolve().memory->is_curre
 
 } // namespace
 
-BOOST_AUTO_TEST_SUITE(tiles)
+BOOST_AUTO_TEST_SUITE(out_of_core)
 
 BOOST_AUTO_TEST_CASE(a_product_may_exceed_the_limit) {
-  in_tiles(mebibyte, [] {
+  in_blocks(mebibyte, [] {
     const matrix<float> ones(1001, 1001, 1);
     BOOST_TEST(holds(matrix<float>(prod(ones, ones)), filled(1001, 1001, 1001.F)));
   });
@@ -52,7 +52,7 @@ BOOST_AUTO_TEST_CASE(the_old_destination_counts_once_however_the_work_is_cut) {
       const auto a = matrix_of(pattern<float>(101, k));
       const auto b = matrix_of<column_major>(pattern<float>(k, 103, 1));
       auto c = matrix_of(old);
-      in_tiles(limit, [&] { c = 2 * prod(a, b) + 3 * c; });
+      in_blocks(limit, [&] { c = 2 * prod(a, b) + 3 * c; });
       BOOST_TEST(holds(c, each_of(ab, [&](std::size_t i, std::size_t j) {
                          return 2 * ab[i][j] + 3 * old[i][j];
                        })));
@@ -87,13 +87,13 @@ BOOST_AUTO_TEST_CASE(matrices_may_end_while_another_thread_evicts_them) {
   BOOST_TEST(other.get());
 }
 
-BOOST_AUTO_TEST_CASE(views_overlap_and_nesting_hold_in_tiles) {
+BOOST_AUTO_TEST_CASE(views_overlap_and_nesting_hold_in_blocks) {
   const rows<float> p = pattern<float>(300, 300);
   const rows<float> square = loop_product(p, p);
   auto a = matrix_of(p);
   matrix<float> big(700, 650, -7);
   const tilia::vector<float> x = column(a, 1);
-  in_tiles(256 * kibibyte, [&] {
+  in_blocks(256 * kibibyte, [&] {
     subslice(big, 650, -2, 300, 3, 2, 300) = prod(a, a) - outer_prod(x, x);
     a = prod(prod(a, a), a);
   });
@@ -106,11 +106,11 @@ BOOST_AUTO_TEST_CASE(views_overlap_and_nesting_hold_in_tiles) {
                    })));
 }
 
-BOOST_AUTO_TEST_CASE(a_gram_matrix_is_mirrored_in_tiles) {
+BOOST_AUTO_TEST_CASE(a_gram_matrix_is_mirrored_in_blocks) {
   const rows<double> entries = pattern<double>(400, 530);
   const auto a = matrix_of(entries);
   matrix<double> gram;
-  in_tiles(mebibyte, [&] { gram = prod(trans(a), a); });
+  in_blocks(mebibyte, [&] { gram = prod(trans(a), a); });
   BOOST_TEST(holds(gram, loop_product(transposed(entries), entries)));
 }
 
@@ -119,7 +119,7 @@ BOOST_AUTO_TEST_CASE(sums_are_kept_in_their_own_type) {
   const rows<int> sums = loop_product_in<int>(bytes, transposed(bytes));
   const auto a = matrix_of(bytes);
   matrix<std::int8_t> c;
-  in_tiles(256 * kibibyte, [&] { c = prod(a, trans(a)) / 100; });
+  in_blocks(256 * kibibyte, [&] { c = prod(a, trans(a)) / 100; });
   BOOST_TEST(holds(c, tabulate<std::int8_t>(150, 150, [&](std::size_t i, std::size_t j) {
                      return sums[i][j] / 100;
                    })));
@@ -127,7 +127,7 @@ BOOST_AUTO_TEST_CASE(sums_are_kept_in_their_own_type) {
   using complex = std::complex<float>;
   const rows<complex> z = pattern<complex>(90, 400);
   matrix<complex> w = complex(0, 1) * matrix_of(z);
-  in_tiles(256 * kibibyte, [&] { w = -prod(w, matrix<complex>(trans(w))); });
+  in_blocks(256 * kibibyte, [&] { w = -prod(w, matrix<complex>(trans(w))); });
   BOOST_TEST(holds(w, loop_product(z, transposed(z))));
 }
 
@@ -139,27 +139,27 @@ BOOST_AUTO_TEST_CASE(exact_work_keeps_to_the_limit) {
     const residues y = modulo(p, b);
     residues z;
     // For 251 the matrices fit, and only the workspace does not.
-    in_tiles(512 * kibibyte, [&] { z = prod(x, y); });
+    in_blocks(512 * kibibyte, [&] { z = prod(x, y); });
     BOOST_TEST((values_of(z) == product_modulo(a, b, p)));
   }
   const residues square = modulo(251, random_below(251, 500, 500, 3));
   residues inverted;
-  in_tiles(256 * kibibyte, [&] { inverted = inverse(square); });
+  in_blocks(256 * kibibyte, [&] { inverted = inverse(square); });
   BOOST_TEST((values_of(prod(inverted, square)) == values_of(power(square, 0))));
 }
 
-BOOST_AUTO_TEST_CASE(element_wise_statements_run_in_tiles) {
+BOOST_AUTO_TEST_CASE(element_wise_statements_run_in_blocks) {
   const rows<float> entries = pattern<float>(500, 500);
   auto a = matrix_of(entries);
   const auto b = matrix_of<column_major>(entries);
-  in_tiles(256 * kibibyte,
-           [&] { a = element_prod(a, b) - trans(a) + tilia::identity_matrix<float>(500); });
+  in_blocks(256 * kibibyte,
+            [&] { a = element_prod(a, b) - trans(a) + tilia::identity_matrix<float>(500); });
   BOOST_TEST(holds(a, each_of(entries, [&](std::size_t i, std::size_t j) {
                      return entries[i][j] * entries[i][j] - entries[j][i] + (i == j ? 1.F : 0.F);
                    })));
 }
 
-BOOST_AUTO_TEST_CASE_TEMPLATE(reductions_run_in_tiles, Layout, layouts) {
+BOOST_AUTO_TEST_CASE_TEMPLATE(reductions_run_in_blocks, Layout, layouts) {
   rows<double> entries = pattern<double>(7, 40000);
   entries[3][31234] = -9;
   entries[3][39000] = 9;
@@ -168,7 +168,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(reductions_run_in_tiles, Layout, layouts) {
   double squares = 0;
   for (const std::vector<double>& line : entries)
     squares += std::inner_product(line.begin(), line.end(), line.begin(), 0.);
-  in_tiles(64 * kibibyte, [&] {
+  in_blocks(64 * kibibyte, [&] {
     BOOST_TEST(holds(tilia::vector<double>(prod(a, row(a, 0))), transposed(sums)[0]));
     BOOST_TEST(min(a).value() == -9);
     BOOST_TEST(max(a).value() == 9);
@@ -202,8 +202,8 @@ BOOST_AUTO_TEST_CASE(a_mapped_file_is_an_operand_and_a_destination) {
     BOOST_TEST(holds(matrix<float>(half(readable.get())), p));
     half(writable.get() + n).clear();
   }
-  in_tiles(256 * kibibyte,
-           [&] { half(writable.get()) = prod(half(writable.get()), half(writable.get())); });
+  in_blocks(256 * kibibyte,
+            [&] { half(writable.get()) = prod(half(writable.get()), half(writable.get())); });
   BOOST_TEST(holds(matrix<float>(half(readable.get())), loop_product(p, p)));
 }
 
@@ -226,9 +226,9 @@ BOOST_AUTO_TEST_CASE(large_transfers_arrive_whole) {
   copy(x, back);
   BOOST_TEST(
       std::equal(sent.begin(), sent.end(), back.begin(), [](int a, int b) { return a == -b; }));
-  // Chunks of these tiles begin and end inside rows.
+  // Chunks of these blocks begin and end inside rows.
   const auto lines = wrap(tilia::strided_matrix{back.data(), 3000, 2999, 3000, 1});
-  in_tiles(48 * mebibyte, [&] {
+  in_blocks(48 * mebibyte, [&] {
     subrange(x, 0, 3000) = row_sum(lines);
     auto same = lines;
     same = -lines;
@@ -251,7 +251,7 @@ BOOST_AUTO_TEST_CASE(the_least_recently_used_matrices_leave_first) {
 }
 
 BOOST_AUTO_TEST_CASE(threads_share_a_limit) {
-  // One needs tiles, and each of the others fits only if it has most of the device.
+  // One needs blocks, and each of the others fits only if it has most of the device.
   const scoped_limit scope(mebibyte);
   std::vector<std::future<bool>> threads;
   for (const std::size_t n : {500U, 250U, 200U})
@@ -279,7 +279,7 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_tiled_is_refused_and_nothing_is_lost) {
     BOOST_CHECK_EXCEPTION(x = inclusive_scan(x), memory_error, says("a scan cannot be cut"));
     BOOST_TEST(solve(subrange(a, 0, 2, 0, 2), tilia::vector<float>{-3, 0})(0) == 1);
     const scoped_limit tiny(100);
-    BOOST_CHECK_EXCEPTION(a = prod(a, a), memory_error, says("even a tile"));
+    BOOST_CHECK_EXCEPTION(a = prod(a, a), memory_error, says("even a block"));
   }
   const matrix<float> tall(std::size_t{1} << 23, 1);
   BOOST_CHECK_EXCEPTION(a = prod(tall, trans(tall)), memory_error, says("281474976710656 bytes"));

@@ -1,4 +1,4 @@
-// A part of an expression. A selector turns the operand's present size into a window, and checks
+// A part of an expression. A slicer turns the operand's present size into a window, and checks
 // it.
 #pragma once
 
@@ -49,30 +49,30 @@ struct only_line {
 };
 
 /// A part of a formula: only that part is computed.
-template <class E, class Selector, int Rank>
-class formula_part : public formula<formula_part<E, Selector, Rank>, value_t<E>, Rank> {
+template <class E, class Slicer, int Rank>
+class formula_part : public formula<formula_part<E, Slicer, Rank>, value_t<E>, Rank> {
 public:
   using dialect = dialect_t<E>;
   static constexpr std::size_t node_count = E::node_count;
 
-  formula_part(E operand, Selector selector) : operand_(std::move(operand)), selector_(selector) {}
+  formula_part(E operand, Slicer slicer) : operand_(std::move(operand)), slicer_(slicer) {}
 
   void lower(node* slots) const {
     operand_.lower(slots);
-    select(*slots, selector_(slots->values.size));
+    take_slice(*slots, slicer_(slots->values.size));
   }
 
 private:
   E operand_;
-  Selector selector_;
+  Slicer slicer_;
 };
 
 /// A part of a matrix. A copy refers to the same entries; assignment writes to them.
-template <class E, class Selector, int Rank>
+template <class E, class Slicer, int Rank>
 class stored_part
-    : public stored<stored_part<E, Selector, Rank>, typename E::element, Rank, dialect_t<E>> {
+    : public stored<stored_part<E, Slicer, Rank>, typename E::element, Rank, dialect_t<E>> {
 public:
-  stored_part(E operand, Selector selector) : operand_(std::move(operand)), selector_(selector) {}
+  stored_part(E operand, Slicer slicer) : operand_(std::move(operand)), slicer_(slicer) {}
   stored_part(const stored_part&) = default;
   ~stored_part() = default;
 
@@ -103,11 +103,11 @@ public:
 
   view resolve() const {
     const view& outer = operand_.resolve();
-    return selected(outer, selector_(outer.size));
+    return sliced(outer, slicer_(outer.size));
   }
   const handle& owner() const { return operand_.owner(); }
   const E& operand() const { return operand_; }
-  const Selector& selector() const { return selector_; }
+  const Slicer& slicer() const { return slicer_; }
 
 private:
   template <class Source> void take(const Source& source) {
@@ -118,15 +118,15 @@ private:
   }
 
   E operand_;
-  Selector selector_;
+  Slicer slicer_;
 };
 
-template <int Rank, class E, class Selector> auto part_of(E& operand, Selector selector) {
+template <int Rank, class E, class Slicer> auto part_of(E& operand, Slicer slicer) {
   using kept = captured_t<E>;
   if constexpr (is_stored<kept>)
-    return stored_part<kept, Selector, Rank>(operand.capture(), selector);
+    return stored_part<kept, Slicer, Rank>(operand.capture(), slicer);
   else
-    return formula_part<kept, Selector, Rank>(operand.capture(), selector);
+    return formula_part<kept, Slicer, Rank>(operand.capture(), slicer);
 }
 
 } // namespace tilia::detail
@@ -135,9 +135,9 @@ namespace std {
 
 /// The general std::swap would copy one view's entries over the other's. Making it fail to compile
 /// would mean that no view could be moved or returned.
-template <class E, class Selector, int Rank>
-void swap(tilia::detail::stored_part<E, Selector, Rank>& a,
-          tilia::detail::stored_part<E, Selector, Rank>& b) {
+template <class E, class Slicer, int Rank>
+void swap(tilia::detail::stored_part<E, Slicer, Rank>& a,
+          tilia::detail::stored_part<E, Slicer, Rank>& b) {
   a.swap(b);
 }
 

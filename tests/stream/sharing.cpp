@@ -20,13 +20,13 @@ public:
   ~scoped_sharing() { tilia::share_products({}); }
 };
 
-/// Plays a schedule of unit tiles, in which each member asks again as it finishes one.
+/// Plays a schedule of unit blocks, in which each member asks again as it finishes one.
 double time_taken(const std::vector<double>& measured, const std::vector<double>& real,
-                  std::int64_t tiles) {
-  tilia::detail::crew devices;
+                  std::int64_t blocks) {
+  tilia::detail::device_group devices;
   for (const double speed : measured)
     devices.push_back({nullptr, speed});
-  tilia::detail::schedule plan(devices, {tiles, 1}, {1, 1});
+  tilia::detail::schedule plan(devices, {blocks, 1}, {1, 1});
   std::vector<double> free_at(real.size());
   double end = 0;
   for (std::size_t left = real.size(); left > 0;) {
@@ -46,14 +46,15 @@ double time_taken(const std::vector<double>& measured, const std::vector<double>
 BOOST_AUTO_TEST_SUITE(sharing)
 
 BOOST_AUTO_TEST_CASE(a_slow_device_never_costs_a_tenth) {
-  for (const std::int64_t tiles : {8, 9, 30, 400})
+  for (const std::int64_t blocks : {8, 9, 30, 400})
     for (double slow = 1; slow > 1e-3; slow *= 0.93)
-      BOOST_TEST(time_taken({1, slow}, {1, slow * 0.8}, tiles) <= 1.1 * static_cast<double>(tiles));
+      BOOST_TEST(time_taken({1, slow}, {1, slow * 0.8}, blocks) <=
+                 1.1 * static_cast<double>(blocks));
   BOOST_TEST(time_taken({1, 1, 1, 1}, {1, 1, 1, 1}, 16) <= 5);
   BOOST_TEST(time_taken({3, 1}, {3, 1}, 400) <= 101);
 }
 
-BOOST_AUTO_TEST_CASE(devices_share_the_tiles_of_a_product, *precondition(with_two_devices)) {
+BOOST_AUTO_TEST_CASE(devices_share_the_blocks_of_a_product, *precondition(with_two_devices)) {
   const std::vector<tilia::device> all = tilia::devices();
   const scoped_sharing scope(all);
   const scoped_limit limit(256 * kibibyte);
@@ -77,7 +78,7 @@ BOOST_AUTO_TEST_CASE(devices_share_the_tiles_of_a_product, *precondition(with_tw
 
 BOOST_AUTO_TEST_CASE(unlike_devices_can_work_on_one_product, *precondition(with_two_devices)) {
   const scoped_limit limit(256 * kibibyte);
-  tilia::detail::crew equals;
+  tilia::detail::device_group equals;
   for (const tilia::device& device : tilia::devices())
     equals.push_back({&device.context(), 1});
   const rows<float> a = pattern<float>(2001, 303);
@@ -87,7 +88,7 @@ BOOST_AUTO_TEST_CASE(unlike_devices_can_work_on_one_product, *precondition(with_
   const matrix<float> c(2001, 1507);
   tilia::detail::progress unwatched(nullptr, 1);
   const tilia::plan done = tilia::plan_of([&] {
-    run_in_tiles({c.resolve(), &form.root(), &form.root()}, equals, unwatched);
+    run_in_blocks({c.resolve(), &form.root(), &form.root()}, equals, unwatched);
   });
   BOOST_TEST(holds(c, loop_product(a, b)));
   for (const tilia::device& device : tilia::devices())
