@@ -38,9 +38,6 @@ public:
   recording& operator=(const recording&) = delete;
   ~recording();
 
-  /// The plan being recorded, or null.
-  static plan* current();
-
 private:
   plan* previous_;
 };

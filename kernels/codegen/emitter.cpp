@@ -47,7 +47,7 @@ std::string store_statement(element_type from, element_type to, std::string_view
 
 } // namespace
 
-emitter::emitter(context& device, index lanes) : device_(&device), lanes_(lanes) {
+emitter::emitter(const execution& run, index lanes) : run_(&run), lanes_(lanes) {
   arguments_.reserve(16);
   views_.reserve(4);
 }
@@ -64,6 +64,7 @@ void emitter::operand(std::string_view name, const node& root, element_type type
 void emitter::target(const view& destination, element_type type, const std::optional<view>& mask) {
   const std::string condition =
       mask ? joined("if (", bind(*mask, old_values::keep).element, " > 0) ") : "";
+  written_ = destination.memory;
   const bound_view& bound = bind(destination, old_values::discard);
   functions_.append("typedef ", facts(type).name, " result_t;\n",
                     "INLINE void put(long i, long j, result_t value PARAMETERS) { ", condition,
@@ -162,6 +163,8 @@ void emitter::add_to(kernel_call& call) const {
       .define("ARGUMENTS", argument_list_.view())
       .append(functions_.view());
   call.count_bytes(bytes_);
+  if (written_ != nullptr)
+    call.writes(*written_);
   for (const kernel_call::argument& argument : arguments_) {
     if (argument.memory != nullptr)
       call.pass(argument.memory);
@@ -263,7 +266,7 @@ const emitter::bound_view& emitter::bind(const view& source, old_values old) {
   add_term("j", source.column_stride, source.size.columns, true);
   if (source.memory != nullptr)
     bound.pointer = parameter(joined("global ", facts(source.type).stored, "*"),
-                              {source.memory->bring_to(*device_, old), {}, 0});
+                              {source.memory->bring_to(*run_, old), {}, 0});
   return views_.emplace_back(std::move(bound));
 }
 
@@ -280,9 +283,9 @@ std::string emitter::parameter(index number) {
 }
 
 void emitter::note_use(element_type type) {
-  if (facts(type).number == "double" && !device_->profile().limits.has_double)
+  if (facts(type).number == "double" && !run_->profile().limits.has_double)
     throw device_error(fmt::format("{} has no double precision; use float, or another device",
-                                   device_->profile().name));
+                                   run_->profile().name));
   complex_floats_ = complex_floats_ || type == element_type::complex32;
   complex_doubles_ = complex_doubles_ || type == element_type::complex64;
   short_floats_ = short_floats_ || type == element_type::half || type == element_type::bfloat16;

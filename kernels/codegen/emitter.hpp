@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ir/step.hpp"
-#include "runtime/context.hpp"
+#include "runtime/execution.hpp"
 
 #include <string>
 #include <string_view>
@@ -23,7 +23,7 @@ public:
   /// Nodes whose values the kernel supplies, as further arguments after (i, j).
   using inputs = std::vector<const node*>;
 
-  explicit emitter(context& device, index lanes = 1);
+  explicit emitter(const execution& run, index lanes = 1);
 
   /// Defines `name(i, j)`, the value of `root` as `type`.
   void operand(std::string_view name, const node& root, element_type type,
@@ -75,7 +75,8 @@ private:
   std::string parameter(index number);
   void note_use(element_type type);
 
-  context* device_;
+  const execution* run_;
+  storage* written_ = nullptr;
   index lanes_;
   text<1024> functions_;
   text<512> parameter_list_;

@@ -1,7 +1,5 @@
 #include "codegen/transposed_operands.hpp"
 
-#include "runtime/work_groups.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -19,7 +17,8 @@ bool has_load(const node& root, bool along_rows) {
 
 } // namespace
 
-transposed_operands::transposed_operands(const device_profile& device, const node& root) {
+transposed_operands::transposed_operands(const device_profile& device, const node& root,
+                                         index threads) {
   if (std::min(root.values.size.rows, root.values.size.columns) < 8)
     return;
   index bytes = 0;
@@ -37,7 +36,7 @@ transposed_operands::transposed_operands(const device_profile& device, const nod
   const index room =
       cpu ? index{300} << 10 : static_cast<index>(device.limits.local_memory) * 3 / 4;
   // Its other loads wait in registers meanwhile, so with those its tile is smaller.
-  side_ = cpu ? 512 : streaming_threads(device) / (has_load(root, true) ? 8 : 4);
+  side_ = cpu ? 512 : threads / (has_load(root, true) ? 8 : 4);
   while (side_ * (side_ + 1) * bytes > room)
     side_ /= 2;
 }

@@ -10,7 +10,7 @@ namespace tilia::detail {
 class transposed_operands {
 public:
   transposed_operands() = default;
-  transposed_operands(const device_profile& device, const node& root);
+  transposed_operands(const device_profile& device, const node& root, index threads);
 
   const emitter::inputs& parts() const { return parts_; }
   bool any() const { return !parts_.empty(); }

@@ -7,7 +7,6 @@
 #include "ops/gemm/on_host.hpp"
 
 #include <tilia/detail/storage.hpp>
-#include <tilia/plan.hpp>
 
 #include <algorithm>
 #include <memory_resource>
@@ -130,6 +129,8 @@ void compute_as(const node& n, const std::byte* a, const std::byte* b, std::byte
 
 class evaluator {
 public:
+  explicit evaluator(const run_options& options) : options_(&options) {}
+
   /// The entries of `n`, in new memory unless `n` is a load.
   host_view<const std::byte> entries(const node& n) {
     if (n.op == operation::load)
@@ -201,8 +202,8 @@ private:
           compute_as<typename decltype(tag)::type>(n, a, b, out, size);
       });
     }
-    if (plan* const recorded = is_product(n) ? recording::current() : nullptr)
-      recorded->methods.emplace_back("host");
+    if (is_product(n))
+      options_->record_method("host");
   }
 
   static void number_entries(const view& mapping, index* out) {
@@ -211,6 +212,7 @@ private:
         *out++ = mapping.offset + distance(mapping, {i, j});
   }
 
+  const run_options* options_;
   std::array<std::byte, 16384> stack_;
   std::pmr::monotonic_buffer_resource arena_{stack_.data(), stack_.size()};
 };
@@ -237,8 +239,8 @@ double work_of(const node& root) {
   return work;
 }
 
-void assign_on_host(const view& destination, const node& root) {
-  evaluator host;
+void assign_on_host(const run_options& options, const view& destination, const node& root) {
+  evaluator host(options);
   host_view<const std::byte> result = host.entries(root);
   if (root.op == operation::load) // it may overlap the destination
     result = host.copy_of(result, root.values.type);

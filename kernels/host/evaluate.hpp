@@ -1,6 +1,8 @@
 // Statements on the host, for those so small that a launch would cost more than the work.
 #pragma once
 
+#include "runtime/options.hpp"
+
 #include <tilia/detail/node.hpp>
 
 #include <cstddef>
@@ -20,6 +22,6 @@ void copy_on_host(host_view<const std::byte> from, host_view<std::byte> to);
 double work_of(const node& root);
 
 /// `destination = root`, whatever they overlap.
-void assign_on_host(const view& destination, const node& root);
+void assign_on_host(const run_options& options, const view& destination, const node& root);
 
 } // namespace tilia::detail

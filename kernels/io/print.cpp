@@ -29,7 +29,7 @@ void print(std::ostream& out, node& root, int rank, extent limit) {
                      rank == 2 ? std::min(size.columns, limit.columns) : 1};
   const element_type type = root.values.type;
   take_slice(root, {shown, {}});
-  const handle readable = host_readable(root);
+  const handle readable = host_readable(thread_options(), root);
   const view& entries = readable.whole;
   const std::byte* const base = entries.memory->read_on_host();
 

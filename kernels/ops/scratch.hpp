@@ -1,8 +1,7 @@
 #pragma once
 
 #include "ir/tree.hpp"
-#include "runtime/context.hpp"
-#include "runtime/workspace_tally.hpp"
+#include "runtime/execution.hpp"
 
 namespace tilia::detail {
 
@@ -10,10 +9,10 @@ namespace tilia::detail {
 /// them.
 class scratch_matrix {
 public:
-  scratch_matrix(context& device, element_type type, extent size, bool along_rows = true)
+  scratch_matrix(execution& run, element_type type, extent size, bool along_rows = true)
       : entries_(dense_view(&memory_, type, size, along_rows)), memory_(bytes_of(entries_)),
-        tally_(memory_.bytes()), buffer_(memory_.bring_to(device, old_values::discard)) {
-    memory_.written_on(device);
+        buffer_(run.counted(memory_.bring_to(run, old_values::discard), memory_.bytes())) {
+    memory_.written_on(run.device());
   }
 
   const view& entries() const { return entries_; }
@@ -22,7 +21,6 @@ public:
 private:
   view entries_;
   storage memory_;
-  workspace_tally tally_;
   std::shared_ptr<const buffer> buffer_;
 };
 

@@ -2,15 +2,14 @@
 
 #include "runtime/affinity.hpp"
 #include "runtime/buffer_pool.hpp"
+#include "runtime/execution.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/pinned_transfer.hpp"
 #include "runtime/process.hpp"
 #include "runtime/programs.hpp"
-#include "runtime/rounding.hpp"
 #include "runtime/timing.hpp"
-#include "runtime/work_groups.hpp"
-#include "runtime/workspace_tally.hpp"
 
+#include <tilia/detail/storage.hpp>
 #include <tilia/error.hpp>
 #include <tilia/plan.hpp>
 
@@ -160,13 +159,6 @@ context::opened& context::open() {
 
 std::shared_ptr<buffer> context::lease(std::size_t bytes) { return open().pool.lease(bytes); }
 
-std::shared_ptr<buffer> context::workspace(index bytes) {
-  const auto size = static_cast<std::size_t>(bytes);
-  const auto counted =
-      std::make_shared<std::pair<workspace_tally, std::shared_ptr<buffer>>>(size, lease(size));
-  return {counted, counted->second.get()};
-}
-
 std::shared_ptr<buffer> context::adopt(std::shared_ptr<std::byte> host, std::size_t bytes,
                                        bool read_only) {
   return open().pool.adopt(std::move(host), bytes, read_only);
@@ -176,7 +168,9 @@ void context::trim_to(std::size_t bytes) { open().pool.trim_to(bytes); }
 
 memory_use context::memory_used() { return open().pool.use(); }
 
-void context::build(const kernel_call& call) { open().kernels.kernel_for(call); }
+void context::build(const kernel_call& call, const run_options& options) {
+  open().kernels.kernel_for(call, options.recorded);
+}
 
 void context::build_once(const kernel_call& first, const std::array<index, 3>& size,
                          const std::function<void()>& build_rest) {
@@ -191,11 +185,12 @@ void context::build_once(const kernel_call& first, const std::array<index, 3>& s
   prepared_.insert(key);
 }
 
-void context::launch(const kernel_call& call, launch_size size) {
+bool context::launch(const kernel_call& call, const run_options& options) {
+  const launch_size size = call.size();
   opened& device = open();
-  built_kernel& built = device.kernels.kernel_for(call);
+  built_kernel& built = device.kernels.kernel_for(call, options.recorded);
   cl::Event event;
-  cl::Event* const wanted = is_timing() ? &event : nullptr;
+  cl::Event* const wanted = options.timed != nullptr || is_tracing() ? &event : nullptr;
   {
     const std::lock_guard lock(built.mutex);
     cl_uint position = 0;
@@ -216,34 +211,31 @@ void context::launch(const kernel_call& call, launch_size size) {
     const bool beyond_limit = static_cast<std::size_t>(size.group_size) > built.largest_group;
     if (status == CL_INVALID_WORK_GROUP_SIZE ||
         (status == CL_OUT_OF_RESOURCES && beyond_limit && call.options().empty()))
-      throw group_too_large(fmt::format("{} refuses groups of {} for the kernel {}, with status {}",
-                                        profile_.name, size.group_size, call.name(), status));
+      return false;
     if (status != CL_SUCCESS)
       check(status, "clEnqueueNDRangeKernel of " + call.name());
   }
   if (wanted != nullptr) {
-    const kernel_time timed{call.name(), tilia::device(*this), 0, size.operations, call.bytes()};
-    note_launch({timed, event});
+    const timed_launch timed{{call.name(), tilia::device(*this), 0, size.operations, call.bytes()},
+                             event};
+    if (options.timed != nullptr)
+      options.timed->all.push_back(timed);
+    if (is_tracing())
+      add_to_trace(timed);
   }
-  note_launched(call.name());
+  note_launched(call.name(), call.written(), options.recorded);
+  return true;
 }
 
-void context::note_launched(const std::string& kernel) {
+void context::note_launched(const std::string& kernel, const std::vector<storage*>& written,
+                            plan* recorded) {
   log_.add();
-  if (plan* const recorded = recording::current())
+  for (storage* entries : written)
+    entries->written_on(*this);
+  if (recorded != nullptr)
     recorded->kernels.push_back(kernel);
   opened_->pace.count_launch(opened_->queue, log_);
   note_queued();
-}
-
-// By a kernel, because NVIDIA's clEnqueueFillBuffer stalls on a buffer of over 2 GiB.
-void context::fill_with_zeros(const buffer& to, std::size_t bytes) {
-  constexpr index threads = 64;
-  constexpr index bytes_each = 64;
-  kernel_call call("zeros");
-  call.define("THREADS", threads).define("VECTORS", bytes_each / 16).include("runtime/zeros.cl");
-  launch(call.pass(to).pass(static_cast<index>(bytes)).count_bytes(bytes),
-         {parts_in(static_cast<index>(bytes), threads * bytes_each), threads});
 }
 
 void context::write(const buffer& to, std::size_t first, const std::byte* from, std::size_t bytes) {
@@ -294,15 +286,16 @@ std::function<void()> context::mark() {
   return [this, reached] { log_.check(reached.wait(), "clWaitForEvents"); };
 }
 
-std::string context::failure_of(const std::string& name, const std::function<void()>& check) {
+std::string context::failure_of(const std::string& name,
+                                const std::function<void(execution&)>& check) {
   const std::lock_guard lock(checking_);
   if (const auto known = checked_.find(name); known != checked_.end())
     return known->second;
   finish(); // a failure of earlier work is not the check's
-  plan not_the_users;
-  const recording aside(not_the_users);
+  const run_options defaults;
+  execution run(defaults, *this);
   try {
-    check();
+    check(run);
     return checked_[name];
   } catch (const device_error& failure) {
     return checked_[name] = failure.what();

@@ -2,6 +2,7 @@
 
 #include "runtime/kernel_call.hpp"
 #include "runtime/launch_log.hpp"
+#include "runtime/options.hpp"
 #include "runtime/profile.hpp"
 #include "runtime/residency_list.hpp"
 #include "runtime/saved_tuning.hpp"
@@ -26,6 +27,8 @@ struct _cl_device_id;
 // NOLINTEND(bugprone-reserved-identifier)
 
 namespace tilia::detail {
+
+class execution;
 
 struct byte_range {
   std::size_t first;
@@ -66,13 +69,13 @@ public:
   _cl_command_queue* queue();
   /// Makes `finish()` on this thread wait for the queue.
   void note_queued();
-  /// The same after a kernel, which also counts towards the bound on what may be queued.
-  void note_launched(const std::string& kernel);
+  /// The same after a kernel, which also counts towards the bound on what may be queued. The
+  /// storages that it writes are then current here alone.
+  void note_launched(const std::string& kernel, const std::vector<storage*>& written,
+                     plan* recorded);
 
   /// A buffer from the pool, of unspecified content.
   std::shared_ptr<buffer> lease(std::size_t bytes);
-  /// The same, for a kernel's own use.
-  std::shared_ptr<buffer> workspace(index bytes);
   /// A buffer over the host's own bytes, if the device shares them.
   std::shared_ptr<buffer> adopt(std::shared_ptr<std::byte> host, std::size_t bytes, bool read_only);
 
@@ -88,16 +91,14 @@ public:
   /// that.
   std::shared_mutex& allocating() { return allocating_; }
 
-  /// Builds a kernel now, so that its launch cannot fail to.
-  void build(const kernel_call& call);
+  /// See `execution`, through which the library calls these two.
+  void build(const kernel_call& call, const run_options& options);
+  bool launch(const kernel_call& call, const run_options& options);
+
   /// Calls `build_rest`, unless it has succeeded lately for the same first kernel and product's
   /// size.
   void build_once(const kernel_call& first, const std::array<index, 3>& size,
                   const std::function<void()>& build_rest);
-
-  /// These two queue their work and return.
-  void launch(const kernel_call& call, launch_size size);
-  void fill_with_zeros(const buffer& to, std::size_t bytes);
 
   /// These two are done with the host's memory on return.
   void write(const buffer& to, std::size_t first, const std::byte* from, std::size_t bytes);
@@ -111,8 +112,8 @@ public:
   std::function<void()> mark();
 
   /// Why something beyond the OpenCL standard does not work here, or nothing if it does. `check` is
-  /// run once for each name, and throws `device_error` with the reason.
-  std::string failure_of(const std::string& name, const std::function<void()>& check);
+  /// run once for each name, with the default options, and throws `device_error` with the reason.
+  std::string failure_of(const std::string& name, const std::function<void(execution&)>& check);
 
   /// Overrules a check that had passed.
   void note_failure(const std::string& name, const std::string& reason);

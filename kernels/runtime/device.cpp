@@ -2,7 +2,7 @@
 #include "runtime/context.hpp"
 #include "runtime/discovery.hpp"
 #include "runtime/environment.hpp"
-#include "runtime/per_thread.hpp"
+#include "runtime/options.hpp"
 
 #include <tilia/device.hpp>
 #include <tilia/error.hpp>
@@ -25,12 +25,6 @@ using detail::normalized;
 constexpr std::array<std::string_view, 3> type_names{"gpu", "accelerator", "cpu"};
 
 std::atomic<detail::context*> default_context{nullptr};
-
-struct thread_choice {
-  std::optional<device> switched;
-};
-
-std::optional<device>& switched() { return detail::per_thread<thread_choice>().switched; }
 
 std::optional<device> matching(const std::string& wanted) {
   std::size_t position = 0;
@@ -79,16 +73,18 @@ device find_device(device_type type) {
 
 device find_device(std::string_view description) { return described("find_device", description); }
 
-device current_device() {
-  if (const std::optional<device>& own = switched())
-    return *own;
+detail::context& detail::run_options::usual_device() const {
+  if (switched)
+    return switched->context();
   if (default_context == nullptr) {
     detail::context* unset = nullptr;
     default_context.compare_exchange_strong(
         unset, &described("TILIA_DEVICE", detail::variable("TILIA_DEVICE")).context());
   }
-  return device(*default_context);
+  return *default_context;
 }
+
+device current_device() { return device(detail::thread_options().usual_device()); }
 
 void set_default_device(device chosen) {
   static std::mutex mutex;
@@ -97,12 +93,5 @@ void set_default_device(device chosen) {
   default_context = &chosen.context();
   *claimed = std::move(chosen);
 }
-
-void switch_device(device chosen) { switched() = std::move(chosen); }
-
-scoped_device::scoped_device(device chosen)
-    : previous_(std::exchange(switched(), std::move(chosen))) {}
-
-scoped_device::~scoped_device() { switched() = std::move(previous_); }
 
 } // namespace tilia

@@ -5,7 +5,6 @@
 #include "runtime/programs.hpp"
 
 #include <tilia/error.hpp>
-#include <tilia/plan.hpp>
 
 #include <fmt/core.h>
 #include <xxhash.h>
@@ -36,15 +35,14 @@ std::array<cl_ulong, items> expected_results() {
 /// In a context of its own, so that a device which is only listed holds no memory afterwards.
 bool computes_rightly(const cl::Device& device) {
   check_not_forked();
-  plan not_the_users;
-  const recording aside(not_the_users);
   cl_int status = CL_SUCCESS;
   const cl::Context own(device, nullptr, nullptr, nullptr, &status);
   check(status, "clCreateContext");
   const cl::CommandQueue queue(own, device, 0, &status);
   check(status, "clCreateCommandQueue");
   cl::Kernel kernel(build_program(own, device, std::string(check_source()),
-                                  fmt::format("-cl-std=CL1.2 -w -DITEMS={}", items), "a check"),
+                                  fmt::format("-cl-std=CL1.2 -w -DITEMS={}", items), "a check",
+                                  nullptr),
                     "driver_check");
   std::array<float, items + 2> numbers{};
   std::iota(numbers.begin(), numbers.end(), 0.F);

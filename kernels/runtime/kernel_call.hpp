@@ -18,6 +18,14 @@ std::string_view kernel_file(std::string_view path);
 
 class buffer;
 
+/// Every launch is one-dimensional.
+struct launch_size {
+  index groups;
+  index group_size;
+  /// For the rate in a profile.
+  double operations = 0;
+};
+
 /// One kernel's source and arguments, put together in the order in which they are given.
 class kernel_call {
 public:
@@ -47,12 +55,25 @@ public:
   kernel_call& pass(index value) { return pass(constant_of(value), sizeof value); }
   kernel_call& pass(const constant& number, std::size_t bytes);
 
+  /// Says that the kernel writes to a storage, whose other copies its launch then makes stale.
+  kernel_call& writes(storage& written) {
+    written_.push_back(&written);
+    return *this;
+  }
+
+  kernel_call& over(launch_size size) {
+    size_ = size;
+    return *this;
+  }
+
   /// Adds to the memory that a profile says it moves.
   kernel_call& count_bytes(std::size_t bytes) {
     bytes_ += static_cast<double>(bytes);
     return *this;
   }
 
+  const launch_size& size() const { return size_; }
+  const std::vector<storage*>& written() const { return written_; }
   double bytes() const { return bytes_; }
   const std::string& name() const { return name_; }
   const std::string& options() const { return options_; }
@@ -73,15 +94,9 @@ private:
   text<3072> outline_;
   std::vector<inclusion> inclusions_;
   std::vector<argument> arguments_;
+  std::vector<storage*> written_;
+  launch_size size_{};
   double bytes_ = 0;
-};
-
-/// Every launch is one-dimensional.
-struct launch_size {
-  index groups;
-  index group_size;
-  /// For the rate in a profile.
-  double operations = 0;
 };
 
 } // namespace tilia::detail

@@ -4,7 +4,6 @@
 #include "runtime/program_cache.hpp"
 
 #include <tilia/error.hpp>
-#include <tilia/plan.hpp>
 #include <tilia/settings.hpp>
 
 #include <fmt/core.h>
@@ -22,7 +21,7 @@ std::string options_for(const device_profile& device, const kernel_call& call) {
 
 } // namespace
 
-built_kernel& programs::kernel_for(const kernel_call& call) {
+built_kernel& programs::kernel_for(const kernel_call& call, plan* recorded) {
   const XXH128_hash_t hash = XXH3_128bits(call.outline().data(), call.outline().size());
   std::unique_lock table_lock(mutex_);
   built_kernel& entry = kernels_[{hash.low64, hash.high64}];
@@ -31,7 +30,7 @@ built_kernel& programs::kernel_for(const kernel_call& call) {
   const std::lock_guard lock(entry.mutex);
   if (entry.kernel() == nullptr) {
     cl_int status = CL_SUCCESS;
-    cl::Kernel kernel(load_or_build(call), call.name().c_str(), &status);
+    cl::Kernel kernel(load_or_build(call, recorded), call.name().c_str(), &status);
     check(status, "clCreateKernel");
     entry.largest_group = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_, &status);
     check(status, "clGetKernelWorkGroupInfo");
@@ -40,7 +39,7 @@ built_kernel& programs::kernel_for(const kernel_call& call) {
   return entry;
 }
 
-cl::Program programs::load_or_build(const kernel_call& call) const {
+cl::Program programs::load_or_build(const kernel_call& call, plan* recorded) const {
   const std::string source = call.source();
   const std::string key = cache_key(profile_->identity, options_for(*profile_, call), source);
   const std::string dump_name = is_dumping() ? call.name() + '-' + key.substr(0, 8) : "";
@@ -57,7 +56,7 @@ cl::Program programs::load_or_build(const kernel_call& call) const {
       !dump_name.empty() && profile_->compute_capability != 0; // registers and spills
   cl::Program program = build_program(
       context_, device_, source, options_for(*profile_, call) + (verbose ? " -cl-nv-verbose" : ""),
-      "the kernel " + call.name());
+      "the kernel " + call.name(), recorded);
   if (!dump_name.empty())
     dump_build(dump_name, program, device_);
   if (cache_directory().empty()) // PoCL compiles it a second time to give its binary
@@ -72,8 +71,8 @@ cl::Program programs::load_or_build(const kernel_call& call) const {
 
 cl::Program build_program(const cl::Context& context, const cl::Device& device,
                           const std::string& source, const std::string& options,
-                          const std::string& what) {
-  if (plan* const recorded = recording::current())
+                          const std::string& what, plan* recorded) {
+  if (recorded != nullptr)
     ++recorded->builds;
   cl_int status = CL_SUCCESS;
   cl::Program program(context, source, false, &status);

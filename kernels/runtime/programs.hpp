@@ -4,6 +4,8 @@
 #include "runtime/opencl.hpp"
 #include "runtime/profile.hpp"
 
+#include <tilia/plan.hpp>
+
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -19,9 +21,10 @@ struct built_kernel {
 };
 
 /// Throws `device_error`, with the build log, if the source does not build. `what` names it there.
+/// The build is counted in `recorded`, unless that is null.
 cl::Program build_program(const cl::Context& context, const cl::Device& device,
                           const std::string& source, const std::string& options,
-                          const std::string& what);
+                          const std::string& what, plan* recorded);
 
 /// One device's kernels, each built at its first use or read from the cache on disk.
 class programs {
@@ -30,10 +33,10 @@ public:
       : context_(std::move(context)), device_(std::move(device)), profile_(&profile) {}
 
   /// Throws `device_error`, with the build log, if the source does not build.
-  built_kernel& kernel_for(const kernel_call& call);
+  built_kernel& kernel_for(const kernel_call& call, plan* recorded);
 
 private:
-  cl::Program load_or_build(const kernel_call& call) const;
+  cl::Program load_or_build(const kernel_call& call, plan* recorded) const;
 
   cl::Context context_;
   cl::Device device_;

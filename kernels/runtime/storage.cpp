@@ -1,6 +1,6 @@
 // Transfers block, and each device has one in-order queue. So the only queued work that can touch
 // the host's bytes is that of the device which shares them, and only it is ever waited for.
-#include "runtime/context.hpp"
+#include "runtime/execution.hpp"
 #include "runtime/host_memory.hpp"
 #include "runtime/process.hpp"
 
@@ -54,6 +54,12 @@ void storage::expose_on(context& device, std::shared_ptr<buffer> memory, old_val
   writer_ = nullptr;
 }
 
+const buffer& storage::exposed_buffer() {
+  const std::lock_guard lock(mutex_);
+  check_not_lost();
+  return *copy_on(*owning_device_).memory;
+}
+
 void storage::fetch_element(std::byte* to, std::size_t first, std::size_t count) {
   if (owning_device_ == nullptr)
     fetch();
@@ -62,7 +68,7 @@ void storage::fetch_element(std::byte* to, std::size_t first, std::size_t count)
 
 void storage::store_element(const std::byte* from, std::size_t first, std::size_t count) {
   if (owning_device_ != nullptr)
-    owning_device_->write(*bring_to(*owning_device_), first, from, count);
+    owning_device_->write(exposed_buffer(), first, from, count);
   else
     std::memcpy(take_over(old_values::keep) + first, from, count);
 }
@@ -85,7 +91,8 @@ std::byte* storage::take_over(old_values old) {
   return host_.get();
 }
 
-std::shared_ptr<const buffer> storage::bring_to(context& device, old_values old) {
+std::shared_ptr<const buffer> storage::bring_to(const execution& run, old_values old) {
+  context& device = run.device();
   const std::lock_guard lock(mutex_);
   if (old == old_values::keep)
     check_not_lost();
@@ -94,7 +101,7 @@ std::shared_ptr<const buffer> storage::bring_to(context& device, old_values old)
   writable_ = nullptr;
   if (old == old_values::keep && !copy.current) {
     if (blank_) {
-      device.fill_with_zeros(*copy.memory, bytes_);
+      run.fill_with_zeros(copy.memory, bytes_);
       writer_ = &device;
       launch_ = device.launches().latest();
     } else {
@@ -134,6 +141,7 @@ void storage::written_on(const context& device) {
     copy.current = copy.device == &device;
   writer_ = &device;
   launch_ = device.launches().latest();
+  ++device_writes_;
   written_on_host_ = false;
   readable_ = nullptr;
   blank_ = false;

@@ -13,6 +13,11 @@ namespace tilia::detail {
 /// it has its room in place.
 template <std::size_t Room> class text {
 public:
+  text() = default;
+  text(const text& other) { copy(other.view()); }
+  text& operator=(const text&) = delete;
+  ~text() = default;
+
   template <class... Pieces> void append(const Pieces&... pieces) { (add(pieces), ...); }
 
   std::string_view view() const { return {characters_.data(), characters_.size()}; }

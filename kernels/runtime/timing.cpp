@@ -1,5 +1,7 @@
 #include "runtime/timing.hpp"
 
+#include "runtime/options.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,27 +9,13 @@
 #include <utility>
 
 namespace tilia {
-namespace {
-
-thread_local detail::timed_launches* innermost = nullptr;
-
-} // namespace
-
-bool detail::is_timing() { return innermost != nullptr || is_tracing(); }
-
-void detail::note_launch(const timed_launch& launched) {
-  if (innermost != nullptr)
-    innermost->all.push_back(launched);
-  if (is_tracing())
-    add_to_trace(launched);
-}
 
 profile::profile()
     : launches_(std::make_unique<detail::timed_launches>()),
-      previous_(std::exchange(innermost, launches_.get())) {}
+      previous_(std::exchange(detail::thread_options().timed, launches_.get())) {}
 
 profile::~profile() {
-  innermost = previous_;
+  detail::thread_options().timed = previous_;
   if (previous_ != nullptr)
     previous_->all.insert(previous_->all.end(), launches_->all.begin(), launches_->all.end());
 }

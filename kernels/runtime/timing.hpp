@@ -26,11 +26,6 @@ struct timed_launches {
   std::vector<timed_launch> all;
 };
 
-/// Whether this thread's next launch needs an event.
-bool is_timing();
-
-void note_launch(const timed_launch& launched);
-
 bool is_tracing();
 void add_to_trace(const timed_launch& launched);
 /// Writes those that are done.

@@ -316,7 +316,7 @@ BOOST_AUTO_TEST_CASE(work_groups_that_never_meet_give_up) {
     profile.limits.compute_units = 256;
     tilia::detail::context& device =
         fresh_contexts.emplace_back(real_device().context().id(), profile);
-    device.failure_of("co-residency", [] {});
+    device.failure_of("co-residency", [](tilia::detail::execution&) {});
     const tilia::scoped_device scope{tilia::device(device)};
     const auto largest_factor = [&]() -> float {
       return by_lu ? max(element_abs(lu(tall).lower()))

@@ -161,9 +161,8 @@ BOOST_AUTO_TEST_CASE(the_cpu_kernel_is_right_at_every_vector_width, *preconditio
     matrix<double> c(67, 211);
     const auto formula = prod(left, right);
     lowered form(formula);
-    context& device = tilia::current_device().context();
-    multiply_blocked(device, {c.resolve(), &form.root(), &form.root()}, vector_bytes);
-    c.resolve().memory->written_on(device);
+    execution run(thread_options(), tilia::current_device().context());
+    multiply_blocked(run, {c.resolve(), &form.root(), &form.root()}, vector_bytes);
     BOOST_TEST(holds(c, loop_product(a, b)));
   }
 }
@@ -201,17 +200,16 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(every_tiling_of_the_portable_kernel_is_right, T, t
   const rows<T> a = pattern<T>(tall ? 259 : 37, 151);
   const rows<T> b = pattern<T>(151, tall ? 135 : 131, 1);
   const auto formula = prod(matrix_of(a), matrix_of(b));
-  context& device = tilia::current_device().context();
+  execution run(thread_options(), tilia::current_device().context());
   const matrix<T> c(a.size(), b[0].size());
   lowered form(formula);
-  const product whole(device, {c.resolve(), &form.root(), &form.root()}, true);
+  const product whole(run, {c.resolve(), &form.root(), &form.root()}, true);
   const std::vector<tiled_choice> choices =
-      tiled_choices(device.profile(), whole.shape(), {}, reading::direct);
+      tiled_choices(run.profile(), whole.shape(), {}, reading::direct);
   BOOST_TEST(!choices.empty());
   for (const tiled_choice& choice : choices) {
     std::fill_n(c.resolve().memory->write_on_host(), c.resolve().memory->bytes(), std::byte{1});
-    multiply_direct(whole, choice);
-    c.resolve().memory->written_on(device);
+    BOOST_TEST(multiply_direct(whole, choice));
     BOOST_TEST(holds(c, loop_product(a, b)), choice.tiles.tile.rows
                                                  << 'x' << choice.tiles.tile.columns << 'x'
                                                  << choice.tiles.depth);

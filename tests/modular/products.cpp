@@ -65,9 +65,8 @@ template <class Result, class A, class B> void check_integers(std::size_t m, std
   const auto right = matrix_of(b);
   matrix<Result> c(m, m + 1);
   lowered form(prod(tilia::element_cast<Result>(left), tilia::element_cast<Result>(trans(right))));
-  context& device = tilia::current_device().context();
-  multiply_exactly(device, {c.resolve(), &form.root(), &form.root()});
-  c.resolve().memory->written_on(device);
+  execution run(thread_options(), tilia::current_device().context());
+  multiply_exactly(run, {c.resolve(), &form.root(), &form.root()});
   BOOST_TEST(holds(c, tabulate<Result>(m, m + 1, [&](std::size_t i, std::size_t j) {
                      Sum sum = 0;
                      for (std::size_t l = 0; l < k; ++l)

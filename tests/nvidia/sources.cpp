@@ -39,7 +39,7 @@ tilia::device card(const tilia::device& real) {
   tilia::detail::context& made = never_closed->emplace_back(real.context().id(), profile);
   for (const char* family : {"tensor", "mma"})
     for (const char* type : {"f32", "f64", "fp16", "bf16", "int8"})
-      made.failure_of(fmt::format("{} {}", family, type), [] {});
+      made.failure_of(fmt::format("{} {}", family, type), [](tilia::detail::execution&) {});
   return tilia::device(made);
 }
 

@@ -3,7 +3,7 @@
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
-#include "runtime/context.hpp"
+#include "runtime/execution.hpp"
 #include "support/folder.hpp"
 
 #include <algorithm>
@@ -65,14 +65,14 @@ BOOST_AUTO_TEST_CASE(nor_when_another_thread_read_just_before_the_launch) {
   auto a = matrix_of(filled(400, 400, 1.F));
   a = -a;
   // The steps of a statement, with the other thread's read between them.
-  const auto brought = a.resolve().memory->bring_to(device);
+  const tilia::detail::execution run(tilia::detail::thread_options(), device);
+  const auto brought = a.resolve().memory->bring_to(run);
   BOOST_TEST(std::as_const(a)(0, 0) == -1);
   tilia::detail::storage seen(sizeof(float));
   tilia::detail::kernel_call call("slow_read");
   call.append("KERNEL(1)(volatile global float* a, global float* seen) {"
               "  for (int turn = 0; turn < 200000; ++turn) *seen = *a; }");
-  device.launch(call.pass(brought).pass(seen.bring_to(device)), {1, 1});
-  seen.written_on(device);
+  run.launch(call.pass(brought).pass(seen.bring_to(run)).writes(seen).over({1, 1}));
   a(0, 0) = 1000;
   BOOST_TEST(*reinterpret_cast<const float*>(seen.read_on_host()) == -1);
 }

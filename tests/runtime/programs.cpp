@@ -3,7 +3,7 @@
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
-#include "runtime/context.hpp"
+#include "runtime/execution.hpp"
 #include "runtime/opencl.hpp"
 
 #include <list>
@@ -16,8 +16,8 @@ BOOST_AUTO_TEST_SUITE(programs)
 BOOST_AUTO_TEST_CASE(a_failed_build_gives_its_log) {
   kernel_call call("broken");
   call.append("KERNEL(1)() { no_such_name = 1; }");
-  BOOST_CHECK_EXCEPTION(tilia::current_device().context().launch(call, {1, 1}), tilia::device_error,
-                        says("no_such_name"));
+  BOOST_CHECK_EXCEPTION(tilia::current_device().context().launch(call.over({1, 1}), {}),
+                        tilia::device_error, says("no_such_name"));
 }
 
 BOOST_AUTO_TEST_CASE(a_status_is_given_by_name) {
@@ -36,7 +36,7 @@ BOOST_FIXTURE_TEST_CASE(another_driver_option_or_source_is_built_again, own_cach
     context& fresh = never_closed->emplace_back(real.id(), profile);
     kernel_call call("nothing");
     call.build_with(options).append(source);
-    return tilia::plan_of([&] { fresh.launch(call, {1, 1}); }).builds;
+    return tilia::plan_of([&] { fresh.launch(call.over({1, 1}), thread_options()); }).builds;
   };
   BOOST_TEST(builds("", "", "KERNEL(1)() {}") == 1U);
   BOOST_TEST(builds("", "", "KERNEL(1)() {}") == 0U);

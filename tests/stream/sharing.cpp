@@ -88,7 +88,8 @@ BOOST_AUTO_TEST_CASE(unlike_devices_can_work_on_one_product, *precondition(with_
   const matrix<float> c(2001, 1507);
   tilia::detail::progress unwatched(nullptr, 1);
   const tilia::plan done = tilia::plan_of([&] {
-    run_in_blocks({c.resolve(), &form.root(), &form.root()}, equals, unwatched);
+    tilia::detail::execution run(tilia::detail::thread_options(), *equals.front().device);
+    run_in_blocks(run, {c.resolve(), &form.root(), &form.root()}, equals, unwatched);
   });
   BOOST_TEST(holds(c, loop_product(a, b)));
   for (const tilia::device& device : tilia::devices())

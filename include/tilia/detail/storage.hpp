@@ -11,6 +11,7 @@ namespace tilia::detail {
 
 class buffer;
 class context;
+class execution;
 
 /// Whether a write needs the values that were there before.
 enum class old_values : bool { discard, keep };
@@ -45,6 +46,9 @@ public:
   /// truth, so no other is ever kept as current, and all writes must go to it.
   context* owning_device() const { return owning_device_; }
   bool exposed_on_device() const { return owning_device_ != nullptr; }
+
+  /// That buffer.
+  const buffer& exposed_buffer();
 
   /// Makes `memory` that buffer. The entries move into it, unless `old` discards them.
   void expose_on(context& device, std::shared_ptr<buffer> memory, old_values old);
@@ -88,13 +92,16 @@ public:
 
   /// The copy on a device, for work that is about to be queued there. It is in use, and stays
   /// there, for as long as the result is kept.
-  std::shared_ptr<const buffer> bring_to(context& device, old_values old = old_values::keep);
+  std::shared_ptr<const buffer> bring_to(const execution& run, old_values old = old_values::keep);
 
   /// Gives up the copy on a device, and loses nothing. False if that is in use.
   bool leave(const context& device);
 
   /// Records that queued work has made the copy on `device` the only current one.
   void written_on(const context& device);
+
+  /// How often that has happened.
+  std::uint64_t device_writes() const { return device_writes_; }
 
   /// Copies bytes out of whichever copy is current, and leaves no host copy behind.
   void read_into(std::byte* to, std::size_t first, std::size_t count);
@@ -128,6 +135,7 @@ private:
   context* zero_copy_device_ = nullptr; // the device whose copy is the host's own bytes
   bool zero_copy_busy_ = false;
   context* owning_device_ = nullptr;
+  std::uint64_t device_writes_ = 0;
   const context* writer_ = nullptr; // the device that wrote last, if the host did not
   std::uint64_t launch_ = 0;        // its latest launch at that time
 

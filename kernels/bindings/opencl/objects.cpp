@@ -138,7 +138,7 @@ cl_mem expose_buffer(const handle& matrix) {
                       nullptr);
     expose(matrix.memory, device, made.memory(), old_values::keep);
   }
-  return entries.bring_to(*entries.owning_device())->memory()();
+  return entries.exposed_buffer().memory()();
 }
 
 handle adopt_buffer(cl_mem memory, device where, const user_matrix& shape, std::size_t offset) {

@@ -1,7 +1,7 @@
 // The user's own kernels.
 #include "bindings/opencl/arguments.hpp"
 #include "runtime/buffer_pool.hpp"
-#include "runtime/context.hpp"
+#include "runtime/execution.hpp"
 #include "runtime/process.hpp"
 #include "runtime/programs.hpp"
 
@@ -43,9 +43,9 @@ struct program::state {
       next = next->first->is_closed() ? builds.erase(next) : std::next(next);
     cl::Program& built = builds[&device];
     if (built() == nullptr)
-      built =
-          detail::build_program(cl::Context(device.native(), true), cl::Device(device.id(), true),
-                                source, options + " -cl-kernel-arg-info", "your program");
+      built = detail::build_program(
+          cl::Context(device.native(), true), cl::Device(device.id(), true), source,
+          options + " -cl-kernel-arg-info", "your program", detail::thread_options().recorded);
     return built;
   }
 };
@@ -68,7 +68,8 @@ public:
       used.copy = std::make_unique<storage>(entries.bytes());
       entries.read_into(used.copy->write_on_host(detail::old_values::discard), 0, entries.bytes());
     }
-    used.brought = (used.copy ? *used.copy : entries).bring_to(*device_);
+    used.brought =
+        (used.copy ? *used.copy : entries).bring_to({detail::thread_options(), *device_});
     return used.brought->memory()();
   }
 
@@ -80,8 +81,8 @@ public:
       if (used.copy && entries->exposed())
         used.copy->read_into(entries->exposed_bytes(), 0, entries->bytes());
       else if (used.copy)
-        entries->owning_device()->write(*entries->bring_to(*entries->owning_device()), 0,
-                                        used.copy->read_on_host(), entries->bytes());
+        entries->owning_device()->write(entries->exposed_buffer(), 0, used.copy->read_on_host(),
+                                        entries->bytes());
     }
   }
 
@@ -158,7 +159,7 @@ void program::launch_with(const std::string& kernel, const work_size& size,
                                size.local.empty() ? nullptr : size.local.data(), 0, nullptr,
                                nullptr),
         "clEnqueueNDRangeKernel of " + kernel);
-  device.note_launched(kernel);
+  device.note_launched(kernel, {}, detail::thread_options().recorded);
   device.flush();
   memory.record_writes();
 }

@@ -17,7 +17,6 @@
 
 #include <tilia/detail/handle.hpp>
 #include <tilia/error.hpp>
-#include <tilia/plan.hpp>
 
 #include <fmt/core.h>
 
@@ -25,6 +24,7 @@ namespace tilia::detail {
 namespace {
 
 struct statement {
+  const run_options* options;
   view destination;
   node* root;
   std::optional<device> home;
@@ -34,7 +34,7 @@ struct statement {
   /// Whether the host will wait for the result, so that fetching scalars for it costs nothing.
   bool is_awaited = false;
 
-  context& where() const { return device_for(*destination.memory, home).context(); }
+  context& where() const { return device_for(*options, *destination.memory, home); }
 };
 
 /// A sum of no terms is zero, and OpenCL has no empty buffers to compute it from.
@@ -50,9 +50,9 @@ bool suits_host(const statement& s) {
   const storage& written = *s.destination.memory;
   const auto is_near = [&](const storage& used) {
     return (s.is_awaited && used.bytes() <= sizeof(constant)) ||
-           is_near_host(used, written, s.home);
+           is_near_host(*s.options, used, written, s.home);
   };
-  return is_host_sized(work_of(*s.root)) && !written.exposed_on_device() &&
+  return is_host_sized(*s.options, work_of(*s.root)) && !written.exposed_on_device() &&
          all_storage(*s.root, is_near) &&
          (untouched_by(s.destination) == old_values::discard || is_near(written));
 }
@@ -81,57 +81,52 @@ bool transfer(const statement& s) {
   }
   context& device = s.where();
   const std::shared_lock lock(device.allocating());
-  try {
+  return !shortfall_of([&] {
     device.trim_to(capacity_of(device.profile()));
-    const std::shared_ptr<const buffer> in_use = to.memory->bring_to(device, untouched_by(to));
+    const std::shared_ptr<const buffer> in_use =
+        to.memory->bring_to({*s.options, device}, untouched_by(to));
     device.write(*in_use, first_byte(to), from.memory->read_on_host() + first_byte(from),
                  bytes_of(to));
     to.memory->written_on(device);
-    return true;
-  } catch (const memory_error&) {
-    return false;
-  }
+  });
 }
 
-/// Queues a step with its matrices whole on the device, unless that runs out of memory.
-bool launch_whole(context& device, const planner::planned_step& planned) {
-  const std::shared_lock lock(device.allocating());
-  try {
-    launch(device, planned.work, planned.old);
-    return true;
-  } catch (const memory_error&) {
-    return false;
-  }
+/// Queues a step with its matrices whole on the device, unless they do not fit.
+bool launch_whole(execution& run, const planner::planned_step& planned) {
+  const std::shared_lock lock(run.device().allocating());
+  return !launch(run, planned.work, planned.old);
 }
 
-std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
+std::shared_ptr<storage> queue(execution& own, const statement& s, bool may_replace) {
   const bool is_bound = s.destination.memory->exposed_on_device();
-  const std::function<bool(double)>* const callback = s.is_users ? progress_callback() : nullptr;
+  const std::function<bool(double)>* const callback = s.is_users ? s.options->progress : nullptr;
   const auto [devices, in_blocks] =
-      place(s.destination, *s.root, s.where(),
+      place(own, s.destination, *s.root,
             {s.is_users && !s.home && !is_bound, callback != nullptr && !is_bound});
   for (const group_member& member : devices) // the limit may have been lowered
     member.device->trim_to(capacity_of(member.device->profile()));
   context& device = *devices.front().device;
+  execution on_leader(*s.options, device);
+  execution& run = &device == &own.device() ? own : on_leader;
   const bool watched = in_blocks && callback != nullptr;
   staging users_memory(in_blocks ? nullptr : &device.profile(), s.destination, *s.root);
   // A cancelled statement leaves the library's own matrices as they were.
   const planner planned(
       {users_memory.destination(), s.root, nullptr, s.mask},
       {may_replace, watched && !s.destination.memory->exposed(), s.is_users && !in_blocks});
-  if (plan* const recorded = recording::current())
+  if (plan* const recorded = s.options->recorded)
     recorded->temporaries += planned.temporary_count();
   double volume = 0;
   for (const planner::planned_step& next : planned.steps())
     volume += box_of(next.work).volume();
   progress meter(watched ? callback : nullptr, volume);
   for (const planner::planned_step& next : planned.steps()) {
-    if (!in_blocks && launch_whole(device, next))
+    if (!in_blocks && launch_whole(run, next))
       continue;
     storage& written = *next.work.destination.memory;
     if (next.old == old_values::discard && !written.exposed_on_device() && written.is_lost())
       written.write_on_host(old_values::discard); // blocks would keep the old values
-    run_in_blocks(next.work, devices, meter);
+    run_in_blocks(run, next.work, devices, meter);
   }
   device.flush();
   users_memory.deliver();
@@ -140,21 +135,24 @@ std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
 }
 
 /// Returns the storage that holds the result, if `may_replace` and it is not the destination's.
-std::shared_ptr<storage> run(const statement& s, bool may_replace) {
+std::shared_ptr<storage> execute(const statement& s, bool may_replace) {
   if (count_of(s.destination.size) == 0)
     return {};
   drop_zero_terms(*s.root, s.destination);
   replace_empty_sums(*s.root);
-  if (suits_host(s))
-    assign_on_host(s.destination, *s.root);
-  else if (!is_transfer(s) || !transfer(s))
-    return queue(s, may_replace);
+  if (suits_host(s)) {
+    assign_on_host(*s.options, s.destination, *s.root);
+  } else if (!is_transfer(s) || !transfer(s)) {
+    execution run(*s.options, s.where());
+    return queue(run, s, may_replace);
+  }
   return {};
 }
 
 /// Assigns to a whole matrix of the right size and modulus.
-void assign_fitted(handle& destination, node& root) {
-  if (auto replacement = run({destination.whole, &root, destination.home}, is_free(destination))) {
+void assign_fitted(const run_options& options, handle& destination, node& root) {
+  if (auto replacement =
+          execute({&options, destination.whole, &root, destination.home}, is_free(destination))) {
     destination.whole.memory = replacement.get();
     destination.memory = std::move(replacement);
   }
@@ -162,28 +160,28 @@ void assign_fitted(handle& destination, node& root) {
 
 } // namespace
 
-void assign(handle& destination, node& value) {
-  const modulus_coercion fitted(destination, value);
+void assign(const run_options& options, handle& destination, node& value) {
+  const modulus_coercion fitted(options, destination, value);
   node& root = fitted.root();
   const extent size = root.values.size;
   if (fitted.modulus() != destination.modulus) {
     handle made = allocate(modulus(fitted.modulus()), 0, 0, destination.order);
     made.home = destination.home;
-    assign(made, root);
+    assign(options, made, root);
     destination = std::move(made);
   } else if (size != destination.whole.size) {
     handle resized = allocate_as(destination, static_cast<std::size_t>(size.rows),
                                  static_cast<std::size_t>(size.columns));
-    assign_fitted(resized, root);
+    assign_fitted(options, resized, root);
     destination = std::move(resized);
   } else if (!is_free(destination)) {
-    assign(destination, destination.whole, root);
+    assign(options, destination, destination.whole, root);
   } else {
-    assign_fitted(destination, root);
+    assign_fitted(options, destination, root);
   }
 }
 
-void assign(const handle& owner, const view& destination, node& root) {
+void assign(const run_options& options, const handle& owner, const view& destination, node& root) {
   const extent size = root.values.size;
   if (size != destination.size)
     throw shape_error(
@@ -191,24 +189,33 @@ void assign(const handle& owner, const view& destination, node& root) {
                     "matrix takes a new size",
                     size.rows, size.columns, destination.size.rows, destination.size.columns));
   check_writable("=", destination);
-  run({destination, &modulus_coercion(owner, root).root(), owner.home}, false);
+  execute({&options, destination, &modulus_coercion(options, owner, root).root(), owner.home},
+          false);
 }
 
-void assign_on_device(const view& destination, node& root, const std::optional<view>& mask) {
+void assign(handle& destination, node& value) { assign(thread_options(), destination, value); }
+
+void assign(const handle& owner, const view& destination, node& root) {
+  assign(thread_options(), owner, destination, root);
+}
+
+void assign_on_device(execution& run, const view& destination, node& root,
+                      const std::optional<view>& mask) {
   if (count_of(destination.size) == 0)
     return;
   replace_empty_sums(root);
-  queue({destination, &root, {}, mask, false}, false);
+  queue(run, {&run.options(), destination, &root, {}, mask, false}, false);
 }
 
-handle host_readable(node& root) {
+handle host_readable(const run_options& options, node& root) {
   const view& entries = root.values;
   if (root.op == operation::load &&
       (entries.memory->is_current_on_host() || bytes_of(entries) >= entries.memory->bytes() ||
-       (facts(entries.type).number == "double" && !current_device().limits().has_double)))
+       (facts(entries.type).number == "double" &&
+        !options.usual_device().profile().limits.has_double)))
     return {nullptr, entries, layout::row_major, {}};
   handle computed = allocate(root.values.type, extent{});
-  assign(computed, root);
+  assign(options, computed, root);
   return computed;
 }
 
@@ -219,12 +226,13 @@ scalar_value compute_scalar(node& root, bool is_awaited) {
     known_modulus(0);
   scalar_value result{nullptr, {}, root.modulus};
   storage number(result.number.bytes.data(), bytes, ownership::exposed);
-  statement s{dense_view(&number, type, {1, 1}, true), &root, {}, {}, true, is_awaited};
+  statement s{&thread_options(), dense_view(&number, type, {1, 1}, true), &root, {}, {}, true,
+              is_awaited};
   if (!suits_host(s)) {
     result.memory = std::make_shared<storage>(bytes);
     s.destination.memory = result.memory.get();
   }
-  run(s, false);
+  execute(s, false);
   return result;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtime/execution.hpp"
+
 #include <tilia/detail/handle.hpp>
 #include <tilia/detail/node.hpp>
 
@@ -7,13 +9,18 @@
 
 namespace tilia::detail {
 
-/// Queues `destination = root` on the thread's device, however small it is. For the library's own
+/// The assignments of handle.hpp, with other options than the thread's.
+void assign(const run_options& options, handle& destination, node& value);
+void assign(const run_options& options, const handle& owner, const view& destination, node& root);
+
+/// Queues `destination = root` on a device, however small it is. For the library's own
 /// algorithms: sizes are not checked, and the destination is not the user's memory. See
 /// `step::mask`.
-void assign_on_device(const view& destination, node& root, const std::optional<view>& mask = {});
+void assign_on_device(execution& run, const view& destination, node& root,
+                      const std::optional<view>& mask = {});
 
 /// An expression's entries, for the host to read. A matrix is left where it is, unless that would
 /// mean fetching more than these, and the device can pick them out.
-handle host_readable(node& root);
+handle host_readable(const run_options& options, node& root);
 
 } // namespace tilia::detail

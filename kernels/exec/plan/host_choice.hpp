@@ -2,19 +2,23 @@
 // last written. It never depends on who has read them, so printing a matrix changes no result.
 #pragma once
 
+#include "runtime/options.hpp"
+
 #include <tilia/detail/handle.hpp>
 
 namespace tilia::detail {
 
 /// The device on which the statements that write to a storage run.
-device device_for(const storage& written, const std::optional<device>& home);
+context& device_for(const run_options& options, const storage& written,
+                    const std::optional<device>& home);
 
 /// Whether so many element operations take less than a launch. As the process exits any number
 /// does, because the driver's compiler may be gone.
-bool is_host_sized(double work);
+bool is_host_sized(const run_options& options, double work);
 
 /// Whether such work may use a storage, where its device would be that for `written`. On a CPU the
 /// host has the same bytes. A GPU's results stay there, since fetching them would mean a wait.
-bool is_near_host(const storage& used, const storage& written, const std::optional<device>& home);
+bool is_near_host(const run_options& options, const storage& used, const storage& written,
+                  const std::optional<device>& home);
 
 } // namespace tilia::detail

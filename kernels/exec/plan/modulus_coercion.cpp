@@ -6,7 +6,9 @@
 #include "ir/tree.hpp"
 
 namespace tilia::detail {
-modulus_coercion::modulus_coercion(const handle& destination, node& value) : root_(&value) {
+modulus_coercion::modulus_coercion(const run_options& options, const handle& destination,
+                                   node& value)
+    : root_(&value) {
   if (destination.modulus == 0 && destination.whole.type != element_type::residue) {
     if (!is_integer(destination.whole.type))
       take_as_real(value);
@@ -25,13 +27,13 @@ modulus_coercion::modulus_coercion(const handle& destination, node& value) : roo
     converted_ = combined(operation::convert, {{}, {}, modulus_}, value);
     root_ = &converted_;
   } else {
-    reduce_reals(value);
+    reduce_reals(options, value);
   }
 }
 
 // On the host, which must see every entry before it can go on, and needs no double of the device.
-void modulus_coercion::reduce_reals(node& value) {
-  const handle readable = host_readable(value);
+void modulus_coercion::reduce_reals(const run_options& options, node& value) {
+  const handle readable = host_readable(options, value);
   const view& source = readable.whole;
   reduced_ = allocate(tilia::modulus(modulus_), source.size);
   reduce_on_host({source.memory->read_on_host(), source}, modulus_,

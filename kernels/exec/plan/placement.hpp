@@ -2,6 +2,7 @@
 #pragma once
 
 #include "exec/stream/device_group.hpp"
+#include "runtime/execution.hpp"
 
 namespace tilia::detail {
 
@@ -16,6 +17,6 @@ struct liberties {
   bool reports;
 };
 
-placement place(const view& destination, const node& root, context& own, liberties allowed);
+placement place(const execution& run, const view& destination, const node& root, liberties allowed);
 
 } // namespace tilia::detail

@@ -2,37 +2,18 @@
 
 #include "exec/stream/shape.hpp"
 #include "ops/launch.hpp"
-#include "ops/scratch.hpp"
 #include "runtime/memory_limit.hpp"
-#include "runtime/per_thread.hpp"
 
 #include <tilia/error.hpp>
-#include <tilia/plan.hpp>
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <limits>
 #include <map>
 #include <tuple>
 
-namespace tilia {
-namespace {
-
-struct sharing {
-  std::vector<device> among;
-};
-
-} // namespace
-
-void share_products(const std::vector<device>& among) {
-  std::vector<device> distinct;
-  for (const device& member : among)
-    if (std::find(distinct.begin(), distinct.end(), member) == distinct.end())
-      distinct.push_back(member);
-  detail::per_thread<sharing>().among = std::move(distinct);
-}
-
-namespace detail {
+namespace tilia::detail {
 namespace {
 
 constexpr double least_shared_volume = 0x1p24;
@@ -56,10 +37,11 @@ const node* largest_product(const node& root) {
   return largest;
 }
 
-double seconds_for(context& device, const node& like, index n) {
+/// Infinite if it does not fit.
+double seconds_for(execution& run, const node& like, index n) {
   const element_type type = partial_type(like);
   storage zeros(bytes_of({nullptr, type, {n, n}}));
-  const scratch_matrix result(device, type, {n, n});
+  storage result(zeros.bytes());
   double least = std::numeric_limits<double>::infinity();
   for (int turn = 0; turn < 3; ++turn) { // the first may build the kernels
     node left = load_of(dense_view(&zeros, type, {n, n}, true));
@@ -68,8 +50,10 @@ double seconds_for(context& device, const node& like, index n) {
     node product = combined(operation::product, {like.values.type, like.values.type, like.modulus},
                             left, &right);
     const auto start = std::chrono::steady_clock::now();
-    launch(device, {result.entries(), &product, &product}, old_values::discard);
-    device.finish();
+    if (launch(run, {dense_view(&result, type, {n, n}, true), &product, &product},
+               old_values::discard))
+      break;
+    run.device().finish();
     least = std::min(
         least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
@@ -77,25 +61,26 @@ double seconds_for(context& device, const node& like, index n) {
 }
 
 /// Times larger and larger products, until one takes long enough. It is 0 if none can run.
-double measure_speed(context& device, const node& like) {
+double measure_speed(const settings& chosen, context& device, const node& like) {
   device.finish(); // a failure of earlier work is not the measurement's
-  plan not_the_users;
-  const recording aside(not_the_users);
+  run_options unwatched;
+  unwatched.settings = chosen;
+  execution run(unwatched, device);
   double speed = 0;
   try {
     for (index n = 32; n <= 4096; n *= 2) {
-      const double seconds = seconds_for(device, like, n);
-      speed = box{{n, n}, n}.volume() / seconds;
+      const double seconds = seconds_for(run, like, n);
+      if (std::isfinite(seconds))
+        speed = box{{n, n}, n}.volume() / seconds;
       if (seconds > 4e-3)
         break;
     }
   } catch (const device_error&) { // it has no double, say
-  } catch (const memory_error&) { // the last size that fitted counts
   }
   return speed;
 }
 
-double speed_of(context& device, const node& like) {
+double speed_of(const settings& chosen, context& device, const node& like) {
   using key = std::tuple<context*, element_type, std::size_t>;
   static std::mutex mutex;
   static auto* const known = new std::map<key, double>;
@@ -103,18 +88,19 @@ double speed_of(context& device, const node& like) {
   const key wanted{&device, partial_type(like), memory_limit()};
   if (const auto found = known->find(wanted); found != known->end())
     return found->second;
-  return (*known)[wanted] = measure_speed(device, like);
+  return (*known)[wanted] = measure_speed(chosen, device, like);
 }
 
 } // namespace
 
-device_group device_group_for(const node& root, context& own) {
-  const std::vector<device>& among = per_thread<sharing>().among;
+device_group device_group_for(const run_options& options, const node& root, context& own) {
+  const std::vector<device>& among = options.sharing;
   const node* const product = !among.empty() ? largest_product(root) : nullptr;
   device_group able;
   for (std::size_t member = 0; product != nullptr && member < among.size(); ++member) {
     context& device = among[member].context();
-    if (const double speed = among.size() == 1 ? 1 : speed_of(device, *product); speed > 0)
+    if (const double speed = among.size() == 1 ? 1 : speed_of(options.settings, device, *product);
+        speed > 0)
       able.push_back({&device, speed});
   }
   std::stable_sort(able.begin(), able.end(),
@@ -141,5 +127,4 @@ bool sharing_pays(const device_group& devices, const node& root) {
          1.05 * whole.volume() / devices.front().speed;
 }
 
-} // namespace detail
-} // namespace tilia
+} // namespace tilia::detail

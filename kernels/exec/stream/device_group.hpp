@@ -18,9 +18,9 @@ struct group_member {
 /// Fastest first.
 using device_group = std::vector<group_member>;
 
-/// The devices that this thread shares products among, if the statement has a large one; else
+/// The devices that the options share products among, if the statement has a large one; else
 /// `own`.
-device_group device_group_for(const node& root, context& own);
+device_group device_group_for(const run_options& options, const node& root, context& own);
 
 /// Whether the whole device group, working in blocks from the host, is about as fast as its first
 /// member with the operands in its own memory.

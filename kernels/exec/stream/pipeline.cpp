@@ -67,19 +67,19 @@ step_on_host::step_on_host(const step& given)
     input_bytes.push_back(read.entries.memory->read_on_host());
 }
 
-pipeline::pipeline(context& device, const step_on_host& whole, const box& largest)
-    : device_(&device), whole_(&whole) {
-  const std::lock_guard lock(device.allocating());
+pipeline::pipeline(execution& run, const step_on_host& whole, const box& largest)
+    : run_(&run), whole_(&whole) {
+  const std::lock_guard lock(run.device().allocating());
   const auto furnish = [&](slot& empty, element_type type, extent size) {
-    for (index turn = 0; turn < buffers_each(device.profile()); ++turn)
-      empty.buffers.emplace_back(device, type, size);
+    for (index turn = 0; turn < buffers_each(run.profile()); ++turn)
+      empty.buffers.emplace_back(run, type, size);
   };
   for (const input& read : whole.inputs)
     furnish(inputs_.emplace_back(), read.entries.type, read.size_in(largest));
   furnish(results_, whole.work.destination.type, largest.size);
   if (largest.depth < box_of(whole.work).depth && !gathers_in_place(whole.work))
-    partial_.emplace(device, partial_type(*whole.work.core), largest.size);
-  device.finish(); // their last owners' work may still be queued
+    partial_.emplace(run, partial_type(*whole.work.core), largest.size);
+  run.device().finish(); // their last owners' work may still be queued
 }
 
 view pipeline::upload(slot& into, host_view<const std::byte> part, bool along_rows) {
@@ -88,17 +88,18 @@ view pipeline::upload(slot& into, host_view<const std::byte> part, bool along_ro
     into.advance();
   const view copy = dense_in(into.present(), part.values.size, along_rows);
   if (!is_there)
-    device_->send(into.present().memory(), bytes_of(copy), [&](std::byte* bytes, byte_range chunk) {
-      for_each_run(part.values, along_rows, bytes, chunk,
-                   [&](const view& run, host_view<std::byte> packed) {
-                     copy_on_host({part.base, run}, packed);
-                   });
-    });
+    run_->device().send(into.present().memory(), bytes_of(copy),
+                        [&](std::byte* bytes, byte_range chunk) {
+                          for_each_run(part.values, along_rows, bytes, chunk,
+                                       [&](const view& run, host_view<std::byte> packed) {
+                                         copy_on_host({part.base, run}, packed);
+                                       });
+                        });
   into.held = part.values;
   return copy;
 }
 
-pipeline::started pipeline::start(const job& part) {
+std::variant<pipeline::started, memory_error> pipeline::start(const job& part) {
   const step& whole = whole_->work;
   const bool is_last = part.first + part.depth == box_of(whole).depth;
   node_pool nodes;
@@ -139,9 +140,11 @@ pipeline::started pipeline::start(const job& part) {
     *total = nodes.apply(joining(total->op), {type, type, total->modulus},
                          nodes.load(so_far, total->modulus), *work.core);
   }
-  const std::lock_guard lock(device_->allocating());
-  launch(*device_, is_last ? work : step{so_far, total, work.core}, old_values::keep);
-  return {part, device_->mark(), is_last ? &results_.present() : nullptr};
+  const std::lock_guard lock(run_->device().allocating());
+  if (const shortfall lack =
+          launch(*run_, is_last ? work : step{so_far, total, work.core}, old_values::keep))
+    return *lack;
+  return started{part, run_->device().mark(), is_last ? &results_.present() : nullptr};
 }
 
 void pipeline::complete(const started& done) const {
@@ -152,7 +155,7 @@ void pipeline::complete(const started& done) const {
   const bool along_rows = runs_along_rows(whole_->work.destination);
   std::atomic<bool> begun{false};
   try {
-    device_->receive(
+    run_->device().receive(
         done.result->memory(), bytes_of(home), [&](std::byte* bytes, byte_range chunk) {
           begun = true;
           for_each_run(

@@ -6,6 +6,7 @@
 
 #include <deque>
 #include <functional>
+#include <variant>
 
 namespace tilia::detail {
 
@@ -32,7 +33,7 @@ struct job {
 class pipeline {
 public:
   /// Takes buffers for boxes of up to `largest`.
-  pipeline(context& device, const step_on_host& whole, const box& largest);
+  pipeline(execution& run, const step_on_host& whole, const box& largest);
 
   /// A job that has been started.
   struct started {
@@ -41,7 +42,8 @@ public:
     const scratch_matrix* result; // null unless it is the block's last
   };
 
-  started start(const job& part);
+  /// Gives what did not fit, if the job could not be queued.
+  std::variant<started, memory_error> start(const job& part);
   void complete(const started& done) const;
 
 private:
@@ -57,7 +59,7 @@ private:
 
   view upload(slot& into, host_view<const std::byte> part, bool along_rows);
 
-  context* device_;
+  execution* run_;
   const step_on_host* whole_;
   std::deque<slot> inputs_;
   slot results_;

@@ -5,24 +5,7 @@
 
 #include <fmt/core.h>
 
-#include <utility>
-
-namespace tilia {
-namespace {
-
-thread_local const std::function<bool(double)>* innermost = nullptr;
-
-} // namespace
-
-scoped_progress::scoped_progress(std::function<bool(double)> report)
-    : report_(std::move(report)),
-      previous_(std::exchange(innermost, report_ ? &report_ : nullptr)) {}
-
-scoped_progress::~scoped_progress() { innermost = previous_; }
-
-namespace detail {
-
-const std::function<bool(double)>* progress_callback() { return innermost; }
+namespace tilia::detail {
 
 void progress::advance(double work) {
   const std::lock_guard lock(mutex_);
@@ -45,5 +28,4 @@ bool progress::call(double fraction) const {
   return callback_ == nullptr || (*callback_)(fraction);
 }
 
-} // namespace detail
-} // namespace tilia
+} // namespace tilia::detail

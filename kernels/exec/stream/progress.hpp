@@ -5,9 +5,6 @@
 
 namespace tilia::detail {
 
-/// The callback of this thread's innermost `scoped_progress`, or null.
-const std::function<bool(double)>* progress_callback();
-
 /// How much of one statement is done.
 class progress {
 public:

@@ -33,15 +33,15 @@ double bytes_in(extent size, index each) {
 /// What a block of some size needs of a device's memory.
 class footprint {
 public:
-  footprint(context& device, const step& work)
-      : device_(&device.profile()), work_(work), inputs_(inputs_of(work)) {
+  footprint(execution& run, const step& work)
+      : device_(&run.profile()), work_(work), inputs_(inputs_of(work)) {
     if (!is_product(work))
       return;
     // The right operand of a complex product is packed as twice as many numbers.
     const element_type type = work.core->values.type;
     rates_ =
-        suits_exact_engine(device, work)
-            ? exact_workspace(device, work)
+        suits_exact_engine(run, work)
+            ? exact_workspace(run, work)
             : workspace_rates{2 * facts(type).bytes, 2 * facts(type).bytes * parts_of(type), 0};
   }
 
@@ -125,16 +125,16 @@ bool can_be_cut(const step& work, const box& block) {
          (work.core == nullptr || work.core->op != operation::index_of_largest);
 }
 
-std::size_t block_bytes(context& device, const step& work, const box& block) {
-  return static_cast<std::size_t>(footprint(device, work).of(block).total);
+std::size_t block_bytes(execution& run, const step& work, const box& block) {
+  return static_cast<std::size_t>(footprint(run, work).of(block).total);
 }
 
-box largest_block(context& device, const step& work, std::size_t budget, least_parts wanted) {
-  const footprint needs(device, work);
-  const std::size_t allocation = device.profile().limits.largest_allocation;
+box largest_block(execution& run, const step& work, std::size_t budget, least_parts wanted) {
+  const footprint needs(run, work);
+  const std::size_t allocation = run.profile().limits.largest_allocation;
   const box whole = box_of(work);
   const std::array lengths{whole.size.rows, whole.size.columns, whole.depth};
-  const std::array<double, 3> weights = weights_for(device.profile(), work);
+  const std::array<double, 3> weights = weights_for(run.profile(), work);
   for (std::array sides = lengths;;) {
     const box block{{sides[0], sides[1]}, sides[2]};
     const auto [total, largest] = needs.of(block);
@@ -150,7 +150,7 @@ box largest_block(context& device, const step& work, std::size_t budget, least_p
       throw memory_error(fmt::format(
           "{} of {}x{} needs {:.0f} bytes, and {} can spare {}, with {} in one piece",
           is_scan(work) ? "a scan cannot be cut into blocks; one" : "even a block", sides[0],
-          sides[1], total, device.profile().name, budget, std::min(budget, allocation)));
+          sides[1], total, run.profile().name, budget, std::min(budget, allocation)));
     std::array<double, 3> urges{};
     for (std::size_t side = 0; side < (fits && few_blocks ? 2 : 3); ++side)
       urges.at(side) = static_cast<double>(sides.at(side) - 1) * weights.at(side);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/step.hpp"
-#include "runtime/context.hpp"
+#include "runtime/execution.hpp"
 
 #include <vector>
 
@@ -79,10 +79,10 @@ struct least_parts {
 bool can_be_cut(const step& work, const box& block);
 
 /// About how much of the device's memory a box needs.
-std::size_t block_bytes(context& device, const step& work, const box& block);
+std::size_t block_bytes(execution& run, const step& work, const box& block);
 
 /// The largest box whose buffers and workspace fit in `budget` bytes. Throws `memory_error` if none
 /// of a useful size does.
-box largest_block(context& device, const step& work, std::size_t budget, least_parts wanted);
+box largest_block(execution& run, const step& work, std::size_t budget, least_parts wanted);
 
 } // namespace tilia::detail

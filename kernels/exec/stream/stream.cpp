@@ -7,8 +7,6 @@
 #include "runtime/rounding.hpp"
 
 #include <tilia/error.hpp>
-#include <tilia/plan.hpp>
-#include <tilia/settings.hpp>
 
 #include <fmt/core.h>
 
@@ -20,8 +18,8 @@ namespace tilia::detail {
 namespace {
 
 /// The rest is for what kernels need beyond the estimate. Only a product gains from huge blocks.
-std::size_t first_budget(const context& device, const step& work) {
-  const std::size_t most = capacity_of(device.profile()) / 8 * 7;
+std::size_t first_budget(const execution& run, const step& work) {
+  const std::size_t most = capacity_of(run.profile()) / 8 * 7;
   return work.core == nullptr || is_reduction(*work.core) ? std::min(most, std::size_t{1} << 29)
                                                           : most;
 }
@@ -29,27 +27,27 @@ std::size_t first_budget(const context& device, const step& work) {
 /// One device's share of a step.
 class worker {
 public:
-  worker(const device_group& devices, std::size_t member, const step_on_host& whole,
-         schedule& blocks, progress& meter, std::atomic<bool>& has_stored)
-      : device_(devices[member].device), member_(member), whole_(&whole), blocks_(&blocks),
-        meter_(&meter), has_stored_(&has_stored) {}
+  worker(execution& run, std::size_t member, const step_on_host& whole, schedule& blocks,
+         progress& meter, std::atomic<bool>& has_stored)
+      : run_(&run), member_(member), whole_(&whole), blocks_(&blocks), meter_(&meter),
+        has_stored_(&has_stored) {}
 
-  /// After a `memory_error`, the blocks that are in hand are done again in smaller ones.
-  void run(least_parts wanted) {
-    const std::lock_guard lock(device_->streaming());
-    for (std::size_t budget = first_budget(*device_, whole_->work); has_block();) {
-      const box largest = largest_block(*device_, whole_->work, budget, wanted);
-      try {
-        run_with(largest);
-      } catch (const memory_error&) {
-        if (!can_be_cut(whole_->work, largest))
-          throw;
-        budget = block_bytes(*device_, whole_->work, largest) / 2;
-        pending_.insert(pending_.begin(), in_hand_.begin(), in_hand_.end());
-        in_hand_.clear();
-        device_->finish();
-        device_->trim_to(0);
-      }
+  /// If something does not fit, the blocks that are in hand are done again in smaller ones.
+  void serve(least_parts wanted) {
+    context& device = run_->device();
+    const std::lock_guard lock(device.streaming());
+    for (std::size_t budget = first_budget(*run_, whole_->work); has_block();) {
+      const box largest = largest_block(*run_, whole_->work, budget, wanted);
+      const shortfall lack = run_with(largest);
+      if (!lack)
+        continue;
+      if (!can_be_cut(whole_->work, largest))
+        throw memory_error(*lack);
+      budget = block_bytes(*run_, whole_->work, largest) / 2;
+      pending_.insert(pending_.begin(), in_hand_.begin(), in_hand_.end());
+      in_hand_.clear();
+      device.finish();
+      device.trim_to(0);
     }
   }
 
@@ -70,20 +68,26 @@ private:
     return in_hand_.emplace_back(parts[0]);
   }
 
-  void run_with(const box& largest) {
-    pipeline stages(*device_, *whole_, largest);
+  shortfall run_with(const box& largest) {
+    std::optional<pipeline> stages;
+    if (shortfall lack = shortfall_of([&] { stages.emplace(*run_, *whole_, largest); }))
+      return lack;
     const index depth = box_of(whole_->work).depth;
     std::deque<pipeline::started> running;
     while (has_block()) {
       const window block = take_block(largest.size);
       for (index first = 0; first < depth && !blocks_->is_stopped(); first += largest.depth) {
-        running.push_back(stages.start({block, first, std::min(largest.depth, depth - first)}));
-        if (static_cast<index>(running.size()) == buffers_each(device_->profile()))
-          complete(stages, running);
+        auto next = stages->start({block, first, std::min(largest.depth, depth - first)});
+        if (const auto* const lack = std::get_if<memory_error>(&next))
+          return *lack;
+        running.push_back(std::get<pipeline::started>(std::move(next)));
+        if (static_cast<index>(running.size()) == buffers_each(run_->profile()))
+          complete(*stages, running);
       }
     }
     if (!running.empty())
-      complete(stages, running);
+      complete(*stages, running);
+    return {};
   }
 
   void complete(const pipeline& stages, std::deque<pipeline::started>& running) {
@@ -93,8 +97,8 @@ private:
     if (done.result != nullptr) {
       *has_stored_ = true;
       in_hand_.pop_front();
-      if (plan* const recorded = recording::current())
-        recorded->tiles.emplace_back(*device_);
+      if (plan* const recorded = run_->options().recorded)
+        recorded->tiles.emplace_back(run_->device());
     }
     const double volume = box{done.part.block.size, done.part.depth}.volume();
     blocks_->release(member_, volume / static_cast<double>(box_of(whole_->work).depth));
@@ -103,7 +107,7 @@ private:
       meter_->report();
   }
 
-  context* device_;
+  execution* run_;
   std::size_t member_;
   const step_on_host* whole_;
   schedule* blocks_;
@@ -113,8 +117,7 @@ private:
   std::deque<window> in_hand_;
 };
 
-void merge_into_recording(const plan& other) {
-  plan* const recorded = recording::current();
+void merge(plan* recorded, const plan& other) {
   if (recorded == nullptr)
     return;
   recorded->kernels.insert(recorded->kernels.end(), other.kernels.begin(), other.kernels.end());
@@ -125,15 +128,15 @@ void merge_into_recording(const plan& other) {
 }
 
 /// The first member works on this thread, and each of the others on one of its own.
-void share_out(const step& work, const device_group& devices, progress& meter, least_parts wanted) {
-  context& leader = *devices.front().device;
+void share_out(execution& leader, const step& work, const device_group& devices, progress& meter,
+               least_parts wanted) {
   const box largest = largest_block(leader, work, first_budget(leader, work), wanted);
   const step_on_host whole(work);
   schedule blocks(devices, work.destination.size, largest.size);
   std::atomic<bool> has_stored{false};
-  const auto serve = [&](std::size_t member) {
+  const auto serve = [&](execution& run, std::size_t member) {
     try {
-      worker(devices, member, whole, blocks, meter, has_stored).run(wanted);
+      worker(run, member, whole, blocks, meter, has_stored).serve(wanted);
     } catch (...) {
       blocks.stop();
       throw;
@@ -141,15 +144,18 @@ void share_out(const step& work, const device_group& devices, progress& meter, l
   };
   std::vector<std::future<plan>> others;
   for (std::size_t member = 1; member < devices.size(); ++member)
-    others.push_back(std::async(std::launch::async, [&, member, chosen = current_settings(),
-                                                     records = recording::current() != nullptr] {
-      const scoped_settings scope(chosen);
-      return records ? plan_of([&] { serve(member); }) : (serve(member), plan());
+    others.push_back(std::async(std::launch::async, [&, member, own = leader.options()]() mutable {
+      plan done;
+      own.recorded = own.recorded != nullptr ? &done : nullptr;
+      own.timed = nullptr;
+      execution run(own, *devices[member].device);
+      serve(run, member);
+      return done;
     }));
   try {
-    serve(0);
+    serve(leader, 0);
     for (std::future<plan>& other : others)
-      merge_into_recording(other.get());
+      merge(leader.options().recorded, other.get());
   } catch (error& failure) {
     others.clear(); // which waits for them
     if (has_stored)
@@ -160,15 +166,14 @@ void share_out(const step& work, const device_group& devices, progress& meter, l
 
 /// An index cannot be joined from parts. So the largest entry of each part is found first, and then
 /// the index within the part that holds the largest of those.
-void find_index(const step& work, const device_group& devices, progress& meter) {
-  context& device = *devices.front().device;
+void find_index(execution& run, const step& work, const device_group& devices, progress& meter) {
   node& core = *work.core;
   const signature types{core.operand_type, core.operand_type};
   node measure = combined(operation::largest, types, *core.left);
   const index depth = box_of(work).depth;
-  const index length = largest_block(device, {work.destination, &measure, &measure},
-                                     first_budget(device, work) / 2, {})
-                           .depth;
+  const index length =
+      largest_block(run, {work.destination, &measure, &measure}, first_budget(run, work) / 2, {})
+          .depth;
   const auto part = [&](index number) {
     return window{{1, std::min(length, depth - number * length)}, {0, number * length}};
   };
@@ -180,14 +185,14 @@ void find_index(const step& work, const device_group& devices, progress& meter) 
     node& entries = nodes.copy(*core.left);
     take_slice(entries, part(number));
     node& peak = nodes.apply(operation::largest, types, entries);
-    share_out({sliced(peaks, {{1, 1}, {0, number}}), &peak, &peak}, devices, meter, {});
+    share_out(run, {sliced(peaks, {{1, 1}, {0, number}}), &peak, &peak}, devices, meter, {});
   }
 
   node_pool nodes;
   const signature indices{core.values.type, core.values.type};
   index best = 0;
   storage best_memory(reinterpret_cast<std::byte*>(&best), sizeof best, ownership::exposed);
-  assign_on_host({&best_memory, core.values.type, {1, 1}},
+  assign_on_host(run.options(), {&best_memory, core.values.type, {1, 1}},
                  nodes.apply(core.op, {types.operands, indices.result}, nodes.load(peaks)));
   take_slice(*core.left, part(best));
   node& within = nodes.keep(core);
@@ -195,12 +200,12 @@ void find_index(const step& work, const device_group& devices, progress& meter) 
       nodes.apply(operation::add, indices, within,
                   nodes.integer(indices.result, {1, 1}, static_cast<std::uint64_t>(best * length)));
   progress unwatched(nullptr, 1);
-  share_out({work.destination, work.root, &within}, devices, unwatched, {});
+  share_out(run, {work.destination, work.root, &within}, devices, unwatched, {});
 }
 
 } // namespace
 
-void run_in_blocks(const step& work, device_group devices, progress& meter) {
+void run_in_blocks(execution& run, const step& work, device_group devices, progress& meter) {
   if (work.destination.memory->exposed_on_device())
     throw memory_error(
         fmt::format("a {}x{} result cannot be computed in blocks, because you have its buffer, and "
@@ -218,12 +223,12 @@ void run_in_blocks(const step& work, device_group devices, progress& meter) {
                    {work.destination.memory->write_on_host(), work.destination});
     meter.advance(box_of(work).volume());
   } else if (work.core != nullptr && work.core->op == operation::index_of_largest) {
-    find_index(work, devices, meter);
+    find_index(run, work, devices, meter);
   } else {
     const auto members = static_cast<index>(devices.size());
     // A few jobs let a large product's transfers overlap with it, and more let it report.
     const bool large = is_product(work) && box_of(work).volume() > 0x1p32;
-    share_out(work, devices, meter,
+    share_out(run, work, devices, meter,
               {members > 1 ? 4 * members : 1, large ? (meter.is_watched() ? 32 : 4) : 1});
   }
 }

@@ -2,7 +2,6 @@
 
 #include "codegen/transposed_operands.hpp"
 #include "runtime/rounding.hpp"
-#include "runtime/work_groups.hpp"
 
 #include <algorithm>
 
@@ -11,7 +10,8 @@ namespace {
 
 constexpr index entries_each = 4; // on a GPU
 
-extent tile_for(const device_profile& device, extent size, const transposed_operands& staged) {
+extent tile_for(const device_profile& device, extent size, const transposed_operands& staged,
+                index threads) {
   if (staged.any())
     return {staged.side(), staged.side()};
   if (device.type == device_type::cpu) {
@@ -19,7 +19,7 @@ extent tile_for(const device_profile& device, extent size, const transposed_oper
     return {entries / std::min(size.columns, entries), std::min(size.columns, entries)};
   }
   // Whole tiles are the fast ones, so a tile is narrow enough for nearly all to be whole.
-  extent tile{1, streaming_threads(device) * entries_each};
+  extent tile{1, threads * entries_each};
   while (tile.columns > 1 && 2 * tile.rows <= size.rows &&
          size.columns % tile.columns * 16 > size.columns &&
          (tile.columns > 32 || tile.columns / 2 >= size.columns))
@@ -27,9 +27,28 @@ extent tile_for(const device_profile& device, extent size, const transposed_oper
   return tile;
 }
 
+kernel_call call_for(const execution& run, const step& work, index threads) {
+  const extent size = work.destination.size;
+  const transposed_operands staged(run.profile(), *work.root, threads);
+  const extent tile = tile_for(run.profile(), size, staged, threads);
+  emitter functions(run, run.on_cpu() ? 16 : 1);
+  kernel_call call("elementwise");
+  functions.store(work, staged.parts());
+  staged.emit(functions, call);
+  functions.add_to(call.pass(size.rows).pass(size.columns).pass(tile.rows).pass(tile.columns));
+  if (run.on_cpu())
+    call.include("codegen/transposed_cpu.cl").include("ops/elementwise/cpu.cl");
+  else
+    call.define("THREADS", threads)
+        .define("EACH", count_of(tile) / threads)
+        .include("ops/elementwise/gpu.cl");
+  call.over({parts_in(size.rows, tile.rows) * parts_in(size.columns, tile.columns), threads});
+  return call;
+}
+
 } // namespace
 
-void assign_elementwise(context& device, step work) {
+void assign_elementwise(execution& run, step work) {
   if (!runs_along_rows(work.destination))
     transpose(work);
   if (!work.mask && has_one_line(work.destination) && has_one_line(*work.root)) {
@@ -37,25 +56,8 @@ void assign_elementwise(context& device, step work) {
     work.destination = sliced(work.destination, line);
     take_slice(*work.root, line);
   }
-  const extent size = work.destination.size;
-  const bool cpu = device.profile().type == device_type::cpu;
-  const transposed_operands staged(device.profile(), *work.root);
-  const extent tile = tile_for(device.profile(), size, staged);
-  const index threads = cpu ? 1 : streaming_threads(device.profile());
-
-  emitter functions(device, cpu ? 16 : 1);
-  kernel_call call("elementwise");
-  functions.store(work, staged.parts());
-  staged.emit(functions, call);
-  functions.add_to(call.pass(size.rows).pass(size.columns).pass(tile.rows).pass(tile.columns));
-  if (cpu)
-    call.include("codegen/transposed_cpu.cl").include("ops/elementwise/cpu.cl");
-  else
-    call.define("THREADS", threads)
-        .define("EACH", count_of(tile) / threads)
-        .include("ops/elementwise/gpu.cl");
-  device.launch(call,
-                {parts_in(size.rows, tile.rows) * parts_in(size.columns, tile.columns), threads});
+  run.launch_streaming(
+      [&](index threads) { return call_for(run, work, run.on_cpu() ? 1 : threads); });
 }
 
 } // namespace tilia::detail

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "ir/step.hpp"
-#include "runtime/context.hpp"
+#include "runtime/execution.hpp"
 
 namespace tilia::detail {
 
 /// Queues a step that has no core, as one kernel.
-void assign_elementwise(context& device, step work);
+void assign_elementwise(execution& run, step work);
 
 } // namespace tilia::detail

@@ -31,11 +31,9 @@ public:
       : rows_(rows), memory_(static_cast<std::size_t>(rows) * sizeof(double)) {}
 
   /// Queues a reduction of each row.
-  void reduce(context& device, operation op, node& entries) {
+  void reduce(execution& run, operation op, node& entries) {
     node result = combined(op, reals, entries);
-    const std::shared_ptr<const buffer> in_use = memory_.bring_to(device, old_values::discard);
-    reduce_rows(device, {dense_view(&memory_, real, {rows_, 1}, true), &result, &result});
-    memory_.written_on(device);
+    reduce_rows(run, {dense_view(&memory_, real, {rows_, 1}, true), &result, &result});
   }
 
   double* on_host() { return reinterpret_cast<double*>(memory_.write_on_host()); }
@@ -51,10 +49,10 @@ private:
 /// An operand of (row, depth), and the powers of two that bring its rows to whole numbers.
 class scaled_operand {
 public:
-  scaled_operand(context& device, node& entries, node_pool& nodes)
-      : device_(&device), entries_(&entries), nodes_(&nodes), size_(entries.values.size),
+  scaled_operand(execution& run, node& entries, node_pool& nodes)
+      : run_(&run), entries_(&entries), nodes_(&nodes), size_(entries.values.size),
         scales_(size_.rows), inverses_(size_.rows), counts_(size_.rows) {
-    inverses_.reduce(device, operation::largest, magnitudes());
+    inverses_.reduce(run, operation::largest, magnitudes());
   }
 
   /// Finds the scales, and queues the count of the entries that are near their row's largest. False
@@ -71,7 +69,7 @@ public:
     }
     node& near = times(times(magnitudes(), nodes_->load(scales_.across(size_.columns))),
                        number(std::ldexp(1., how.reach + 1 - how.bits)));
-    counts_.reduce(*device_, operation::sum,
+    counts_.reduce(*run_, operation::sum,
                    nodes_->apply(operation::floor, reals,
                                  nodes_->apply(operation::min, reals, near, number(1))));
     return true;
@@ -97,7 +95,7 @@ private:
     return nodes_->keep(constant_node(real, size_, constant_of(value)));
   }
 
-  context* device_;
+  execution* run_;
   node* entries_;
   node_pool* nodes_;
   extent size_;
@@ -106,14 +104,14 @@ private:
   row_values counts_;
 };
 
-bool scan_and_multiply(context& device, const step& given) {
+bool scan_and_multiply(execution& run, const step& given) {
   node_pool nodes;
   step work = nodes.copy(given);
   const extent size = work.destination.size;
   const emulation how = emulation_for(work.core->left->values.size.columns);
   transpose(*work.core->right);
-  scaled_operand a(device, *work.core->left, nodes);
-  scaled_operand b(device, *work.core->right, nodes);
+  scaled_operand a(run, *work.core->left, nodes);
+  scaled_operand b(run, *work.core->right, nodes);
   if (!a.scale(how) || !b.scale(how) || !a.is_level() || !b.is_level())
     return false;
 
@@ -126,7 +124,7 @@ bool scan_and_multiply(context& device, const step& given) {
   *work.core = nodes.apply(operation::multiply, reals, in_rows,
                            nodes.load(transposed(b.inverses_across(size.rows))));
   work.core = &sums;
-  multiply_exactly(device, work, remainders_encoding(how.moduli));
+  multiply_exactly(run, work, remainders_encoding(how.moduli));
   return true;
 }
 
@@ -157,23 +155,21 @@ bool emulation_pays(const device_profile& device, const product_shape& shape) {
          emulated <= 0.92 * shape.operations() / 56;
 }
 
-bool multiply_by_emulation(context& device, const step& work) {
+bool multiply_by_emulation(execution& run, const step& work) {
   if (work.core->op != operation::product || work.core->values.type != real)
     return false;
   const product_shape shape = shape_of(work);
-  const product_method preferred = current_settings().preferred_method;
+  const product_method preferred = run.options().settings.preferred_method;
   if (shape.k < least_depth || shape.k > most_depth)
     return false;
   if (preferred != product_method::emulated &&
-      (preferred != product_method::automatic || !emulation_pays(device.profile(), shape) ||
-       method_for(device, {element_type::four_digits, shape.m, shape.n, shape.k / 4}) !=
+      (preferred != product_method::automatic || !emulation_pays(run.profile(), shape) ||
+       method_for(run, {element_type::four_digits, shape.m, shape.n, shape.k / 4}) !=
            product_method::tensor))
     return false;
-  try {
-    return scan_and_multiply(device, work);
-  } catch (const memory_error&) { // the other methods need less
-    return false;
-  }
+  // Only its last launch stores. So if it does not fit, the other methods can take over.
+  bool is_level = false;
+  return !shortfall_of([&] { is_level = scan_and_multiply(run, work); }) && is_level;
 }
 
 } // namespace tilia::detail

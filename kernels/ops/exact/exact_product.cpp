@@ -47,18 +47,16 @@ struct digit_multiply {
   element_type word;
 };
 
-digit_multiply multiply_for(context& device, const node& core) {
+digit_multiply multiply_for(execution& run, const node& core) {
   const extent size = core.values.size;
   const index depth = core.left->values.size.columns;
   const element_type four = element_type::four_digits;
-  const product_method best =
-      method_for(device, {four, size.rows, size.columns, parts_in(depth, 4)});
-  if (uses_tensor_cores(best) ||
-      (best == product_method::cpu && device.profile().multiplies_bytes &&
-       passes_self_check(device, best, four)))
+  const product_method best = method_for(run, {four, size.rows, size.columns, parts_in(depth, 4)});
+  if (uses_tensor_cores(best) || (best == product_method::cpu && run.profile().multiplies_bytes &&
+                                  passes_self_check(run.device(), best, four)))
     return {best, four};
   const element_type two = element_type::two_digits;
-  return {method_for(device, {two, size.rows, size.columns, parts_in(depth, 2)}), two};
+  return {method_for(run, {two, size.rows, size.columns, parts_in(depth, 2)}), two};
 }
 
 /// A run of words of each operand, whose product is added to `carry` times the sum so far.
@@ -79,17 +77,15 @@ std::uint64_t centres_of(index limbs) { return 0x8080808080808080 >> (64 - 8 * l
 
 class exact_product {
 public:
-  exact_product(context& device, const step& work, const encoding& chosen)
-      : device_(&device), work_(work), size_(work.destination.size),
-        problem_(problem_of(*work.core)), encoding_(chosen),
-        multiply_(multiply_for(device, *work.core)),
+  exact_product(execution& run, const step& work, const encoding& chosen)
+      : run_(&run), work_(work), size_(work.destination.size), problem_(problem_of(*work.core)),
+        encoding_(chosen), multiply_(multiply_for(run, *work.core)),
         left_operand_(operand(*work.core->left, false)),
-        right_operand_(operand(*work.core->right, true)),
-        left_(device, *left_operand_, format(false)),
-        right_(device, *right_operand_, format(true)) {}
+        right_operand_(operand(*work.core->right, true)), left_(run, *left_operand_, format(false)),
+        right_(run, *right_operand_, format(true)) {}
 
   void by_remainders() {
-    const scratch_matrix planes(*device_, element_type::uint8,
+    const scratch_matrix planes(*run_, element_type::uint8,
                                 {encoding_.products * size_.rows, size_.columns});
     for (index t = 0; t < encoding_.products; ++t) {
       const view plane = sliced(planes.entries(), {size_, {t * size_.rows, 0}});
@@ -98,7 +94,7 @@ public:
       for (const link& next : links)
         launch(sum_through(next, plane, small_moduli.at(static_cast<std::size_t>(t))));
     }
-    decode(*device_, work_, planes);
+    decode(*run_, work_, planes);
   }
 
   /// By Horner's rule over the diagonals i + j of the limbs. The right operand's are in reverse,
@@ -152,11 +148,11 @@ private:
     return made;
   }
 
-  void add_links(std::vector<link>& links, link run) const {
+  void add_links(std::vector<link>& links, link whole) const {
     const index most = encoding_.interval / digits_in(multiply_.word);
-    for (index done = 0; done < run.words; done += links.back().words)
-      links.push_back({run.left_first + done, run.right_first + done,
-                       std::min(most, run.words - done), done == 0 ? run.carry : 1});
+    for (index done = 0; done < whole.words; done += links.back().words)
+      links.push_back({whole.left_first + done, whole.right_first + done,
+                       std::min(most, whole.words - done), done == 0 ? whole.carry : 1});
   }
 
   /// The step that takes the sum so far through one link, modulo m or wrapping.
@@ -204,7 +200,7 @@ private:
     const element_type type = problem_.result;
     node& sums = nodes_.apply(operation::sum, {type, type}, operand);
     const view result = scratch(type, sums.values.size);
-    reduce_rows(*device_,
+    reduce_rows(*run_,
                 {result,
                  &plus(times(factor, sums, type), nodes_.integer(type, result.size, addend), type),
                  &sums});
@@ -219,11 +215,11 @@ private:
                         nodes_.integer(type, a.values.size, factor), a);
   }
   view scratch(element_type type, extent size) {
-    return scratch_.emplace_back(*device_, type, size).entries();
+    return scratch_.emplace_back(*run_, type, size).entries();
   }
-  void launch(const step& work) const { multiply(*device_, work, multiply_.method); }
+  void launch(const step& work) const { multiply(*run_, work, multiply_.method); }
 
-  context* device_;
+  execution* run_;
   step work_;
   extent size_;
   exact_problem problem_;
@@ -239,7 +235,7 @@ private:
 
 } // namespace
 
-bool suits_exact_engine(context& device, const step& work) {
+bool suits_exact_engine(execution& run, const step& work) {
   const node& core = *work.core;
   if (core.op != operation::product || !is_integer(core.values.type))
     return false;
@@ -251,7 +247,7 @@ bool suits_exact_engine(context& device, const step& work) {
   if (least < 64)
     return false;
   const index products = choose_encoding(problem).products;
-  const digit_multiply how = multiply_for(device, core);
+  const digit_multiply how = multiply_for(run, core);
   // A CPU multiplies a word of digits as fast as an int, and four times as fast as a long.
   if (how.method == product_method::cpu)
     return least >= 128 &&
@@ -259,15 +255,15 @@ bool suits_exact_engine(context& device, const step& work) {
   // The launches for each product take as long as this many plain multiplications.
   const double launches = 3e8 * static_cast<double>(products);
   return uses_tensor_cores(how.method) &&
-         (current_settings().preferred_method == how.method ||
+         (run.options().settings.preferred_method == how.method ||
           (problem.depth >= 256 &&
            static_cast<double>(count_of(size)) * static_cast<double>(problem.depth) >= launches));
 }
 
-workspace_rates exact_workspace(context& device, const step& work) {
+workspace_rates exact_workspace(execution& run, const step& work) {
   const exact_problem problem = problem_of(*work.core);
   const encoding chosen = choose_encoding(problem);
-  const index digit_bytes = 4 / digits_in(multiply_for(device, *work.core).word);
+  const index digit_bytes = 4 / digits_in(multiply_for(run, *work.core).word);
   // A multiply may take twice as much again as the planes that it is given.
   const auto rate = [&](index planes) {
     return digit_bytes * (planes + 2 * (chosen.remainders ? 1 : planes));
@@ -276,13 +272,13 @@ workspace_rates exact_workspace(context& device, const step& work) {
           chosen.remainders ? chosen.products : facts(problem.result).bytes};
 }
 
-void multiply_exactly(context& device, step work, const std::optional<encoding>& given) {
+void multiply_exactly(execution& run, step work, const std::optional<encoding>& given) {
   if (!runs_along_rows(work.destination))
     transpose(work);
   const encoding chosen = given ? *given : choose_encoding(problem_of(*work.core));
-  plan* const recorded = recording::current();
+  plan* const recorded = run.options().recorded;
   const std::size_t earlier = recorded != nullptr ? recorded->methods.size() : 0;
-  exact_product product(device, work, chosen);
+  exact_product product(run, work, chosen);
   if (chosen.remainders)
     product.by_remainders();
   else

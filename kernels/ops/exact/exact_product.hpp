@@ -3,13 +3,13 @@
 
 #include "ir/step.hpp"
 #include "ops/exact/encoding.hpp"
-#include "runtime/context.hpp"
+#include "runtime/execution.hpp"
 
 namespace tilia::detail {
 
 /// Whether a step's core is a product of residues, or one of integers that the engine does faster
 /// than the device's own multiplications.
-bool suits_exact_engine(context& device, const step& work);
+bool suits_exact_engine(execution& run, const step& work);
 
 /// The most bytes of workspace for each entry of a product's operands and of its result.
 struct workspace_rates {
@@ -18,10 +18,10 @@ struct workspace_rates {
   index result;
 };
 
-workspace_rates exact_workspace(context& device, const step& work);
+workspace_rates exact_workspace(execution& run, const step& work);
 
 /// Queues a step whose core is a product of integers or residues. With an encoding by remainders,
 /// the core may also take 64-bit integers and give their whole sums, below 2¹²⁷, as doubles.
-void multiply_exactly(context& device, step work, const std::optional<encoding>& given = {});
+void multiply_exactly(execution& run, step work, const std::optional<encoding>& given = {});
 
 } // namespace tilia::detail

@@ -4,7 +4,6 @@
 #include "ir/modular.hpp"
 #include "ops/exact/encoding.hpp"
 #include "runtime/rounding.hpp"
-#include "runtime/work_groups.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -19,21 +18,24 @@ constexpr index fraction_bits = 19;
 
 void pass_bits(kernel_call& call, std::uint64_t bits) { call.pass(constant_of(bits), sizeof bits); }
 
-/// Ends and queues a kernel that is written with sweep.cl, and whose own arguments have been
-/// passed.
-void launch_sweep(context& device, kernel_call& call, const emitter& functions, extent size,
+/// Queues a kernel that is written with sweep.cl, and whose own arguments have been passed.
+void launch_sweep(execution& run, const kernel_call& begun, const emitter& functions, extent size,
                   std::string_view file) {
-  constexpr index entries_each = 4; // on a GPU
-  const bool cpu = device.profile().type == device_type::cpu;
-  const index threads = cpu ? 1 : streaming_threads(device.profile());
-  const index entries = cpu ? 1 << 14 : threads * entries_each;
-  index width = cpu ? std::min(size.columns, entries) : entries;
-  while (!cpu && width > 1 && (width / 2 >= size.columns || (width > 128 && size.rows > 8)))
-    width /= 2;
-  call.pass(size.rows).pass(size.columns).pass(entries / width).pass(width);
-  functions.add_to(call.define("THREADS", threads).define("EACH", entries_each));
-  device.launch(call.include("ops/exact/sweep.cl").include(file),
-                {parts_in(size.rows, entries / width) * parts_in(size.columns, width), threads});
+  run.launch_streaming([&](index gpu_threads) {
+    constexpr index entries_each = 4; // on a GPU
+    const bool cpu = run.on_cpu();
+    const index threads = cpu ? 1 : gpu_threads;
+    const index entries = cpu ? 1 << 14 : threads * entries_each;
+    index width = cpu ? std::min(size.columns, entries) : entries;
+    while (!cpu && width > 1 && (width / 2 >= size.columns || (width > 128 && size.rows > 8)))
+      width /= 2;
+    kernel_call call = begun;
+    call.pass(size.rows).pass(size.columns).pass(entries / width).pass(width);
+    functions.add_to(call.define("THREADS", threads).define("EACH", entries_each));
+    call.include("ops/exact/sweep.cl").include(file);
+    call.over({parts_in(size.rows, entries / width) * parts_in(size.columns, width), threads});
+    return call;
+  });
 }
 
 /// `factor` times the first `count` small moduli but one, modulo p, or else modulo 2¹²⁸.
@@ -47,9 +49,9 @@ uint128 product_without(std::size_t left_out, std::size_t count, uint128 factor,
 
 } // namespace
 
-encoded_operand::encoded_operand(context& device, const node& operand, const plane_format& format)
+encoded_operand::encoded_operand(execution& run, const node& operand, const plane_format& format)
     : words_(parts_in(operand.values.size.columns, digits_in(format.word))),
-      planes_(device, format.right ? element_type::int32 : element_type::uint32,
+      planes_(run, format.right ? element_type::int32 : element_type::uint32,
               {operand.values.size.rows, format.planes * words_}, runs_along_rows(operand)) {
   // Never destroyed: statements may run in static destructors.
   static const auto* const moduli = new std::string(fmt::format(
@@ -57,7 +59,7 @@ encoded_operand::encoded_operand(context& device, const node& operand, const pla
       fmt::join(small_moduli, ", ")));
   const extent size = operand.values.size;
   const bool along_depth = runs_along_rows(operand);
-  emitter functions(device);
+  emitter functions(run);
   functions.operand("entry", operand, format.entry);
   kernel_call call("encode");
   define_numbers(call, format.entry);
@@ -72,7 +74,7 @@ encoded_operand::encoded_operand(context& device, const node& operand, const pla
       .pass(size.columns);
   pass_bits(call, format.offset);
   pass_bits(call, format.shift);
-  launch_sweep(device, call, functions,
+  launch_sweep(run, call, functions,
                along_depth ? extent{size.rows, words_} : extent{words_, size.rows},
                "ops/exact/encode.cl");
 }
@@ -81,7 +83,7 @@ view encoded_operand::columns(index first, index count) const {
   return sliced(planes_.entries(), {{planes_.entries().size.rows, count}, {0, first}});
 }
 
-void decode(context& device, const step& work, const scratch_matrix& planes) {
+void decode(execution& run, const step& work, const scratch_matrix& planes) {
   const extent size = work.destination.size;
   const auto count = static_cast<std::size_t>(planes.entries().size.rows / size.rows);
   const std::uint64_t p = work.core->modulus;
@@ -98,13 +100,13 @@ void decode(context& device, const step& work, const scratch_matrix& planes) {
     call.pass(constant_of(product_without(t, count, inverse, p)), weight_bytes);
     list += fmt::format("f({}, {}) ", t, ((inverse << fraction_bits) + m / 2) / m);
   }
-  emitter functions(device);
+  emitter functions(run);
   functions.store(work);
   if (p != 0)
     functions.modulus(p);
   define_numbers(call, work.core->values.type);
   call.define("EACH_PLANE(f)", list).define("FRACTION_BITS", fraction_bits);
-  launch_sweep(device, call, functions, size, "ops/exact/decode.cl");
+  launch_sweep(run, call, functions, size, "ops/exact/decode.cl");
 }
 
 } // namespace tilia::detail

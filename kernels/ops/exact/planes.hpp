@@ -27,7 +27,7 @@ struct plane_format {
 class encoded_operand {
 public:
   /// Queues the kernel.
-  encoded_operand(context& device, const node& operand, const plane_format& format);
+  encoded_operand(execution& run, const node& operand, const plane_format& format);
 
   /// The words in each row of one plane.
   index words() const { return words_; }
@@ -42,6 +42,6 @@ private:
 
 /// Queues a step whose core's remainders are in `planes`, one below another. Its destination runs
 /// along its rows.
-void decode(context& device, const step& work, const scratch_matrix& planes);
+void decode(execution& run, const step& work, const scratch_matrix& planes);
 
 } // namespace tilia::detail

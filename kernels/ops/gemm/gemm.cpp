@@ -11,25 +11,25 @@
 
 namespace tilia::detail {
 
-product_method method_for(context& device, const product_shape& shape) {
+product_method method_for(execution& run, const product_shape& shape) {
   const std::vector<product_method> methods =
-      candidate_methods(device.profile(), shape, current_settings().preferred_method);
+      candidate_methods(run.profile(), shape, run.options().settings.preferred_method);
   return *std::find_if(methods.begin(), methods.end(), [&](product_method method) {
-    return !uses_tensor_cores(method) || passes_self_check(device, method, shape.stored);
+    return !uses_tensor_cores(method) || passes_self_check(run.device(), method, shape.stored);
   });
 }
 
-void multiply(context& device, const step& work, product_method method) {
+void multiply(execution& run, const step& work, product_method method) {
   if (uses_tensor_cores(method))
-    multiply_on_tensor_cores(device, work, method);
+    multiply_on_tensor_cores(run, work, method);
   else if (method == product_method::cpu)
-    multiply_blocked(device, work, device.profile().vector_bytes);
+    multiply_blocked(run, work, run.profile().vector_bytes);
   else
-    multiply_tiled(device, work, method == product_method::packed);
+    multiply_tiled(run, work, method == product_method::packed);
 }
 
-void multiply(context& device, const step& work) {
-  multiply(device, work, method_for(device, shape_of(work)));
+void multiply(execution& run, const step& work) {
+  multiply(run, work, method_for(run, shape_of(work)));
 }
 
 } // namespace tilia::detail

@@ -2,15 +2,15 @@
 
 #include "ir/step.hpp"
 #include "ops/gemm/methods.hpp"
-#include "runtime/context.hpp"
+#include "runtime/execution.hpp"
 
 namespace tilia::detail {
 
 /// The best method that works on the device.
-product_method method_for(context& device, const product_shape& shape);
+product_method method_for(execution& run, const product_shape& shape);
 
 /// Queues a step whose core is a matrix product.
-void multiply(context& device, const step& work, product_method method);
-void multiply(context& device, const step& work);
+void multiply(execution& run, const step& work, product_method method);
+void multiply(execution& run, const step& work);
 
 } // namespace tilia::detail

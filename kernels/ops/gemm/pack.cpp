@@ -12,8 +12,8 @@ packed_operands pack_by(kernel_call& call, std::string_view file, const product&
   const index depth = rounded_up(shape.k, std::lcm(format.block, format.stage));
   const index in_a = rounded_up(shape.m, format.tile.rows) * depth;
   const index in_b = rounded_up(shape.n, format.tile.columns) * depth;
-  packed_operands packed{work.device().workspace(in_a * bytes_each),
-                         work.device().workspace(in_b * bytes_each), depth};
+  packed_operands packed{work.run().workspace(in_a * bytes_each),
+                         work.run().workspace(in_b * bytes_each), depth};
   const index threads = format.block * format.block / 16;
   call.define("THREADS", threads)
       .define("BLOCK", format.block)
@@ -26,8 +26,9 @@ packed_operands pack_by(kernel_call& call, std::string_view file, const product&
   for (const index size : {shape.m, shape.n, shape.k, depth})
     call.pass(size);
   work.add_to(call, product_part::operands);
-  work.device().launch(call.include("ops/gemm/block.cl").include(file),
-                       {(in_a + in_b) / (format.block * format.block), threads});
+  work.run().launch(call.include("ops/gemm/block.cl")
+                        .include(file)
+                        .over({(in_a + in_b) / (format.block * format.block), threads}));
   return packed;
 }
 

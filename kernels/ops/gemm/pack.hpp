@@ -19,8 +19,8 @@ struct packing {
 };
 
 struct packed_operands {
-  std::shared_ptr<buffer> a;
-  std::shared_ptr<buffer> b;
+  std::shared_ptr<const buffer> a;
+  std::shared_ptr<const buffer> b;
   /// With its padding.
   index depth;
 };

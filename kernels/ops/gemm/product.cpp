@@ -2,12 +2,7 @@
 
 #include "codegen/emitter.hpp"
 #include "ops/scratch.hpp"
-#include "runtime/midway.hpp"
 #include "runtime/rounding.hpp"
-#include "runtime/work_groups.hpp"
-
-#include <tilia/error.hpp>
-#include <tilia/plan.hpp>
 
 #include <algorithm>
 
@@ -42,16 +37,16 @@ product_shape shape_of(const step& work) {
           stored_type(*work.core)};
 }
 
-product::product(context& device, step work, bool destination_along_rows)
-    : device_(&device), work_(oriented(work, destination_along_rows)), shape_(shape_of(work_)),
+product::product(execution& run, step work, bool destination_along_rows)
+    : run_(&run), work_(oriented(work, destination_along_rows)), shape_(shape_of(work_)),
       a_(work_.core->left), b_(work_.core->right) {
   transpose(*work_.core->right);
 }
 
-tuning product::tuned() const { return device_->tunings().get(facts(shape_.number).name); }
+tuning product::tuned() const { return run_->device().tunings().get(facts(shape_.number).name); }
 
 void product::add_to(kernel_call& call, product_part used, index lanes) const {
-  emitter functions(*device_, lanes);
+  emitter functions(*run_, lanes);
   if (used != product_part::operands)
     functions.store(work_);
   if (used == product_part::store) {
@@ -72,22 +67,20 @@ void product::add_to(kernel_call& call, product_part used, index lanes) const {
       .include("ops/gemm/product.cl");
 }
 
-void product::with_split_k(index parts, const std::function<void(const product&)>& multiply) const {
-  if (parts == 1) {
-    multiply(*this);
-    return;
-  }
+bool product::with_split_k(index parts, const std::function<bool(const product&)>& multiply) const {
+  if (parts == 1)
+    return multiply(*this);
   const extent size = work_.destination.size;
-  const scratch_matrix memory(*device_, work_.core->values.type, {parts * size.rows, size.columns});
+  const scratch_matrix memory(*run_, work_.core->values.type, {parts * size.rows, size.columns});
   const view& sums = memory.entries();
 
   product partial = *this;
   partial.work_ = {sums, work_.core, work_.core};
-  multiply(partial);
+  if (!multiply(partial))
+    return false;
 
-  in_groups_that_fit([&] {
-    const index threads = streaming_threads(device_->profile());
-    emitter functions(*device_);
+  run_->launch_streaming([&](index threads) {
+    emitter functions(*run_);
     functions.store(work_);
     functions.operand("part", load_of(sums), sums.type);
     kernel_call call("add_parts");
@@ -98,32 +91,20 @@ void product::with_split_k(index parts, const std::function<void(const product&)
         .pass(parts);
     functions.add_to(call);
     define_numbers(call, work_.core->values.type);
-    device_->launch(call.include("ops/gemm/add_parts.cl"),
-                    {parts_in(count_of(size), threads), threads});
+    call.include("ops/gemm/add_parts.cl").over({parts_in(count_of(size), threads), threads});
+    return call;
   });
+  return true;
 }
 
-void product::launch_in_runs(index tasks, index each_task, index most_each,
-                             const std::function<void(index, index)>& launch) const {
-  const index run = std::max<index>(most_each / each_task / 4, 1) * 4 * compute_units();
-  launch(0, std::min(run, tasks));
-  without_retry([&] {
-    for (index first = run; first < tasks; first += run)
-      launch(first, std::min(run, tasks - first));
-  });
-}
-
-void without_retry(const std::function<void()>& queue) {
-  try {
-    queue();
-  } catch (const error& failure) {
-    throw_midway(failure.what());
-  }
-}
-
-void record_method(std::string_view name) {
-  if (plan* const recorded = recording::current())
-    recorded->methods.emplace_back(name);
+bool product::launch_in_runs(index tasks, index each_task, index most_each,
+                             const std::function<kernel_call(index, index)>& call_for) const {
+  const index length = std::max<index>(most_each / each_task / 4, 1) * 4 * run_->compute_units();
+  if (!run_->try_launch(call_for(0, std::min(length, tasks))))
+    return false;
+  for (index first = length; first < tasks; first += length)
+    run_->launch(call_for(first, std::min(length, tasks - first)));
+  return true;
 }
 
 } // namespace tilia::detail

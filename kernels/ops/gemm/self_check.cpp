@@ -27,7 +27,7 @@ struct trial {
 /// Multiplies entries from `draw_a` and `draw_b`, and compares with the loop, in which no sum
 /// rounds.
 template <class Sum, class DrawA, class DrawB>
-void check_exact(context& device, const trial& tried, DrawA draw_a, DrawB draw_b) {
+void check_exact(execution& run, const trial& tried, DrawA draw_a, DrawB draw_b) {
   using A = decltype(draw_a());
   using B = decltype(draw_b());
   constexpr bool in_words = std::is_integral_v<A>;
@@ -46,10 +46,11 @@ void check_exact(context& device, const trial& tried, DrawA draw_a, DrawB draw_b
   node right =
       load_of(dense_view(&b, in_words ? type : type_of<B>(), {depth, size.columns}, false));
   node root = combined(operation::product, {tried.number, type}, left, &right);
-  const plan done = plan_of([&] {
-    multiply(device, {dense_view(&c, type, size, true), &root, &root}, tried.method);
-  });
-  c.written_on(device);
+  plan done;
+  run_options recording;
+  recording.recorded = &done;
+  execution recorded(recording, run.device());
+  multiply(recorded, {dense_view(&c, type, size, true), &root, &root}, tried.method);
   if (done.methods.front() != tried.name)
     throw device_error(
         fmt::format("the scan chose {} in place of {}", done.methods.front(), tried.name));
@@ -68,20 +69,20 @@ void check_exact(context& device, const trial& tried, DrawA draw_a, DrawB draw_b
 /// Whole numbers of 13 bits, which need two pieces, times small ones. With `sparse`, half of the
 /// small ones are zero, so that the data is not level.
 template <class T>
-void check_reals(context& device, product_method method, const std::string& name,
+void check_reals(execution& run, product_method method, const std::string& name,
                  bool sparse = false) {
   using Sum = promoted_t<T>;
   std::minstd_rand random; // NOLINT(cert-msc32-c,cert-msc51-cpp): the same check on every run
   check_exact<Sum>(
-      device, {method, type_of<Sum>(), name},
+      run, {method, type_of<Sum>(), name},
       [&] { return T(static_cast<Sum>(random() % 16384) - 8192); },
       [&] { return T(static_cast<Sum>((random() % 4 + 1) * (sparse ? random() % 2 : 1))); });
 }
 
-void check_bytes(context& device, product_method method, const std::string& name) {
+void check_bytes(execution& run, product_method method, const std::string& name) {
   std::minstd_rand random; // NOLINT(cert-msc32-c,cert-msc51-cpp): the same check on every run
   check_exact<std::int32_t>(
-      device, {method, element_type::four_digits, name},
+      run, {method, element_type::four_digits, name},
       [&] { return static_cast<std::uint8_t>(random()); },
       [&] { return static_cast<std::int8_t>(random()); });
 }
@@ -97,26 +98,26 @@ std::string self_check_name(product_method method, element_type stored) {
   return (method == product_method::cpu ? "cpu " : family) + types->at(stored);
 }
 
-void check_method(context& device, product_method method, element_type stored) {
+void check_method(execution& run, product_method method, element_type stored) {
   const std::string name = self_check_name(method, stored);
   const std::string prefix = name.substr(0, name.find(' ') + 1);
   if (stored == element_type::four_digits) {
-    check_bytes(device, method, method == product_method::cpu ? "cpu" : name);
+    check_bytes(run, method, method == product_method::cpu ? "cpu" : name);
   } else if (stored == element_type::float64) {
-    check_reals<double>(device, method, name);
+    check_reals<double>(run, method, name);
   } else if (stored == element_type::half) {
-    check_reals<half>(device, method, name);
+    check_reals<half>(run, method, name);
   } else if (stored == element_type::bfloat16) {
-    check_reals<bfloat16>(device, method, name);
+    check_reals<bfloat16>(run, method, name);
   } else {
-    check_reals<float>(device, method, prefix + "fp16x3");
-    check_reals<float>(device, method, prefix + "bf16x6", true);
+    check_reals<float>(run, method, prefix + "fp16x3");
+    check_reals<float>(run, method, prefix + "bf16x6", true);
   }
 }
 
 std::string failure_of(context& device, product_method method, element_type stored) {
   return device.failure_of(self_check_name(method, stored),
-                           [&] { check_method(device, method, stored); });
+                           [&](execution& run) { check_method(run, method, stored); });
 }
 
 } // namespace

@@ -2,7 +2,6 @@
 
 #include "codegen/transposed_operands.hpp"
 #include "runtime/rounding.hpp"
-#include "runtime/work_groups.hpp"
 
 #include <algorithm>
 
@@ -53,8 +52,7 @@ geometry on_cpu(const device_profile& device, extent size, direction way, index 
   return {1, rows, std::min(entries, std::max(parts_in(size.columns, parts), entries / rows))};
 }
 
-geometry on_gpu(const device_profile& device, extent size, direction way) {
-  const index threads = streaming_threads(device);
+geometry on_gpu(const device_profile& device, extent size, direction way, index threads) {
   const index full =
       static_cast<index>(device.limits.compute_units) * 16; // groups: two waves of them
   index wanted = size.columns / 16;
@@ -84,18 +82,18 @@ struct pass {
   extent size;
   direction way;
   geometry shares;
-  const buffer* states;
+  std::shared_ptr<const buffer> states;
   bool second;
   transposed_operands staged;
 };
 
-void launch(context& device, const step& work, const pass& what) {
-  const bool cpu = device.profile().type == device_type::cpu;
-  const bool along = reads_along_depth(device.profile(), what.way);
+kernel_call call_for(const execution& run, const step& work, const pass& what) {
+  const bool cpu = run.on_cpu();
+  const bool along = reads_along_depth(run.profile(), what.way);
   const bool writes_states = what.states != nullptr && !what.second;
   const node& core = *work.core;
   const element_type type = core.modulus != 0 ? element_type::uint64 : core.operand_type;
-  emitter functions(device, cpu ? 16 : 1);
+  emitter functions(run, cpu ? 16 : 1);
   if (core.modulus != 0)
     functions.modulus(core.modulus);
   if (!writes_states)
@@ -106,7 +104,7 @@ void launch(context& device, const step& work, const pass& what) {
   kernel_call call(what.second ? "merge_parts" : "reduce");
   what.staged.emit(functions, call);
   if (what.states != nullptr)
-    call.pass(*what.states);
+    call.pass(what.states);
   functions.add_to(call.pass(what.size.rows)
                        .pass(what.size.columns)
                        .pass(what.shares.group_rows)
@@ -123,15 +121,16 @@ void launch(context& device, const step& work, const pass& what) {
       .include("codegen/transposed_cpu.cl")
       .include("ops/reduce/folds.cl")
       .include(cpu ? "ops/reduce/cpu.cl" : "ops/reduce/gpu.cl");
-  device.launch(call, {parts_in(what.size.rows, what.shares.group_rows) *
-                           parts_in(what.size.columns, what.shares.part_depth),
-                       what.shares.threads});
+  call.over({parts_in(what.size.rows, what.shares.group_rows) *
+                 parts_in(what.size.columns, what.shares.part_depth),
+             what.shares.threads});
+  return call;
 }
 
 } // namespace
 
-void reduce_rows(context& device, const step& work) {
-  const device_profile& profile = device.profile();
+void reduce_rows(execution& run, const step& work) {
+  const device_profile& profile = run.profile();
   const bool cpu = profile.type == device_type::cpu;
   node& operand = *work.core->left;
   const extent size = operand.values.size;
@@ -139,23 +138,28 @@ void reduce_rows(context& device, const step& work) {
   if (!reads_along_depth(profile, way))
     transpose(operand);
   const transposed_operands staged = cpu && way == direction::mixed
-                                         ? transposed_operands(profile, operand)
+                                         ? transposed_operands(profile, operand, 1)
                                          : transposed_operands();
-  const auto share = [&](extent entries, direction read) {
+  const auto share = [&](extent entries, direction read, index threads) {
     return cpu ? on_cpu(profile, entries, read, staged.any() ? staged.side() : most_cpu_rows)
-               : on_gpu(profile, entries, read);
+               : on_gpu(profile, entries, read, threads);
   };
 
-  const geometry shares = share(size, way);
-  const index parts = parts_in(size.columns, shares.part_depth);
-  const auto states = parts > 1 ? device.workspace(size.rows * parts * most_state_bytes) : nullptr;
-  launch(device, work, {size, way, shares, states.get(), false, staged});
-  if (parts == 1)
-    return;
-  geometry merging = share({size.rows, parts}, direction::along_rows);
-  merging.part_depth = parts;
-  launch(device, work,
-         {{size.rows, parts}, direction::along_rows, merging, states.get(), true, {}});
+  index parts = 1;
+  std::shared_ptr<const buffer> states;
+  run.launch_streaming([&](index threads) {
+    const geometry shares = share(size, way, threads);
+    parts = parts_in(size.columns, shares.part_depth);
+    states = parts > 1 ? run.workspace(size.rows * parts * most_state_bytes) : nullptr;
+    return call_for(run, work, {size, way, shares, states, false, staged});
+  });
+  if (parts > 1)
+    run.launch_streaming([&](index threads) {
+      geometry merging = share({size.rows, parts}, direction::along_rows, threads);
+      merging.part_depth = parts;
+      return call_for(run, work,
+                      {{size.rows, parts}, direction::along_rows, merging, states, true, {}});
+    });
 }
 
 } // namespace tilia::detail

@@ -1,9 +1,10 @@
+#include "exec/plan/assign.hpp"
 #include "exec/plan/gram.hpp"
-#include "runtime/work_groups.hpp"
 #include "solvers/dense/halving.hpp"
 #include "solvers/dense/in_place_kernel.hpp"
 #include "solvers/dense/on_host.hpp"
 #include "solvers/dense/substitute.hpp"
+#include "solvers/dense/widened.hpp"
 #include "solvers/dense/working_target.hpp"
 
 #include <tilia/error.hpp>
@@ -13,26 +14,24 @@
 namespace tilia::detail {
 namespace {
 
-void cholesky_on_device(const view& a) {
-  const device_profile& device = current_device().context().profile();
-  const index side = block_side(device, a.type);
+void cholesky_on_device(execution& run, const view& a) {
+  const index side = block_side(run.profile(), a.type);
   const index size = a.size.rows;
   const auto leaf = [&](interval few) {
-    in_groups_that_fit([&] {
-      in_place_kernel kernel("cholesky_block", part(a, few, few));
+    run.launch_streaming([&](index threads) {
+      in_place_kernel kernel(run, "cholesky_block", part(a, few, few));
       kernel.call().define("SIDE", side).pass(few.size());
-      kernel.launch({"solvers/dense/cholesky.cl"},
-                    {1, kernel.on_cpu() ? 1 : streaming_threads(device)});
+      return kernel.ended({"solvers/dense/cholesky.cl"}, {1, run.on_cpu() ? 1 : threads});
     });
-    substitute({part(a, few, few), true}, {false, false},
+    substitute(run, {part(a, few, few), true}, {false, false},
                transposed(part(a, {few.end, size}, few)));
   };
   const auto update = [&](interval done, interval rest) {
     for (const window& strip : lower_strips({size - rest.first, rest.size()})) {
       const interval tall{rest.first + strip.first.rows, size};
       const interval top{tall.first, tall.first + strip.size.columns};
-      subtract_product(part(a, tall, top), {part(a, tall, done)}, adjoint({part(a, top, done)}),
-                       lower_mask(strip.size));
+      subtract_product(run, part(a, tall, top), {part(a, tall, done)},
+                       adjoint({part(a, top, done)}), lower_mask(strip.size));
     }
   };
   by_halves({0, size}, {side, 2048}, leaf, update);
@@ -41,22 +40,23 @@ void cholesky_on_device(const view& a) {
 /// A copy of a lower triangle, in little more than half of a matrix.
 class saved_triangle {
 public:
-  explicit saved_triangle(const view& a) {
+  saved_triangle(const run_options& options, const view& a) : options_(&options) {
     for (const window& strip : lower_strips(a.size)) {
       strips_.emplace_back(sliced(a, strip), allocate_like(a, strip.size));
       node old = load_of(strips_.back().first);
-      assign(strips_.back().second, old);
+      assign(options, strips_.back().second, old);
     }
   }
 
   void restore(const handle& owner) const {
     for (const auto& [place, copy] : strips_) {
       node old = load_of(copy.whole);
-      assign(owner, place, old);
+      assign(*options_, owner, place, old);
     }
   }
 
 private:
+  const run_options* options_;
   std::vector<std::pair<view, handle>> strips_;
 };
 
@@ -67,14 +67,14 @@ void factor_cholesky(const target& a, old_values on_failure) {
   working_target work("cholesky", a, elimination_work(a.entries.size) / 2);
   std::optional<saved_triangle> saved;
   if (on_failure == old_values::keep && work.entries().memory == a.entries.memory)
-    saved.emplace(a.entries);
+    saved.emplace(work.options(), a.entries);
   if (work.on_host())
     cholesky_on_host(work.entries());
   else
-    cholesky_on_device(work.entries());
+    cholesky_on_device(work.run(), work.entries());
 
   node factor = load_of(work.entries());
-  const std::vector<std::complex<double>> roots = diagonal_values(factor);
+  const std::vector<std::complex<double>> roots = diagonal_values(work.options(), factor);
   const auto bad = std::find_if(roots.begin(), roots.end(),
                                 [](std::complex<double> root) { return !(root.real() > 0); });
   if (bad == roots.end()) {

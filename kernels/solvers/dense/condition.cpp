@@ -32,7 +32,7 @@ double estimate_condition(double norm, element_type type, std::size_t size,
                  {x.memory->write_on_host(old_values::discard), x.whole});
     solve({&x, x.whole}, adjoint);
     node result = load_of(x.whole);
-    return widened(result);
+    return widened(thread_options(), result);
   };
   if (size == 0)
     return 0;

@@ -28,9 +28,11 @@ std::complex<double> normalized(std::complex<double> z, index& exponent) {
 
 } // namespace
 
-numbers diagonal_values(node& a) {
+numbers diagonal_values(node& a) { return diagonal_values(thread_options(), a); }
+
+numbers diagonal_values(const run_options& options, node& a) {
   take_slice(a, {diagonal_of(a.values).size, {}, {1, 1}});
-  return widened(a);
+  return widened(options, a);
 }
 
 void check_diagonal(const char* function, node& a) {

@@ -4,7 +4,6 @@
 #include "ir/overlap.hpp"
 #include "runtime/memory_limit.hpp"
 #include "runtime/process.hpp"
-#include "runtime/work_groups.hpp"
 #include "solvers/dense/in_place_kernel.hpp"
 #include "solvers/dense/on_host.hpp"
 #include "solvers/dense/working_target.hpp"
@@ -17,22 +16,22 @@
 
 namespace tilia::detail {
 
-void queue_exchanges(const view& a, const buffer& exchanges, interval steps, interval left_out,
-                     index width) {
-  in_groups_that_fit([&] {
-    in_place_kernel kernel("exchange_rows", a);
-    const index span = kernel.on_cpu() ? 2048 / facts(a.type).bytes : 32;
+void queue_exchanges(execution& run, const view& a, const buffer& exchanges, interval steps,
+                     interval left_out, index width) {
+  run.launch_streaming([&](index threads) {
+    in_place_kernel kernel(run, "exchange_rows", a);
+    const index span = run.on_cpu() ? 2048 / facts(a.type).bytes : 32;
     kernel.call().define("WIDTH", width).define("SPAN", span).pass(exchanges);
     for (const index size :
          {steps.first, steps.size(), left_out.first, left_out.end, a.size.columns})
       kernel.call().pass(size);
-    kernel.launch({"solvers/dense/exchange.cl"},
-                  {parts_in(a.size.columns, span),
-                   kernel.on_cpu() ? 1 : streaming_threads(kernel.device().profile())});
+    return kernel.ended({"solvers/dense/exchange.cl"},
+                        {parts_in(a.size.columns, span), run.on_cpu() ? 1 : threads});
   });
 }
 
-void exchange_few_rows(const pivots& exchanges, const view& a, index width) {
+void exchange_few_rows(const run_options& options, const pivots& exchanges, const view& a,
+                       index width) {
   if (a.memory->was_written_on_host() || is_exiting()) {
     exchange_on_host(exchanges, a, false);
     return;
@@ -41,8 +40,9 @@ void exchange_few_rows(const pivots& exchanges, const view& a, index width) {
   std::transform(exchanges.begin(), exchanges.end(),
                  reinterpret_cast<std::uint32_t*>(rows.write_on_host(old_values::discard)),
                  [](std::size_t row) { return static_cast<std::uint32_t>(row); });
-  queue_exchanges(a, *rows.bring_to(current_device().context()),
-                  {0, static_cast<index>(exchanges.size())}, {0, 0}, width);
+  execution run(options, options.usual_device());
+  queue_exchanges(run, a, *rows.bring_to(run), {0, static_cast<index>(exchanges.size())}, {0, 0},
+                  width);
 }
 
 void check_exchanges(const pivots& exchanges, index rows) {
@@ -53,7 +53,8 @@ void check_exchanges(const pivots& exchanges, index rows) {
                                   exchanges.size(), rows));
 }
 
-void exchange_on_device(const pivots& exchanges, const view& entries, bool backwards) {
+void exchange_on_device(execution& run, const pivots& exchanges, const view& entries,
+                        bool backwards) {
   const extent size = entries.size;
   storage order(exchanges.size() * sizeof(index));
   auto* const numbers = reinterpret_cast<index*>(order.write_on_host(old_values::discard));
@@ -62,18 +63,14 @@ void exchange_on_device(const pivots& exchanges, const view& entries, bool backw
                    backwards);
 
   const handle old = allocate_like(entries, size);
-  copy_entries(old.whole, entries);
-  in_place_kernel kernel("gather_rows", entries);
-  constexpr index run = 4096;
+  copy_entries(run, old.whole, entries);
+  in_place_kernel kernel(run, "gather_rows", entries);
+  constexpr index length = 4096;
   kernel.functions().operand("source", load_of(old.whole), entries.type);
-  kernel.call()
-      .define("RUN", run)
-      .pass(order.bring_to(kernel.device()))
-      .pass(size.rows)
-      .pass(size.columns);
+  kernel.call().define("RUN", length).pass(order.bring_to(run)).pass(size.rows).pass(size.columns);
   const extent lines = runs_along_rows(entries) ? size : extent{size.columns, size.rows};
-  kernel.launch({"solvers/dense/gather.cl"},
-                {lines.rows * parts_in(lines.columns, run), kernel.on_cpu() ? 1 : 64});
+  run.launch(kernel.ended({"solvers/dense/gather.cl"},
+                          {lines.rows * parts_in(lines.columns, length), run.on_cpu() ? 1 : 64}));
 }
 
 void exchange_rows(const pivots& exchanges, const target& b, bool backwards) {
@@ -81,9 +78,10 @@ void exchange_rows(const pivots& exchanges, const target& b, bool backwards) {
   check_writable("solve", b.entries);
   const auto count = static_cast<double>(count_of(b.entries.size));
   const storage& memory = *b.entries.memory;
-  if (!is_host_sized(count) && !memory.exposed_on_device() &&
+  const run_options& options = thread_options();
+  if (!is_host_sized(options, count) && !memory.exposed_on_device() &&
       2 * bytes_of(b.entries) >
-          largest_buffer(device_for(memory, b.owner->home).context().profile())) {
+          largest_buffer(device_for(options, memory, b.owner->home).profile())) {
     exchange_on_host(exchanges, b.entries, backwards);
     return;
   }
@@ -91,7 +89,7 @@ void exchange_rows(const pivots& exchanges, const target& b, bool backwards) {
   if (work.on_host())
     exchange_on_host(exchanges, work.entries(), backwards);
   else
-    exchange_on_device(exchanges, work.entries(), backwards);
+    exchange_on_device(work.run(), exchanges, work.entries(), backwards);
   work.deliver();
 }
 

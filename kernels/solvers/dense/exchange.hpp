@@ -1,7 +1,7 @@
 // Exchanges of rows. detail/factor.hpp declares `exchange_rows`, for any number of them.
 #pragma once
 
-#include "runtime/context.hpp"
+#include "runtime/execution.hpp"
 #include "solvers/dense/halving.hpp"
 
 #include <tilia/detail/factor.hpp>
@@ -9,16 +9,18 @@
 namespace tilia::detail {
 
 /// Queues the exchanges `steps`, of at most `width`, in all the columns but those `left_out`.
-void queue_exchanges(const view& a, const buffer& exchanges, interval steps, interval left_out,
-                     index width);
+void queue_exchanges(execution& run, const view& a, const buffer& exchanges, interval steps,
+                     interval left_out, index width);
 
 /// Throws `shape_error` unless these are the exchanges of so many rows.
 void check_exchanges(const pivots& exchanges, index rows);
 
 /// Queues all of a matrix's exchanges, or undoes them.
-void exchange_on_device(const pivots& exchanges, const view& entries, bool backwards);
+void exchange_on_device(execution& run, const pivots& exchanges, const view& entries,
+                        bool backwards);
 
 /// Does the exchanges of the first few rows, at most `width`, wherever the matrix is.
-void exchange_few_rows(const pivots& exchanges, const view& a, index width);
+void exchange_few_rows(const run_options& options, const pivots& exchanges, const view& a,
+                       index width);
 
 } // namespace tilia::detail

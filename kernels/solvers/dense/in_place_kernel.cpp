@@ -2,23 +2,22 @@
 
 namespace tilia::detail {
 
-in_place_kernel::in_place_kernel(const char* name, const view& matrix)
-    : device_(&current_device().context()), matrix_(matrix), functions_(*device_), call_(name) {
+in_place_kernel::in_place_kernel(const execution& run, const char* name, const view& matrix)
+    : matrix_(matrix), functions_(run), call_(name) {
   functions_.operand("entry", load_of(matrix), matrix.type);
   functions_.ahead("entry", load_of(matrix), {});
   functions_.target(matrix, matrix.type);
 }
 
-void in_place_kernel::launch(std::initializer_list<std::string_view> files, launch_size size) {
+kernel_call in_place_kernel::ended(std::initializer_list<std::string_view> files,
+                                   launch_size size) {
   functions_.add_to(call_);
   define_numbers(call_, matrix_.type);
   call_.define("THREADS", size.group_size).define("ALONG_ROWS", runs_along_rows(matrix_) ? 1 : 0);
   call_.include("solvers/dense/arithmetic.cl");
   for (const std::string_view file : files)
     call_.include(file);
-  device_->launch(call_, size);
-  device_->flush();
-  matrix_.memory->written_on(*device_);
+  return call_.over(size);
 }
 
 index block_side(const device_profile& device, element_type type) {

@@ -7,36 +7,35 @@
 namespace tilia::detail {
 namespace {
 
-pivots lu_on_device(const view& a, bool pivoting) {
-  context& device = current_device().context();
+pivots lu_on_device(execution& run, const view& a, bool pivoting) {
   const index steps = std::min(a.size.rows, a.size.columns);
-  const auto exchanges = device.workspace(steps * 4);
-  panel_runner panels(a.type);
+  const auto exchanges = run.workspace(steps * 4);
+  panel_runner panels(run, a.type);
   const auto leaf = [&](interval few) {
-    panels.run(
+    panels.launch(
         "lu_panel", "solvers/dense/lu_panel.cl", part(a, {few.first, a.size.rows}, few), few.size(),
         [&](kernel_call& call) { call.pass(*exchanges).pass(few.first).pass(pivoting ? 1 : 0); });
     if (pivoting)
-      queue_exchanges(a, *exchanges, few, few, panels.width());
+      queue_exchanges(run, a, *exchanges, few, few, panels.width());
   };
   const auto update = [&](interval done, interval rest) {
     const interval below{done.end, a.size.rows};
-    substitute({part(a, done, done)}, {false, true}, part(a, done, rest));
-    subtract_product(part(a, below, rest), {part(a, below, done)}, {part(a, done, rest)});
+    substitute(run, {part(a, done, done)}, {false, true}, part(a, done, rest));
+    subtract_product(run, part(a, below, rest), {part(a, below, done)}, {part(a, done, rest)});
   };
   by_halves({0, steps}, {panels.width(), 2048}, leaf, update);
   update({0, steps}, {steps, a.size.columns});
 
   panels.check_waits();
   std::vector<std::uint32_t> rows(static_cast<std::size_t>(steps));
-  device.read(*exchanges, 0, reinterpret_cast<std::byte*>(rows.data()), rows.size() * 4);
+  run.device().read(*exchanges, 0, reinterpret_cast<std::byte*>(rows.data()), rows.size() * 4);
   return {rows.begin(), rows.end()};
 }
 
 pivots eliminate(const target& a, bool pivoting) {
   working_target work("lu", a, elimination_work(a.entries.size));
   pivots exchanges = work.on_host() ? lu_on_host(work.entries(), pivoting)
-                                    : lu_on_device(work.entries(), pivoting);
+                                    : lu_on_device(work.run(), work.entries(), pivoting);
   work.deliver();
   return exchanges;
 }
@@ -51,9 +50,17 @@ void solve_by_lu(node& factors, const pivots& exchanges, const target& b) {
   check_exchanges(exchanges, size.rows);
   working_target x("solve", b, substitution_work(size), &factors);
   const operand both = x.read(factors); // a copy, if they overlap b
-  (x.on_host() ? exchange_on_host : exchange_on_device)(exchanges, x.entries(), false);
-  for (const triangle half : {triangle{false, true}, triangle{true, false}})
-    (x.on_host() ? substitute_on_host : substitute)(both, half, x.entries());
+  constexpr triangle lower{false, true};
+  constexpr triangle upper{true, false};
+  if (x.on_host()) {
+    exchange_on_host(exchanges, x.entries(), false);
+    substitute_on_host(both, lower, x.entries());
+    substitute_on_host(both, upper, x.entries());
+  } else {
+    exchange_on_device(x.run(), exchanges, x.entries(), false);
+    substitute(x.run(), both, lower, x.entries());
+    substitute(x.run(), both, upper, x.entries());
+  }
   x.deliver();
 }
 

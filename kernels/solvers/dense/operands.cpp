@@ -9,7 +9,7 @@ operand_nodes::operand_nodes(const operand& a)
       conjugate_(combined(operation::conj, {a.entries.type, a.entries.type}, load_)),
       root_(a.conjugated && parts_of(a.entries.type) == 2 ? &conjugate_ : &load_) {}
 
-void subtract_product(const view& c, const operand& a, const operand& b,
+void subtract_product(execution& run, const view& c, const operand& a, const operand& b,
                       const std::optional<view>& mask) {
   const signature types{c.type, c.type};
   operand_nodes left(a);
@@ -17,12 +17,12 @@ void subtract_product(const view& c, const operand& a, const operand& b,
   node old = load_of(c);
   node product = combined(operation::product, types, left.root(), &right.root());
   node difference = combined(operation::subtract, types, old, &product);
-  assign_on_device(c, difference, mask);
+  assign_on_device(run, c, difference, mask);
 }
 
-void copy_entries(const view& to, const view& from) {
+void copy_entries(execution& run, const view& to, const view& from) {
   node source = load_of(from);
-  assign_on_device(to, source);
+  assign_on_device(run, to, source);
 }
 
 handle allocate_like(const view& like, extent size) {

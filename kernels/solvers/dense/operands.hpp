@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/tree.hpp"
+#include "runtime/execution.hpp"
 
 #include <tilia/detail/factor.hpp>
 
@@ -34,11 +35,11 @@ private:
 };
 
 /// c -= a·b, on the device.
-void subtract_product(const view& c, const operand& a, const operand& b,
+void subtract_product(execution& run, const view& c, const operand& a, const operand& b,
                       const std::optional<view>& mask = {});
 
 /// to = from, on the device.
-void copy_entries(const view& to, const view& from);
+void copy_entries(execution& run, const view& to, const view& from);
 
 /// A matrix of the library's own, laid out like another.
 handle allocate_like(const view& like, extent size);

@@ -2,7 +2,6 @@
 
 #include "runtime/midway.hpp"
 #include "runtime/rounding.hpp"
-#include "runtime/work_groups.hpp"
 #include "solvers/dense/in_place_kernel.hpp"
 
 #include <tilia/error.hpp>
@@ -18,20 +17,15 @@ constexpr index panel_bytes = 32768; // of local memory
 constexpr index header_words = 16;   // of the partial results; the first says that a wait gave up
 constexpr const char* waiting_check = "co-residency";
 
-index units_of(const context& device) {
-  return static_cast<index>(device.profile().limits.compute_units);
-}
-
 /// OpenCL does not promise that work-groups run side by side. On NVIDIA's cards, from Volta on, as
 /// many do as fit, and volatile accesses are seen by all of them.
 bool groups_can_wait(context& device) {
-  const auto probe = [&] {
-    storage partials(static_cast<std::size_t>(units_of(device) + 1) * sizeof(std::uint32_t));
+  const auto probe = [](execution& run) {
+    storage partials(static_cast<std::size_t>(run.compute_units() + 1) * sizeof(std::uint32_t));
     kernel_call call("co_residency");
-    device.launch(call.pass(partials.bring_to(device)).include("solvers/dense/co_residency.cl"),
-                  {units_of(device), 256});
-    partials.written_on(device);
-    if (*reinterpret_cast<const std::uint32_t*>(partials.read_on_host()) != units_of(device))
+    call.pass(partials.bring_to(run)).writes(partials).include("solvers/dense/co_residency.cl");
+    run.launch(call.over({run.compute_units(), 256}));
+    if (*reinterpret_cast<const std::uint32_t*>(partials.read_on_host()) != run.compute_units())
       throw device_error("the work-groups did not run side by side");
   };
   return device.profile().compute_capability >= 70 &&
@@ -40,42 +34,43 @@ bool groups_can_wait(context& device) {
 
 } // namespace
 
-panel_runner::panel_runner(element_type type)
-    : device_(&current_device().context()), width_(facts(type).bytes == 16 ? 16 : 32),
-      groups_can_wait_(groups_can_wait(*device_)) {
+panel_runner::panel_runner(execution& run, element_type type)
+    : run_(&run), width_(facts(type).bytes == 16 ? 16 : 32),
+      groups_can_wait_(groups_can_wait(run.device())) {
   // Three slots, each with a record for every group and one more. A word takes 8 bytes with its
   // tag.
   const index bytes =
-      8 * header_words + 3 * (units_of(*device_) + 1) * (width_ + 2) * 2 * facts(type).bytes;
-  partials_ = device_->workspace(bytes);
-  device_->fill_with_zeros(*partials_, static_cast<std::size_t>(bytes));
+      8 * header_words + 3 * (run_->compute_units() + 1) * (width_ + 2) * 2 * facts(type).bytes;
+  partials_ = run_->workspace(bytes);
+  run_->fill_with_zeros(partials_, static_cast<std::size_t>(bytes));
 }
 
-void panel_runner::run(const char* name, std::string_view file, const view& panel, index last_step,
-                       const std::function<void(kernel_call&)>& pass) {
+void panel_runner::launch(const char* name, std::string_view file, const view& panel,
+                          index last_step, const std::function<void(kernel_call&)>& pass) {
   const index rows = panel.size.rows;
   if (rows >= index{1} << 30)
     throw memory_error(
         fmt::format("a factorization takes fewer than 2^30 rows, and this has {}", rows));
-  const bool cpu = device_->profile().type == device_type::cpu;
+  const bool cpu = run_->on_cpu();
   const index bytes = facts(panel.type).bytes;
   const index local_rows = panel_bytes / (width_ * bytes);
-  const bool in_local = groups_can_wait_ && rows <= local_rows * units_of(*device_);
+  const bool in_local = groups_can_wait_ && rows <= local_rows * run_->compute_units();
   // A launch for each step pays only where a step is long.
   const index least_rows = cpu ? 16384 : 1024;
   const index group_rows =
-      in_local ? local_rows
-               : rounded_up(
-                     std::max(parts_in(rows, units_of(*device_)), std::min(rows, least_rows)), 32);
+      in_local
+          ? local_rows
+          : rounded_up(std::max(parts_in(rows, run_->compute_units()), std::min(rows, least_rows)),
+                       32);
   const index groups = parts_in(rows, group_rows);
   const index pitch = group_rows + (cpu ? 16 : 8); // keeps the columns in different banks and sets
   const auto copy =
-      in_local ? partials_ : device_->workspace(groups * pitch * panel.size.columns * bytes);
+      in_local ? partials_ : run_->workspace(groups * pitch * panel.size.columns * bytes);
 
   const index steps_each = groups_can_wait_ || groups == 1 ? last_step + 1 : 1;
   for (index step = 0; step <= last_step; step += steps_each)
-    in_groups_that_fit([&] {
-      in_place_kernel kernel(name, panel);
+    run_->launch_streaming([&](index threads) {
+      in_place_kernel kernel(*run_, name, panel);
       kernel.call()
           .define("WIDTH", width_)
           .define("WAIT", groups_can_wait_ ? 1 : 0)
@@ -87,8 +82,7 @@ void panel_runner::run(const char* name, std::string_view file, const view& pane
            {rows, panel.size.columns, group_rows, pitch, next_tag_, step, step + steps_each})
         kernel.call().pass(number);
       pass(kernel.call());
-      kernel.launch({"solvers/dense/panel.cl", file},
-                    {groups, cpu ? 1 : streaming_threads(device_->profile())});
+      return kernel.ended({"solvers/dense/panel.cl", file}, {groups, cpu ? 1 : threads});
     });
   next_tag_ += last_step + 1;
   has_waited_ = has_waited_ || (groups_can_wait_ && groups > 1);
@@ -97,14 +91,14 @@ void panel_runner::run(const char* name, std::string_view file, const view& pane
 void panel_runner::check_waits() {
   std::uint64_t gave_up = 0;
   if (has_waited_)
-    device_->read(*partials_, 0, reinterpret_cast<std::byte*>(&gave_up), sizeof gave_up);
+    run_->device().read(*partials_, 0, reinterpret_cast<std::byte*>(&gave_up), sizeof gave_up);
   if (gave_up == 0)
     return;
-  device_->note_failure(waiting_check, "a wait between work-groups gave up");
+  run_->device().note_failure(waiting_check, "a wait between work-groups gave up");
   throw_midway(
       fmt::format("a factorization gave up, because {} did not run its work-groups side by "
                   "side. Later ones will not need that, so it can be tried again",
-                  device_->profile().name));
+                  run_->profile().name));
 }
 
 } // namespace tilia::detail

@@ -1,7 +1,7 @@
 // The leaves of LU and QR: a few whole columns, in which every step needs a word from every row.
 #pragma once
 
-#include "runtime/context.hpp"
+#include "runtime/execution.hpp"
 #include "solvers/dense/operands.hpp"
 
 #include <functional>
@@ -14,25 +14,25 @@ namespace tilia::detail {
 /// panel is one launch. Elsewhere each step is a launch. See panel.cl.
 class panel_runner {
 public:
-  explicit panel_runner(element_type type);
+  panel_runner(execution& run, element_type type);
 
   /// The most columns in a panel.
   index width() const { return width_; }
 
   /// Runs steps 0 to `last_step`. `pass` gives the kernel's own arguments.
-  void run(const char* name, std::string_view file, const view& panel, index last_step,
-           const std::function<void(kernel_call&)>& pass);
+  void launch(const char* name, std::string_view file, const view& panel, index last_step,
+              const std::function<void(kernel_call&)>& pass);
 
   /// Throws `device_error` if a wait between work-groups gave up. To know, it may wait for the
   /// device.
   void check_waits();
 
 private:
-  context* device_;
+  execution* run_;
   index width_;
   bool groups_can_wait_;
   bool has_waited_ = false;
-  std::shared_ptr<buffer> partials_;
+  std::shared_ptr<const buffer> partials_;
   index next_tag_ = 1;
 };
 

@@ -11,7 +11,7 @@ namespace tilia::detail {
 namespace {
 
 /// v = the reflectors in `stored`, with their ones and zeros.
-void write_vectors(const view& v, const operand& stored) {
+void write_vectors(execution& run, const view& v, const operand& stored) {
   const signature integers{element_type::int64, element_type::int64};
   const signature types{v.type, v.type};
   operand_nodes entries(stored);
@@ -21,11 +21,11 @@ void write_vectors(const view& v, const operand& stored) {
   node same_depth = depth;
   node ones = combined(operation::is_zero, integers, same_depth);
   node vectors = combined(operation::add, types, tails, &ones);
-  assign_on_device(v, vectors);
+  assign_on_device(run, v, vectors);
 }
 
 /// result = vᴴ·c, with its diagonal halved if `halve`.
-void project(const view& result, const view& v, const view& c, bool halve) {
+void project(execution& run, const view& result, const view& v, const view& c, bool halve) {
   const signature types{v.type, v.type};
   operand_nodes left(adjoint({v}));
   node right = load_of(c);
@@ -35,42 +35,42 @@ void project(const view& result, const view& v, const view& c, bool halve) {
   node one = constant_node(element_type::int32, result.size, constant_of(1));
   node divisor = combined(operation::add, types, one, &diagonal);
   node halved = combined(operation::divide, types, product, &divisor);
-  assign_on_device(result, halve ? halved : product);
+  assign_on_device(run, result, halve ? halved : product);
 }
 
 /// c = Q·c or Qᴴ·c, for one block of reflectors.
-void apply_block(const operand& stored, const view& c, bool is_adjoint) {
+void apply_block(execution& run, const operand& stored, const view& c, bool is_adjoint) {
   if (count_of(c.size) == 0)
     return;
   const index count = stored.entries.size.columns;
   const handle v = allocate_like(stored.entries, stored.entries.size);
   const handle s = allocate(c.type, {count, count});
   const handle w = allocate(c.type, {count, c.size.columns});
-  write_vectors(v.whole, stored);
-  project(s.whole, v.whole, v.whole, true);
-  project(w.whole, v.whole, c, false);
-  substitute({s.whole}, {!is_adjoint, false},
+  write_vectors(run, v.whole, stored);
+  project(run, s.whole, v.whole, v.whole, true);
+  project(run, w.whole, v.whole, c, false);
+  substitute(run, {s.whole}, {!is_adjoint, false},
              w.whole); // VᴴV is Hermitian, so its lower triangle is Sᴴ
-  subtract_product(c, {v.whole}, {w.whole});
+  subtract_product(run, c, {v.whole}, {w.whole});
 }
 
 /// Larger blocks make faster products, but S then costs more.
-index largest_block(index columns) {
-  const index most = current_device().type() == device_type::cpu ? 128 : 512;
+index largest_block(const execution& run, index columns) {
+  const index most = run.on_cpu() ? 128 : 512;
   return std::clamp<index>(rounded_up(columns / 8, 64), 64, most);
 }
 
-void qr_on_device(const view& a) {
+void qr_on_device(execution& run, const view& a) {
   const index steps = std::min(a.size.rows, a.size.columns);
-  const index block = largest_block(a.size.columns);
-  panel_runner panels(a.type);
+  const index block = largest_block(run, a.size.columns);
+  panel_runner panels(run, a.type);
   const auto leaf = [&](interval few) {
-    panels.run("qr_panel", "solvers/dense/qr_panel.cl", part(a, {few.first, a.size.rows}, few),
-               few.size() + 1, [](kernel_call&) {});
+    panels.launch("qr_panel", "solvers/dense/qr_panel.cl", part(a, {few.first, a.size.rows}, few),
+                  few.size() + 1, [](kernel_call&) {});
   };
   const auto update = [&](interval done, interval rest) {
     const interval rows{done.first, a.size.rows};
-    apply_block({part(a, rows, done)}, part(a, rows, rest), true);
+    apply_block(run, {part(a, rows, done)}, part(a, rows, rest), true);
   };
   by_halves({0, steps}, {panels.width(), block}, leaf, update);
   for (index first = 0; first < steps; first += block)
@@ -78,14 +78,14 @@ void qr_on_device(const view& a) {
   panels.check_waits();
 }
 
-void reflect_on_device(const operand& a, const view& b, bool is_adjoint) {
+void reflect_on_device(execution& run, const operand& a, const view& b, bool is_adjoint) {
   const index steps = std::min(a.entries.size.rows, a.entries.size.columns);
-  const index block = largest_block(b.size.columns);
+  const index block = largest_block(run, b.size.columns);
   const index blocks = parts_in(steps, block);
   for (index turn = 0; turn < blocks; ++turn) {
     const index first = (is_adjoint ? turn : blocks - 1 - turn) * block;
     const interval rows{first, b.size.rows};
-    apply_block({part(a.entries, rows, {first, std::min(first + block, steps)}), a.conjugated},
+    apply_block(run, {part(a.entries, rows, {first, std::min(first + block, steps)}), a.conjugated},
                 part(b, rows, {0, b.size.columns}), is_adjoint);
   }
 }
@@ -97,7 +97,7 @@ void factor_qr(const target& a) {
   if (work.on_host())
     qr_on_host(work.entries());
   else
-    qr_on_device(work.entries());
+    qr_on_device(work.run(), work.entries());
   work.deliver();
 }
 
@@ -110,7 +110,7 @@ void apply_reflectors(node& a, const target& b, bool adjoint) {
   if (work.on_host())
     reflect_on_host(work.read(a), work.entries(), adjoint);
   else
-    reflect_on_device(work.read(a), work.entries(), adjoint);
+    reflect_on_device(work.run(), work.read(a), work.entries(), adjoint);
   work.deliver();
 }
 

@@ -1,6 +1,5 @@
 #include "solvers/dense/substitute.hpp"
 
-#include "runtime/work_groups.hpp"
 #include "solvers/dense/halving.hpp"
 #include "solvers/dense/in_place_kernel.hpp"
 #include "solvers/dense/on_host.hpp"
@@ -9,30 +8,28 @@
 namespace tilia::detail {
 namespace {
 
-void substitute_block(const operand& a, triangle part, const view& b, index side) {
-  in_place_kernel kernel("substitute", b);
-  constexpr index run = 8;
-  const index threads =
-      kernel.on_cpu() ? 1 : std::min(streaming_threads(kernel.device().profile()), 32 * side / run);
+kernel_call substitute_block(const execution& run, const operand& a, triangle part, const view& b,
+                             index side, index gpu_threads) {
+  in_place_kernel kernel(run, "substitute", b);
+  constexpr index rows_each = 8;
+  const index threads = run.on_cpu() ? 1 : std::min(gpu_threads, 32 * side / rows_each);
   // Two columns to a work-item where one would take more than one wave of work-groups.
-  const index own =
-      b.size.columns > 64 * static_cast<index>(kernel.device().profile().limits.compute_units) ? 2
-                                                                                               : 1;
-  const index span = kernel.on_cpu() ? 512 / facts(b.type).bytes : own * threads * run / side;
+  const index own = b.size.columns > 64 * run.compute_units() ? 2 : 1;
+  const index span = run.on_cpu() ? 512 / facts(b.type).bytes : own * threads * rows_each / side;
   kernel.functions().operand("triangle", operand_nodes(a).root(), b.type);
   kernel.call()
       .define("SIDE", side)
       .define("SPAN", span)
-      .define("RUN", run)
+      .define("RUN", rows_each)
       .define("TRIANGLE_ALONG_ROWS", runs_along_rows(a.entries) ? 1 : 0)
       .pass(b.size.rows)
       .pass(b.size.columns)
       .pass(part.upper ? 1 : 0)
       .pass(part.unit ? 1 : 0);
-  kernel.launch({"solvers/dense/substitute.cl", kernel.on_cpu()
-                                                    ? "solvers/dense/substitute_cpu.cl"
-                                                    : "solvers/dense/substitute_gpu.cl"},
-                {parts_in(b.size.columns, span), threads});
+  return kernel.ended({"solvers/dense/substitute.cl", run.on_cpu()
+                                                          ? "solvers/dense/substitute_cpu.cl"
+                                                          : "solvers/dense/substitute_gpu.cl"},
+                      {parts_in(b.size.columns, span), threads});
 }
 
 /// On a GPU, 32 rows of the block are in the registers of a work-group.
@@ -41,8 +38,9 @@ index thin_side(const device_profile& device, element_type type) {
   return std::min(most, 4096 / facts(type).bytes);
 }
 
-void substitute_columns(const operand& a, triangle part, const view& b, index side) {
-  in_place_kernel kernel("substitute_column", b);
+kernel_call substitute_columns(const execution& run, const operand& a, triangle part, const view& b,
+                               index side, index gpu_threads) {
+  in_place_kernel kernel(run, "substitute_column", b);
   kernel.functions().operand("triangle", operand_nodes(a).root(), b.type);
   kernel.call()
       .define("SIDE", side)
@@ -51,20 +49,19 @@ void substitute_columns(const operand& a, triangle part, const view& b, index si
       .pass(b.size.rows)
       .pass(part.upper ? 1 : 0)
       .pass(part.unit ? 1 : 0);
-  kernel.launch(
-      {"solvers/dense/substitute_column.cl"},
-      {b.size.columns, kernel.on_cpu() ? 1 : streaming_threads(kernel.device().profile())});
+  return kernel.ended({"solvers/dense/substitute_column.cl"},
+                      {b.size.columns, run.on_cpu() ? 1 : gpu_threads});
 }
 
 } // namespace
 
-void substitute(const operand& a, triangle part, const view& b) {
+void substitute(execution& run, const operand& a, triangle part, const view& b) {
   if (count_of(b.size) == 0)
     return;
   const index size = b.size.rows;
   const bool is_thin = b.size.columns <= 16;
   const auto leaf = is_thin ? substitute_columns : substitute_block;
-  const device_profile& device = current_device().context().profile();
+  const device_profile& device = run.profile();
   const index side = is_thin ? thin_side(device, b.type) : block_side(device, b.type);
   // An upper triangle is solved from its last row.
   const auto placed = [&](interval steps) {
@@ -79,10 +76,12 @@ void substitute(const operand& a, triangle part, const view& b) {
   by_halves(
       {0, size}, {side, 8192},
       [&](interval few) {
-        in_groups_that_fit([&] { leaf(block(few, few), part, rows_of_b(few), side); });
+        run.launch_streaming([&](index threads) {
+          return leaf(run, block(few, few), part, rows_of_b(few), side, threads);
+        });
       },
       [&](interval done, interval rest) {
-        subtract_product(rows_of_b(rest), block(rest, done), {rows_of_b(done)});
+        subtract_product(run, rows_of_b(rest), block(rest, done), {rows_of_b(done)});
       });
 }
 
@@ -91,7 +90,7 @@ void solve_triangular(node& a, triangle part, const target& b) {
   if (x.on_host())
     substitute_on_host(x.read(a), part, x.entries());
   else
-    substitute(x.read(a), part, x.entries());
+    substitute(x.run(), x.read(a), part, x.entries());
   x.deliver();
 }
 

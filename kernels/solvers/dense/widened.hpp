@@ -12,8 +12,8 @@ namespace tilia::detail {
 using numbers = std::vector<std::complex<double>>;
 
 /// The entries of a column. They are widened on the host, since the device may lack double.
-inline numbers widened(node& column) {
-  const handle readable = host_readable(column);
+inline numbers widened(const run_options& options, node& column) {
+  const handle readable = host_readable(options, column);
   const view& source = readable.whole;
   numbers values(static_cast<std::size_t>(source.size.rows));
   copy_on_host({source.memory->read_on_host(), source},
@@ -21,5 +21,8 @@ inline numbers widened(node& column) {
                 dense_view(nullptr, element_type::complex64, source.size, false)});
   return values;
 }
+
+/// Those of the main diagonal of an expression.
+numbers diagonal_values(const run_options& options, node& a);
 
 } // namespace tilia::detail

@@ -1,8 +1,9 @@
 #include "solvers/dense/working_target.hpp"
 
+#include "exec/plan/assign.hpp"
 #include "exec/plan/host_choice.hpp"
 #include "ir/overlap.hpp"
-#include "runtime/context.hpp"
+#include "runtime/execution.hpp"
 #include "runtime/memory_limit.hpp"
 
 #include <tilia/error.hpp>
@@ -13,8 +14,7 @@ namespace tilia::detail {
 namespace {
 
 /// Whether a view's whole storage can come to the device with it. If not, the view is copied.
-bool is_modest(const view& v) {
-  const device_profile& device = current_device().context().profile();
+bool is_modest(const device_profile& device, const view& v) {
   return v.memory->exposed_on_device() ||
          v.memory->bytes() <=
              std::max(bytes_of(v), std::min(largest_buffer(device), capacity_of(device) / 4));
@@ -28,21 +28,23 @@ working_target::working_target(const char* function, const target& written, doub
   check_writable(function, entries_);
   const storage& memory = *entries_.memory;
   const auto is_near = [&](const storage& used) {
-    return is_near_host(used, memory, written.owner->home);
+    return is_near_host(options_, used, memory, written.owner->home);
   };
-  on_host_ = count_of(entries_.size) == 0 ||
-             (is_host_sized(work) &&
-              (source == nullptr || (is_near(memory) && all_storage(*source, is_near))));
+  const bool stays = count_of(entries_.size) == 0 ||
+                     (is_host_sized(options_, work) &&
+                      (source == nullptr || (is_near(memory) && all_storage(*source, is_near))));
   if (memory.exposed_on_device() || written.owner->home)
-    device_.emplace(device_for(memory, written.owner->home));
-  if (!on_host_)
+    options_.switched = device(device_for(options_, memory, written.owner->home));
+  if (!stays) {
+    run_.emplace(options_, options_.usual_device());
     check_room(source);
-  if (on_host_
+  }
+  if (on_host()
           ? memory.exposed_on_device() || (bytes_of(entries_) < memory.bytes() && !is_near(memory))
-          : memory.exposed() || !is_modest(entries_)) {
+          : memory.exposed() || !is_modest(run_->profile(), entries_)) {
     copy_ = allocate_like(entries_, entries_.size);
     node original = load_of(entries_);
-    assign(copy_, original);
+    assign(options_, copy_, original);
     entries_ = copy_.whole;
   }
 }
@@ -50,7 +52,7 @@ working_target::working_target(const char* function, const target& written, doub
 /// Its kernels need whole matrices, and to run short half way would lose the one that is
 /// overwritten.
 void working_target::check_room(const node* source) const {
-  const device_profile& device = current_device().context().profile();
+  const device_profile& device = run_->profile();
   const std::size_t own = bytes_of(entries_);
   const std::size_t other =
       source != nullptr ? bytes_of({nullptr, entries_.type, source->values.size}) : 0;
@@ -68,12 +70,13 @@ operand working_target::read(node& source) {
   // Whether two pieces of the user's memory overlap is not worth finding out.
   const bool usable =
       inner.op == operation::load && inner.values.type == entries_.type &&
-      !may_overlap(inner.values, entries_) && (on_host_ || is_modest(inner.values)) &&
-      !(inner.values.memory->exposed() && (!on_host_ || entries_.memory->exposed()));
+      !may_overlap(inner.values, entries_) &&
+      (on_host() || is_modest(run_->profile(), inner.values)) &&
+      !(inner.values.memory->exposed() && (!on_host() || entries_.memory->exposed()));
   if (usable)
     return {inner.values, conjugated};
   operand_copy_ = allocate(entries_.type, extent{}, runs_along_rows(source));
-  assign(operand_copy_, source);
+  assign(options_, operand_copy_, source);
   return {operand_copy_.whole};
 }
 
@@ -81,7 +84,7 @@ void working_target::deliver() {
   if (!copy_.memory)
     return;
   node result = load_of(entries_);
-  assign(*written_.owner, written_.entries, result);
+  assign(options_, *written_.owner, written_.entries, result);
 }
 
 } // namespace tilia::detail

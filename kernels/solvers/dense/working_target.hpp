@@ -15,7 +15,11 @@ public:
   working_target(const char* function, const target& written, double work,
                  const node* source = nullptr);
 
-  bool on_host() const { return on_host_; }
+  bool on_host() const { return !run_; }
+  /// The thread's options, with the target's device.
+  const run_options& options() const { return options_; }
+  /// Unless it is on the host.
+  execution& run() { return *run_; }
   const view& entries() const { return entries_; }
 
   /// The value of an expression, in the target's type and apart from it.
@@ -28,8 +32,8 @@ private:
   void check_room(const node* source) const;
 
   target written_;
-  bool on_host_;
-  std::optional<scoped_device> device_;
+  run_options options_ = thread_options();
+  std::optional<execution> run_;
   view entries_;
   handle copy_;
   handle operand_copy_;

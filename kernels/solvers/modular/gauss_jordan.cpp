@@ -6,7 +6,6 @@
 #include "ir/node_pool.hpp"
 #include "ir/tree.hpp"
 #include "solvers/dense/exchange.hpp"
-#include <tilia/scaling.hpp>
 
 #include <algorithm>
 
@@ -39,13 +38,13 @@ gauss_jordan::gauss_jordan(node& a, node* beside, clearing extent_of_work)
     : rows_(a.values.size.rows),
       columns_(a.values.size.columns + (beside != nullptr ? beside->values.size.columns : 0)),
       clears_(extent_of_work) {
-  const scoped_progress unwatched(nullptr); // each product would report as if it were the whole
+  options_.progress = nullptr; // each product would report as if it were the whole
   const index steps = a.values.size.columns;
   const index factors = std::min({block_columns, steps, rows_});
   work_ = allocate(modulus(a.modulus), {rows_, columns_ + factors});
-  assign(work_, part(work_.whole, {0, rows_}, {0, steps}), a);
+  assign(options_, work_, part(work_.whole, {0, rows_}, {0, steps}), a);
   if (beside != nullptr)
-    assign(work_, part(work_.whole, {0, rows_}, {steps, columns_}), *beside);
+    assign(options_, work_, part(work_.whole, {0, rows_}, {steps, columns_}), *beside);
 
   for (index first = 0; first < steps && rank() < rows_; first += block_columns) {
     const interval block{first, std::min(first + block_columns, steps)};
@@ -71,7 +70,7 @@ pivot_block gauss_jordan::search(interval columns) {
   for (index height = 2 * columns.size();; height = rows_) {
     const interval rows{rank(), std::min(rank() + height, rows_)};
     node panel = result(rows, columns);
-    pivot_block block = find_pivots(host_readable(panel).whole, work_.modulus);
+    pivot_block block = find_pivots(host_readable(options_, panel).whole, work_.modulus);
     if (rows.end == rows_ || static_cast<index>(block.rows.size()) == columns.size())
       return block;
   }
@@ -88,7 +87,7 @@ void gauss_jordan::exchange(const std::vector<index>& rows, index first_column) 
       any = true;
     }
   if (any)
-    exchange_few_rows(exchanges,
+    exchange_few_rows(options_, exchanges,
                       part(work_.whole, {rank(), rows_}, {first_column, work_.whole.size.columns}),
                       leaf_columns);
 }
@@ -120,14 +119,15 @@ void gauss_jordan::eliminate(interval columns) {
       });
   const interval rows{clears_ == clearing::all ? 0 : leading.end, rows_};
   node_pool nodes;
-  assign(work_, part(work_.whole, rows, factors_of(leading)),
+  assign(options_, work_, part(work_.whole, rows, factors_of(leading)),
          nodes.apply(operation::product, modular, nodes.keep(result(rows, columns)),
                      nodes.load(spread.whole, p)));
   if (clears_ == clearing::all) {
     const handle own = tabulated(p, {found, found}, [&](index i, index j) {
       return (inverse(i, j) + (i == j ? p - 1 : 0)) % p;
     });
-    assign(work_, part(work_.whole, leading, factors_of(leading)), nodes.load(own.whole, p));
+    assign(options_, work_, part(work_.whole, leading, factors_of(leading)),
+           nodes.load(own.whole, p));
     apply(leading, columns);
   }
 }
@@ -141,12 +141,12 @@ void gauss_jordan::apply(interval leading, interval columns) {
   node* pivot_rows = &nodes.keep(result(leading, columns));
   handle copy = allocate(modulus(work_.modulus), 0, 0, layout::row_major);
   if (clears_ == clearing::all) { // they are among the rows that change
-    assign(copy, *pivot_rows);
+    assign(options_, copy, *pivot_rows);
     pivot_rows = &nodes.keep(load_of(copy, copy.whole));
   }
   node& product = nodes.apply(operation::product, modular,
                               nodes.keep(result(rows, factors_of(leading))), *pivot_rows);
-  assign(work_, part(work_.whole, rows, columns),
+  assign(options_, work_, part(work_.whole, rows, columns),
          nodes.apply(operation::add, modular, nodes.keep(result(rows, columns)), product));
 }
 

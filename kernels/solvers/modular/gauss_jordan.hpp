@@ -4,6 +4,7 @@
 // pivot. So an update is one product, and so is the joining of two transforms into one.
 #pragma once
 
+#include "runtime/options.hpp"
 #include "solvers/dense/halving.hpp"
 #include "solvers/modular/pivot_block.hpp"
 
@@ -47,6 +48,7 @@ private:
   void apply(interval leading, interval columns);
   void update(interval done, interval rest);
 
+  run_options options_ = thread_options();
   handle work_; // a, beside, and the columns of G for one block
   index rows_;
   index columns_;

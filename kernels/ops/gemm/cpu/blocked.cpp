@@ -30,7 +30,7 @@ division divide(const product& work, const register_tile& tile) {
   const double shares = static_cast<double>(std::max<index>(shape.members, 1) * shape.m * shape.n) *
                         static_cast<double>(shape.k) / 0x1p20;
   const auto workers =
-      static_cast<index>(std::clamp(shares, 1., static_cast<double>(work.compute_units())));
+      static_cast<index>(std::clamp(shares, 1., static_cast<double>(work.run().compute_units())));
   const auto block_of = [&](extent grid) {
     return extent{rounded_up(parts_in(shape.m, grid.rows), tile.rows),
                   rounded_up(parts_in(shape.n, grid.columns), tile.columns())};
@@ -65,18 +65,18 @@ division divide(const product& work, const register_tile& tile) {
 
 } // namespace
 
-void multiply_blocked(context& device, const step& work, std::size_t vector_bytes) {
-  const product whole(device, work, true);
+void multiply_blocked(execution& run, const step& work, std::size_t vector_bytes) {
+  const product whole(run, work, true);
   const product_shape& shape = whole.shape();
   const register_tile tile = register_tile_from(whole.tuned(), vector_bytes, shape.number)
                                  .value_or(usual_register_tile(vector_bytes, shape.number));
   const division tasks = divide(whole, tile);
-  const auto scratch = device.workspace(tasks.workers * tasks.scratch * whole.number_bytes());
+  const auto scratch = run.workspace(tasks.workers * tasks.scratch * whole.number_bytes());
   whole.with_split_k(tasks.split_k, [&](const product& part) {
     kernel_call call("multiply_blocked");
     call.define("WIDTH", tile.width)
         .define("VECTOR_BITS", 8 * tile.width * whole.number_bytes())
-        .define("KEEPS_TARGETS", device.profile().keeps_function_targets ? 1 : 0)
+        .define("KEEPS_TARGETS", run.profile().keeps_function_targets ? 1 : 0)
         .define("ROWS", tile.rows)
         .define("VECTORS", tile.vectors)
         .define("DEPTH", tile.depth)
@@ -91,9 +91,10 @@ void multiply_blocked(context& device, const step& work, std::size_t vector_byte
     call.include("ops/gemm/cpu/vectors.cl")
         .include("ops/gemm/cpu/panels.cl")
         .include("ops/gemm/cpu/blocked.cl");
-    device.launch(call, {tasks.workers, 1, shape.operations()});
+    run.launch(call.over({tasks.workers, 1, shape.operations()}));
+    return true;
   });
-  record_method("cpu");
+  run.options().record_method("cpu");
 }
 
 } // namespace tilia::detail

@@ -2,7 +2,6 @@
 
 #include "ops/gemm/pack.hpp"
 #include "runtime/rounding.hpp"
-#include "runtime/work_groups.hpp"
 
 #include <tilia/error.hpp>
 
@@ -54,71 +53,67 @@ kernel_call call_for(const product& work, const tiling& tiles, const sources& fr
   return call;
 }
 
-/// Calls `multiply` with the best choice that the device can run.
+/// Calls `multiply` with the best choice, and then with the next for as long as it returns false.
 template <class Multiply> void with_choice(const product& work, reading how, Multiply multiply) {
-  const device_profile& device = work.device().profile();
-  for (const tiled_choice& choice : tiled_choices(device, work.shape(), work.tuned(), how)) {
-    try {
-      multiply(choice);
+  const device_profile& device = work.run().profile();
+  for (const tiled_choice& choice : tiled_choices(device, work.shape(), work.tuned(), how))
+    if (multiply(choice))
       return;
-    } catch (const group_too_large&) { // nothing has been stored, so the next can take over
-    }
-  }
   throw device_error(
       fmt::format("prod: {} cannot run 64 work-items with 9 KiB of local memory", device.name));
 }
 
-void launch_tiles(const product& work, const tiling& tiles, const sources& from, index part_depth) {
+bool launch_tiles(const product& work, const tiling& tiles, const sources& from, index part_depth) {
   const index tasks = tiles.tiles_in(work.shape()) * parts_in(work.shape().k, part_depth);
   const bool gated = from.kind == variant::gated;
   // Hopper has no display, and each launch of a gated kernel costs time.
-  const index most_each = index{1} << (work.device().profile().compute_capability == 90 ? 36 : 30);
-  work.launch_in_runs(
+  const index most_each = index{1} << (work.run().profile().compute_capability == 90 ? 36 : 30);
+  return work.launch_in_runs(
       tasks, count_of(tiles.tile) * part_depth, most_each, [&](index first, index count) {
         // A kernel that will most likely return at once does so sooner with few groups.
-        const index groups = gated ? std::min(count, 4 * work.compute_units()) : count;
+        const index groups = gated ? std::min(count, 4 * work.run().compute_units()) : count;
         const double share = gated ? 0 : static_cast<double>(count) / static_cast<double>(tasks);
-        work.device().launch(call_for(work, tiles, from, {first, first + count, part_depth}),
-                             {groups, tiles.threads(), share * work.shape().operations()});
+        kernel_call call = call_for(work, tiles, from, {first, first + count, part_depth});
+        call.over({groups, tiles.threads(), share * work.shape().operations()});
+        return call;
       });
 }
 
-void multiply_packed(const product& work, const tiling& tiles) {
+bool multiply_packed(const product& work, const tiling& tiles) {
   const packed_operands packed = pack(work, {tiles.tile, 1});
-  launch_tiles(work, tiles, {variant::packed, {packed.a.get(), packed.b.get()}}, packed.depth);
+  return launch_tiles(work, tiles, {variant::packed, {packed.a.get(), packed.b.get()}},
+                      packed.depth);
 }
 
 } // namespace
 
-void multiply_direct(const product& work, const tiled_choice& choice) {
+bool multiply_direct(const product& work, const tiled_choice& choice) {
   const index depth = work.shape().k;
   const index part_depth = rounded_up(parts_in(depth, choice.split_k), choice.tiles.depth);
-  work.with_split_k(parts_in(depth, part_depth), [&](const product& part) {
-    launch_tiles(part, choice.tiles, {variant::direct, {}}, part_depth);
+  return work.with_split_k(parts_in(depth, part_depth), [&](const product& part) {
+    return launch_tiles(part, choice.tiles, {variant::direct, {}}, part_depth);
   });
 }
 
-void multiply_tiled(context& device, const step& work, bool packed) {
-  const product whole(device, work, true);
-  with_choice(whole, packed ? reading::packed : reading::direct_split_k,
-              [&](const tiled_choice& choice) {
-                if (packed)
-                  multiply_packed(whole, choice.tiles);
-                else
-                  multiply_direct(whole, choice);
-              });
-  record_method(packed ? "packed" : "direct");
+void multiply_tiled(execution& run, const step& work, bool packed) {
+  const product whole(run, work, true);
+  with_choice(
+      whole, packed ? reading::packed : reading::direct_split_k, [&](const tiled_choice& choice) {
+        return packed ? multiply_packed(whole, choice.tiles) : multiply_direct(whole, choice);
+      });
+  run.options().record_method(packed ? "packed" : "direct");
 }
 
 void build_tiled_unless(const product& work, const buffer& verdict) {
   with_choice(work, reading::direct, [&](const tiled_choice& choice) {
-    work.device().build(call_for(work, choice.tiles, {variant::gated, {&verdict}}, {}));
+    work.run().build(call_for(work, choice.tiles, {variant::gated, {&verdict}}, {}));
+    return true;
   });
 }
 
 void multiply_tiled_unless(const product& work, const buffer& verdict) {
   with_choice(work, reading::direct, [&](const tiled_choice& choice) {
-    launch_tiles(work, choice.tiles, {variant::gated, {&verdict}}, work.shape().k);
+    return launch_tiles(work, choice.tiles, {variant::gated, {&verdict}}, work.shape().k);
   });
 }
 

@@ -6,15 +6,14 @@
 
 namespace tilia::detail {
 
-void multiply_tiled(context& device, const step& work, bool packed);
+void multiply_tiled(execution& run, const step& work, bool packed);
 
 /// Queues the direct kernel so that it runs only if the first word of `verdict` is 0 by then.
 void multiply_tiled_unless(const product& work, const buffer& verdict);
 /// Builds the kernel for that.
 void build_tiled_unless(const product& work, const buffer& verdict);
 
-/// Queues a direct product with a given tiling. Throws `group_too_large` if the device refuses
-/// that.
-void multiply_direct(const product& work, const tiled_choice& choice);
+/// Queues a direct product with a given tiling. False if the device refuses its size of group.
+bool multiply_direct(const product& work, const tiled_choice& choice);
 
 } // namespace tilia::detail

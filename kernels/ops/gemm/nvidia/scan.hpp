@@ -8,9 +8,9 @@ namespace tilia::detail {
 
 /// What a scan leaves on the device. See verdict.cl.
 struct scan_result {
-  std::shared_ptr<buffer> verdict;
+  std::shared_ptr<const buffer> verdict;
   /// The power of two by which each row of A, and then of B, is divided.
-  std::shared_ptr<buffer> scales;
+  std::shared_ptr<const buffer> scales;
 };
 
 /// Queues the kernels that find which method is safe for the operands of a float product.

@@ -6,7 +6,7 @@
 #include "ops/gemm/pack.hpp"
 #include "runtime/rounding.hpp"
 
-#include <tilia/plan.hpp>
+#include <tilia/error.hpp>
 
 #include <algorithm>
 #include <array>
@@ -41,9 +41,9 @@ constexpr encoding digits{"int8", "UNSCANNED", "", "ops/gemm/nvidia/bytes.cl", 1
 
 class tensor_product {
 public:
-  tensor_product(context& device, const step& work, product_method method)
-      : work_(device, work, false), on_hopper_(method == product_method::tensor),
-        tile_{tensor_tile_for(device.profile(), work_.shape(), method).rows, tensor_tile_columns} {}
+  tensor_product(execution& run, const step& work, product_method method)
+      : work_(run, work, false), on_hopper_(method == product_method::tensor),
+        tile_{tensor_tile_for(run.profile(), work_.shape(), method).rows, tensor_tile_columns} {}
 
   void multiply() {
     const element_type stored = work_.shape().stored;
@@ -60,7 +60,8 @@ public:
 private:
   index chunks_of(const encoding& how) const { return how.chunks.at(on_hopper_ ? 0 : 1); }
   void record(const encoding& how) const {
-    record_method(std::string(on_hopper_ ? "tensor " : "mma ").append(how.name));
+    work_.run().options().record_method(
+        std::string(on_hopper_ ? "tensor " : "mma ").append(how.name));
   }
 
   kernel_call call_for(const encoding& how, std::initializer_list<const buffer*> findings,
@@ -110,21 +111,19 @@ private:
               const std::function<void()>& build_rest = {}) const {
     const product_shape& shape = work_.shape();
     const index tiles = parts_in(shape.m, tile_.rows) * parts_in(shape.n, tile_.columns);
-    const auto queue = [&](index first, launch_size size) {
-      const kernel_call call = call_for(how, findings, first);
+    const auto run_of = [&](index first, index count) {
+      kernel_call call = call_for(how, findings, first);
       if (build_rest)
-        work_.device().build_once(call, {shape.m, shape.n, shape.k}, build_rest);
-      work_.device().launch(call, size);
+        work_.run().device().build_once(call, {shape.m, shape.n, shape.k}, build_rest);
+      const double share = static_cast<double>(count) / static_cast<double>(tiles);
+      call.over({on_hopper_ ? std::min(count, work_.run().compute_units()) : count,
+                 on_hopper_ ? 384 : 256, share * shape.operations()});
+      return call;
     };
-    if (on_hopper_) {
-      queue(0, {std::min(tiles, work_.compute_units()), 384, shape.operations()});
-      return;
-    }
-    work_.launch_in_runs(
-        tiles, count_of(tile_) * shape.k, index{1} << 33, [&](index first, index count) {
-          const double share = static_cast<double>(count) / static_cast<double>(tiles);
-          queue(first, {count, 256, share * shape.operations()});
-        });
+    if (on_hopper_)
+      work_.run().launch(run_of(0, tiles));
+    else if (!work_.launch_in_runs(tiles, count_of(tile_) * shape.k, index{1} << 33, run_of))
+      throw device_error("prod: the device refuses groups of 256 for its tensor cores");
   }
 
   /// Queues the packing of both operands into 16-bit pieces: those that `found` allows, or one.
@@ -148,19 +147,18 @@ private:
     const scan_result found = scan(work_);
     pack_pieces(bf16x6, &found);
     launch(fp16x3, {found.verdict.get(), found.scales.get()}, [&] {
-      work_.device().build(call_for(bf16x6, {found.verdict.get()}, 0));
+      work_.run().build(call_for(bf16x6, {found.verdict.get()}, 0));
       build_tiled_unless(work_, *found.verdict);
     });
-    without_retry([&] {
-      launch(bf16x6, {found.verdict.get()});
-      multiply_tiled_unless(work_, *found.verdict);
-    });
-    if (recording::current() == nullptr)
+    launch(bf16x6, {found.verdict.get()});
+    multiply_tiled_unless(work_, *found.verdict);
+    if (work_.run().options().recorded == nullptr)
       return;
     std::uint32_t method = 0;
-    work_.device().read(*found.verdict, 0, reinterpret_cast<std::byte*>(&method), sizeof method);
+    work_.run().device().read(*found.verdict, 0, reinterpret_cast<std::byte*>(&method),
+                              sizeof method);
     if (method == 0)
-      record_method("direct");
+      work_.run().options().record_method("direct");
     else
       record(method == 1 ? fp16x3 : bf16x6);
   }
@@ -186,8 +184,8 @@ private:
 
 } // namespace
 
-void multiply_on_tensor_cores(context& device, const step& work, product_method method) {
-  tensor_product(device, work, method).multiply();
+void multiply_on_tensor_cores(execution& run, const step& work, product_method method) {
+  tensor_product(run, work, method).multiply();
 }
 
 } // namespace tilia::detail

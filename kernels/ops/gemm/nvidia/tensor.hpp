@@ -1,13 +1,13 @@
 #pragma once
 
 #include "ir/step.hpp"
-#include "runtime/context.hpp"
+#include "runtime/execution.hpp"
 
 #include <tilia/settings.hpp>
 
 namespace tilia::detail {
 
 /// The nvidia back end, by the method `tensor` or `mma`.
-void multiply_on_tensor_cores(context& device, const step& work, product_method method);
+void multiply_on_tensor_cores(execution& run, const step& work, product_method method);
 
 } // namespace tilia::detail

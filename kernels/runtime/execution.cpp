@@ -1,0 +1,46 @@
+#include "runtime/execution.hpp"
+
+#include "runtime/rounding.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tilia::detail {
+
+std::shared_ptr<const buffer> execution::workspace(index bytes) {
+  const auto size = static_cast<std::size_t>(bytes);
+  return counted(device_->lease(size), size);
+}
+
+std::shared_ptr<const buffer> execution::counted(std::shared_ptr<const buffer> memory,
+                                                 std::size_t bytes) {
+  plan* const recorded = options_->recorded;
+  if (recorded == nullptr)
+    return memory;
+  workspace_bytes_ += bytes;
+  recorded->workspace_bytes = std::max(recorded->workspace_bytes, workspace_bytes_);
+  return {memory.get(), [this, memory, bytes](const buffer*) { workspace_bytes_ -= bytes; }};
+}
+
+bool execution::try_launch(const kernel_call& call) const {
+  return device_->launch(call, *options_);
+}
+
+void execution::launch(const kernel_call& call) const {
+  if (!try_launch(call))
+    throw device_error(fmt::format("{} refuses groups of {} for the kernel {}", profile().name,
+                                   call.size().group_size, call.name()));
+}
+
+// By a kernel, because NVIDIA's clEnqueueFillBuffer stalls on a buffer of over 2 GiB.
+void execution::fill_with_zeros(std::shared_ptr<const buffer> to, std::size_t bytes) const {
+  constexpr index threads = least_streaming_threads;
+  constexpr index bytes_each = 64;
+  kernel_call call("zeros");
+  call.define("THREADS", threads).define("VECTORS", bytes_each / 16).include("runtime/zeros.cl");
+  call.pass(std::move(to)).pass(static_cast<index>(bytes)).count_bytes(bytes);
+  launch(call.over({parts_in(static_cast<index>(bytes), threads * bytes_each), threads}));
+}
+
+} // namespace tilia::detail

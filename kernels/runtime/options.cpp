@@ -1,0 +1,58 @@
+// A thread's options, and the scopes that change them.
+#include "runtime/options.hpp"
+
+#include <tilia/scaling.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace tilia {
+
+using detail::thread_options;
+
+detail::run_options& detail::thread_options() {
+  thread_local run_options* options = nullptr;
+  struct owner {
+    ~owner() { delete std::exchange(options, nullptr); }
+  };
+  if (options == nullptr) {
+    thread_local const owner until_the_end;
+    options = new run_options;
+  }
+  return *options;
+}
+
+const settings& current_settings() { return thread_options().settings; }
+
+scoped_settings::scoped_settings(const settings& chosen)
+    : previous_(std::exchange(thread_options().settings, chosen)) {}
+
+scoped_settings::~scoped_settings() { thread_options().settings = previous_; }
+
+void switch_device(device chosen) { thread_options().switched = std::move(chosen); }
+
+scoped_device::scoped_device(device chosen)
+    : previous_(std::exchange(thread_options().switched, std::move(chosen))) {}
+
+scoped_device::~scoped_device() { thread_options().switched = std::move(previous_); }
+
+void share_products(const std::vector<device>& among) {
+  std::vector<device> distinct;
+  for (const device& member : among)
+    if (std::find(distinct.begin(), distinct.end(), member) == distinct.end())
+      distinct.push_back(member);
+  thread_options().sharing = std::move(distinct);
+}
+
+scoped_progress::scoped_progress(std::function<bool(double)> report)
+    : report_(std::move(report)),
+      previous_(std::exchange(thread_options().progress, report_ ? &report_ : nullptr)) {}
+
+scoped_progress::~scoped_progress() { thread_options().progress = previous_; }
+
+detail::recording::recording(plan& into)
+    : previous_(std::exchange(thread_options().recorded, &into)) {}
+
+detail::recording::~recording() { thread_options().recorded = previous_; }
+
+} // namespace tilia
