@@ -5,6 +5,29 @@
 
 namespace tilia {
 
+namespace detail {
+
+template <class L, class R, class T = promoted_t<value_t<L>, value_t<R>>>
+class stacked_products : public formula<stacked_products<L, R>, T, 2> {
+public:
+  using dialect = dialect_t<L, R>;
+  static constexpr std::size_t node_count = 1 + L::node_count + R::node_count;
+
+  stacked_products(L left, R right) : left_(std::move(left)), right_(std::move(right)) {}
+
+  void lower(node* slots) const {
+    left_.lower(slots + 1);
+    right_.lower(slots + 1 + L::node_count);
+    *slots = stacked_product({type_of<T>(), type_of<T>()}, slots[1], slots[1 + L::node_count]);
+  }
+
+private:
+  L left_;
+  R right_;
+};
+
+} // namespace detail
+
 /// The matrix product. It is computed when it is assigned.
 template <class L, class R>
 auto prod(const matrix_expression<L>& left, const matrix_expression<R>& right) {
@@ -35,7 +58,7 @@ template <class L, class R>
 auto batch_prod(const matrix_expression<L>& left, const matrix_expression<R>& right) {
   static_assert(!detail::is_residue<detail::promoted_t<detail::value_t<L>, detail::value_t<R>>>,
                 "tilia: batch_prod is not for residues");
-  return detail::apply<detail::operation::batch_product>(left(), right());
+  return detail::stacked_products(left().capture(), right().capture());
 }
 
 /// A product that is computed at once, into a container: `prod<matrix<float>>(A, B)`.

@@ -26,32 +26,45 @@ enum class side { left, right };
 
 namespace detail {
 
-/// Positions over whatever size an expression has when it is used.
-template <class E> class positions_over : public formula<positions_over<E>, index, 2> {
+/// Each entry's row less its column, over whatever size an expression has when it is used.
+template <class E> class diagonals_over : public formula<diagonals_over<E>, index, 2> {
 public:
   static constexpr std::size_t node_count = 1;
 
-  positions_over(E like, index first, extent step)
-      : like_(std::move(like)), first_(first), step_(step) {}
-  void lower(node* slots) const { *slots = position_node(like_.shape(), first_, step_); }
+  explicit diagonals_over(E like) : like_(std::move(like)) {}
+  void lower(node* slots) const { *slots = position_node(like_.shape(), 0, {1, -1}); }
 
 private:
   E like_;
-  index first_;
-  extent step_;
 };
 
-/// The entries on and above diagonal `from`, or on and below its mirror image, and zeros whatever
-/// the others hold.
+/// The entries that a structure counts, and zeros whatever the others hold.
+template <class E> class structured : public formula<structured<E>, promoted_t<value_t<E>>, 2> {
+public:
+  using dialect = dialect_t<E>;
+  static constexpr std::size_t node_count = 1 + E::node_count;
+
+  structured(E operand, affine_form structure)
+      : entries_(std::move(operand)), structure_(structure) {}
+
+  void lower(node* slots) const {
+    entries_.lower(slots);
+    slots->values.structure = structure_;
+  }
+
+private:
+  unary<operation::triangle, E, promoted_t<value_t<E>>> entries_;
+  affine_form structure_;
+};
+
+/// The entries on and above diagonal `from`, or on and below its mirror image.
 template <class E> auto masked(const E& a, bool upper, index from) {
-  const positions_over where(a.capture(), 1 - from, upper ? extent{-1, 1} : extent{1, -1});
-  return apply_in<operation::keep_if, promoted_t<value_t<E>>, 2>(
-      apply_in<operation::is_positive, index>(where), a);
+  return structured<captured_t<const E>>(a.capture(), triangle_from(upper, from));
 }
 
 template <class E> auto identity_over(const E& a) {
   return element_cast<promoted_t<value_t<E>>>(
-      apply_in<operation::is_zero, index>(positions_over(a.capture(), 0, {1, -1})));
+      apply_in<operation::is_zero, index>(diagonals_over(a.capture())));
 }
 
 /// What holds the solution of a system whose matrix has entries T.

@@ -61,9 +61,11 @@ void emitter::operand(std::string_view name, const node& root, element_type type
   }
 }
 
-void emitter::target(const view& destination, element_type type, const std::optional<view>& mask) {
+void emitter::target(const view& destination, element_type type) {
   const std::string condition =
-      mask ? joined("if (", bind(*mask, old_values::keep).element, " > 0) ") : "";
+      is_general(destination)
+          ? ""
+          : joined("if (", index_text(destination.structure, destination), " > 0) ");
   written_ = destination.memory;
   const bound_view& bound = bind(destination, old_values::discard);
   functions_.append("typedef ", facts(type).name, " result_t;\n",
@@ -74,7 +76,7 @@ void emitter::target(const view& destination, element_type type, const std::opti
 void emitter::store(const step& work, const inputs& given) {
   const element_type type = work.root->values.type;
   stores_ = true;
-  target(work.destination, type, work.mask);
+  target(work.destination, type);
   std::vector<const node*> reads;
   define("result", *work.root, type, {given, false, {}, &reads});
   if (lanes_ > 1) {
@@ -159,6 +161,8 @@ void emitter::add_to(kernel_call& call) const {
     call.define("REAL", "float").include("codegen/complex.cl");
   if (complex_doubles_)
     call.define("REAL", "double").include("codegen/complex.cl");
+  call.define("BATCHED", is_batched_ ? 1 : 0)
+      .define("SET_MEMBER(number)", is_batched_ ? "member = (number)" : "");
   call.define("PARAMETERS", parameter_list_.view())
       .define("ARGUMENTS", argument_list_.view())
       .append(functions_.view());
@@ -203,10 +207,12 @@ std::string emitter::apply(const node& n, body& code) {
   };
   const std::string a = operand(n.left);
   const std::string b = operand(n.right);
-  const std::string text =
+  std::string text =
       fmt::format(fmt::runtime(n.modulus != 0 ? row.modular : row.form(operands.kind)),
                   fmt::arg("a", a), fmt::arg("b", b), fmt::arg("N", operands.number),
                   fmt::arg("p", p), fmt::arg("bits", bits_of(n.modulus)));
+  if (!is_general(n.values))
+    text = joined(index_text(n.values.structure, n.values), " > 0 ? ", text, " : 0");
   if (!on_vectors)
     return assign(facts(n.values.type), text, code) + (code.in_lanes ? "[q]" : "");
   const int name = variables_++;
@@ -254,20 +260,30 @@ const emitter::bound_view& emitter::bind(const view& source, old_values old) {
   if (source.memory != nullptr)
     bytes_ += std::min(bytes_of(source), source.memory->bytes());
   note_use(source.type);
-  bound_view bound{source, parameter(source.offset), {}};
-  const auto add_term = [&](std::string_view coordinate, index stride, index count,
-                            bool may_be_unit) {
-    if (stride == 1 && may_be_unit)
-      bound.element += joined(" + ", coordinate);
-    else if (stride != 0 || count <= 1)
-      bound.element += joined(" + ", coordinate, " * ", parameter(stride));
-  };
-  add_term("i", source.row_stride, source.size.rows, source.column_stride != 1);
-  add_term("j", source.column_stride, source.size.columns, true);
+  bound_view bound{source, index_text(addresses_of(source), source), {}};
   if (source.memory != nullptr)
     bound.pointer = parameter(joined("global ", facts(source.type).stored, "*"),
                               {source.memory->bring_to(*run_, old), {}, 0});
   return views_.emplace_back(std::move(bound));
+}
+
+std::string emitter::index_text(const affine_form& form, const view& over) {
+  std::string sum = parameter(form.first);
+  const auto add_term = [&](std::string_view coordinate, index stride, index count,
+                            bool may_be_unit) {
+    if (stride == 1 && may_be_unit)
+      sum += joined(" + ", coordinate);
+    else if (stride != 0 || count <= 1)
+      sum += joined(" + ", coordinate, " * ", parameter(stride));
+  };
+  if (over.batch.count > 1) {
+    if (!std::exchange(is_batched_, true))
+      functions_.append("#define member ", parameter(index{0}), "\n");
+    sum += joined(" + member * ", parameter(form.member));
+  }
+  add_term("i", form.down, over.size.rows, form.across != 1);
+  add_term("j", form.across, over.size.columns, true);
+  return sum;
 }
 
 std::string emitter::parameter(std::string_view type, const kernel_call::argument& argument) {

@@ -14,6 +14,7 @@ namespace tilia::detail {
 /// arguments, so the text depends only on structure, types, and which strides are 0 or 1.
 ///
 /// A kernel ends its parameter list with PARAMETERS, and passes ARGUMENTS on to these functions.
+/// If they are BATCHED, it first says which matrix of the batch it is at, with SET_MEMBER(number).
 ///
 /// For a CPU, each function `f` has a twin `f_lanes(i, j, inputs..., out)` that computes LANES
 /// neighbours in a row, from and to arrays. It calls the vector forms of the built-in functions,
@@ -30,7 +31,7 @@ public:
                const inputs& given = {});
 
   /// Defines `result_t` as `type`, and `put(i, j, value)`, which stores one.
-  void target(const view& destination, element_type type, const std::optional<view>& mask = {});
+  void target(const view& destination, element_type type);
 
   /// Defines those for a step, and its value, `result(i, j, reads, given...)`. The loads are a
   /// function of their own, `reads_t read(i, j)`, so that a GPU can start many before it waits.
@@ -73,6 +74,7 @@ private:
   const bound_view& bind(const view& source, old_values old);
   std::string parameter(std::string_view type, const kernel_call::argument& argument);
   std::string parameter(index number);
+  std::string index_text(const affine_form& form, const view& over);
   void note_use(element_type type);
 
   const execution* run_;
@@ -91,6 +93,7 @@ private:
   bool complex_doubles_ = false;
   bool short_floats_ = false;
   bool integer_functions_ = false;
+  bool is_batched_ = false;
   bool stores_ = false;
 };
 

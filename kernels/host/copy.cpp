@@ -33,7 +33,7 @@ void copy_on_host(host_view<const std::byte> from, host_view<std::byte> to) {
   aligned.offset = to.values.offset;
   if (same_mapping(aligned, to.values) && is_dense(to.values)) {
     std::memcpy(to.base + to.values.offset * bytes, from.base + from.values.offset * bytes,
-                static_cast<std::size_t>(count_of(to.values.size) * bytes));
+                static_cast<std::size_t>(count_of(to.values) * bytes));
     return;
   }
   if (!runs_along_rows(to.values)) {
@@ -42,8 +42,13 @@ void copy_on_host(host_view<const std::byte> from, host_view<std::byte> to) {
   }
   with_type(from.values.type, [&](auto source) {
     with_type(to.values.type, [&](auto target) {
-      copy_rows(reinterpret_cast<const typename decltype(source)::type*>(from.base), from.values,
-                reinterpret_cast<typename decltype(target)::type*>(to.base), to.values);
+      for (index member = 0; member < to.values.batch.count; ++member)
+        copy_rows(reinterpret_cast<const typename decltype(source)::type*>(from.base) +
+                      member * from.values.batch.stride,
+                  from.values,
+                  reinterpret_cast<typename decltype(target)::type*>(to.base) +
+                      member * to.values.batch.stride,
+                  to.values);
     });
   });
 }

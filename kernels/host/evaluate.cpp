@@ -117,14 +117,24 @@ template <class T> void fold(operation op, const T* in, extent size, std::byte* 
 /// Applies a node's operation to dense operands.
 template <class T>
 void compute_as(const node& n, const std::byte* a, const std::byte* b, std::byte* out,
-                extent size) {
+                index count) {
   if (is_product(n))
     multiply_members(reinterpret_cast<const T*>(a), reinterpret_cast<const T*>(b),
                      reinterpret_cast<T*>(out), n);
   else if (is_core(n))
     fold(n.op, reinterpret_cast<const T*>(a), n.left->values.size, out);
   else
-    loop_for<T>(n.op, std::make_index_sequence<operator_texts.size()>())(a, b, out, count_of(size));
+    loop_for<T>(n.op, std::make_index_sequence<operator_texts.size()>())(a, b, out, count);
+}
+
+/// Calls `visit(e, x)` for each entry of a view, where e counts them row by row and x is the value
+/// of a form there.
+template <class Visit> void for_each_value(const view& v, const affine_form& form, Visit visit) {
+  index e = 0;
+  for (index member = 0; member < v.batch.count; ++member)
+    for (index i = 0; i < v.size.rows; ++i)
+      for (index j = 0; j < v.size.columns; ++j)
+        visit(e++, form.first + member * form.member + i * form.down + j * form.across);
 }
 
 class evaluator {
@@ -137,80 +147,86 @@ public:
       return {n.values.memory->read_on_host(), n.values};
     if (n.op == operation::constant)
       return {n.number.bytes.data(), n.values};
-    const extent size = is_core(n) ? natural_size(n) : n.values.size;
-    const host_view<std::byte> out = allocate(n.values.type, size);
-    if (n.op == operation::position)
-      number_entries(n.values, reinterpret_cast<index*>(out.base));
-    else
-      compute(n, out.base, size);
+    const host_view<std::byte> out =
+        allocate(n.values.type, is_core(n) ? natural_view(n) : n.values);
+    if (n.op == operation::position) {
+      auto* const numbers = reinterpret_cast<index*>(out.base);
+      for_each_value(n.values, addresses_of(n.values), [&](index e, index x) { numbers[e] = x; });
+    } else {
+      compute(n, out.base, count_of(out.values));
+    }
+    if (!is_general(n.values)) {
+      const index bytes = facts(n.values.type).bytes;
+      for_each_value(n.values, n.values.structure, [&](index e, index x) {
+        if (x <= 0)
+          std::fill_n(out.base + e * bytes, bytes, std::byte());
+      });
+    }
     return {out.base, n.windowed ? n.values : out.values};
   }
 
   host_view<const std::byte> copy_of(const host_view<const std::byte>& source, element_type type) {
-    const host_view<std::byte> out = allocate(type, source.values.size);
+    const host_view<std::byte> out = allocate(type, source.values);
     copy_on_host(source, out);
     return {out.base, out.values};
   }
 
 private:
-  host_view<std::byte> allocate(element_type type, extent size) {
-    void* const memory =
-        arena_.allocate(static_cast<std::size_t>(count_of(size) * facts(type).bytes + 1), 16);
-    return {static_cast<std::byte*>(memory), dense_view(nullptr, type, size, true)};
+  std::byte* allocate(index bytes) {
+    return static_cast<std::byte*>(arena_.allocate(static_cast<std::size_t>(bytes + 1), 16));
+  }
+
+  host_view<std::byte> allocate(element_type type, const view& like) {
+    return {allocate(count_of(like) * facts(type).bytes),
+            dense_view(nullptr, type, like.size, true, like.batch.count)};
   }
 
   const std::byte* dense_entries(const node* n, element_type type) {
     if (n == nullptr)
       return nullptr;
     const host_view<const std::byte> source = entries(*n);
-    const bool ready = same_mapping(source.values, dense_view(nullptr, type, n->values.size, true));
+    const bool ready = same_mapping(
+        source.values, dense_view(nullptr, type, n->values.size, true, n->values.batch.count));
     return ready ? source.base : copy_of(source, type).base;
-  }
-
-  residue* allocate_residues(extent size) {
-    return reinterpret_cast<residue*>(allocate(element_type::uint64, {count_of(size), 2}).base);
   }
 
   const std::byte* dense_residues(const node* n, std::uint64_t p) {
     if (n == nullptr)
       return nullptr;
-    const extent size = n->values.size;
-    std::byte* const values = allocate(element_type::uint64, size).base;
+    const index count = count_of(n->values);
+    std::byte* const values = allocate(8 * count);
     reduce_on_host(entries(*n), p, values, element_type::uint64);
-    residue* const residues = allocate_residues(size);
-    for (index e = 0; e < count_of(size); ++e)
-      residues[e] = reduced_residue(reinterpret_cast<std::uint64_t*>(values)[e], p);
-    return reinterpret_cast<std::byte*>(residues);
+    std::byte* const residues = allocate(count * residue_bytes);
+    for (index e = 0; e < count; ++e)
+      reinterpret_cast<residue*>(residues)[e] =
+          reduced_residue(reinterpret_cast<std::uint64_t*>(values)[e], p);
+    return residues;
   }
 
-  void compute_residues(const node& n, std::byte* out, extent size) {
-    auto* const results = reinterpret_cast<std::byte*>(allocate_residues(size));
+  void compute_residues(const node& n, std::byte* out, index count) {
+    std::byte* const results = allocate(count * residue_bytes);
     compute_as<residue>(n, dense_residues(n.left, n.modulus), dense_residues(n.right, n.modulus),
-                        results, size);
-    copy_on_host({results, {nullptr, element_type::uint64, size, 0, 2 * size.columns, 2}},
-                 {out, dense_view(nullptr, n.values.type, size, true)});
+                        results, count);
+    copy_on_host({results, {nullptr, element_type::uint64, {1, count}, 0, 0, residue_bytes / 8}},
+                 {out, dense_view(nullptr, n.values.type, {1, count}, true)});
   }
 
-  void compute(const node& n, std::byte* out, extent size) {
+  void compute(const node& n, std::byte* out, index count) {
     if (n.modulus != 0) {
-      compute_residues(n, out, size);
+      compute_residues(n, out, count);
     } else {
       const std::byte* const a = dense_entries(n.left, n.operand_type);
       const std::byte* const b = dense_entries(n.right, n.operand_type);
       with_type(n.operand_type, [&](auto tag) {
         if constexpr (is_computed<typename decltype(tag)::type>)
-          compute_as<typename decltype(tag)::type>(n, a, b, out, size);
+          compute_as<typename decltype(tag)::type>(n, a, b, out, count);
       });
     }
     if (is_product(n))
       options_->record_method("host");
   }
 
-  static void number_entries(const view& mapping, index* out) {
-    for (index i = 0; i < mapping.size.rows; ++i)
-      for (index j = 0; j < mapping.size.columns; ++j)
-        *out++ = mapping.offset + distance(mapping, {i, j});
-  }
+  static constexpr index residue_bytes = sizeof(residue);
 
   const run_options* options_;
   std::array<std::byte, 16384> stack_;
@@ -222,7 +238,8 @@ private:
 double work_of(const node& root) {
   double work = 0;
   walk(root, [&](const node& n) {
-    const extent size = is_core(n) ? natural_size(n) : n.values.size;
+    const extent size = is_core(n) ? natural_view(n).size : n.values.size;
+    const index count = (is_core(n) ? n.left : &n)->values.batch.count;
     double each = 1;
     const type_facts& type = facts(n.values.type);
     if (is_product(n)) // this many terms take the time of one addition
@@ -233,7 +250,7 @@ double work_of(const node& root) {
       each = static_cast<double>(text_of(n.op).cost);
     if (n.modulus != 0) // each operation is a call, and may divide
       each *= 4;
-    work += static_cast<double>(size.rows) * static_cast<double>(size.columns) * each;
+    work += static_cast<double>(count * size.rows) * static_cast<double>(size.columns) * each;
     return true;
   });
   return work;

@@ -1,9 +1,10 @@
-// Builds nodes and windows, and refuses sizes and indices that do not fit.
+// Builds nodes, and refuses sizes that do not fit.
 #include "ir/operators.hpp"
 #include "ir/residues.hpp"
+#include "ir/slicing.hpp"
 #include "ir/tree.hpp"
 
-#include <tilia/detail/slicing.hpp>
+#include <tilia/detail/handle.hpp>
 #include <tilia/error.hpp>
 
 #include <fmt/core.h>
@@ -22,16 +23,6 @@ extent product_size(extent left, extent right) {
   return {left.rows, right.columns};
 }
 
-extent batch_size(extent left, extent right) {
-  const index members = left.columns != 0 ? right.rows / left.columns : 0;
-  if (members * left.columns != right.rows ||
-      (members != 0 ? left.rows % members != 0 : left.rows * left.columns != 0))
-    throw shape_error(fmt::format("batch_prod: the left operand is {}x{} and the right is {}x{}; "
-                                  "for c products they must be c·m x k and c·k x n",
-                                  left.rows, left.columns, right.rows, right.columns));
-  return {left.rows, right.columns};
-}
-
 /// Turns a complex product or quotient with a real factor into the operation for that.
 void keep_factor_real(node& n) {
   const auto is_real = [](const node* operand) { return parts_of(operand->values.type) == 1; };
@@ -43,78 +34,19 @@ void keep_factor_real(node& n) {
     n.op = operation::unscale;
 }
 
-bool moves_down(extent step, index count) {
-  return count <= 1 || (step.rows != 0 && step.columns == 0);
-}
-
-/// Narrows the operand of a core to the rows from which a window's rows are computed.
-void slice_rows(node& operand, const window& part) {
-  take_slice(operand, {{part.size.rows, operand.values.size.columns},
-                       {part.first.rows, 0},
-                       {part.down.rows, 0},
-                       {0, 1}});
-}
-
-/// Narrows a product by narrowing its operands. That works for any choice of rows and columns, but
-/// not for a diagonal; and for a broadcast it would compute the same entry many times.
-bool select_operands(node& product, window part) {
-  const auto flipped = [](extent step) { return extent{step.columns, step.rows}; };
-  if (!moves_down(part.down, part.size.rows) ||
-      !moves_down(flipped(part.across), part.size.columns)) {
-    if (!moves_down(flipped(part.down), part.size.rows) ||
-        !moves_down(part.across, part.size.columns))
-      return false;
-    std::swap(product.left, product.right);
-    transpose(*product.left);
-    transpose(*product.right);
-    part = {part.size, flipped(part.first), flipped(part.down), flipped(part.across)};
+/// The batch count of some operands. One that is a single matrix is shared by all the members.
+index common_count(node& left, node* right) {
+  const index count =
+      std::max(left.values.batch.count, right != nullptr ? right->values.batch.count : 1);
+  for (node* operand : {&left, right}) {
+    if (operand == nullptr || operand->values.batch.count == count)
+      continue;
+    if (operand->values.batch.count != 1)
+      throw shape_error(fmt::format("a batch of {} matrices does not go with one of {}",
+                                    operand->values.batch.count, count));
+    share(*operand, count);
   }
-  const index depth = product.left->values.size.columns;
-  slice_rows(*product.left, part);
-  take_slice(
-      *product.right,
-      {{depth, part.size.columns}, {0, part.first.columns}, {1, 0}, {0, part.across.columns}});
-  return true;
-}
-
-/// Narrows a batch to some whole members, and some of their columns.
-bool select_members(node& batch, const window& part) {
-  const index depth = batch.left->values.size.columns;
-  const index height =
-      std::max<index>(batch.left->values.size.rows / std::max<index>(members_of(batch), 1), 1);
-  if (part.down != extent{1, 0} || part.across != extent{0, 1} || part.first.rows % height != 0 ||
-      part.size.rows % height != 0)
-    return false;
-  slice_rows(*batch.left, part);
-  take_slice(*batch.right, {{part.size.rows / height * depth, part.size.columns},
-                            {part.first.rows / height * depth, part.first.columns}});
-  return true;
-}
-
-bool select_inside(node& core, const window& part) {
-  if (core.op == operation::batch_product)
-    return select_members(core, part);
-  if (core.op == operation::product)
-    return select_operands(core, part);
-  if (!is_reduction(core) || part.size.columns != 1 || !moves_down(part.down, part.size.rows))
-    return false;
-  slice_rows(*core.left, part);
-  return true;
-}
-
-void check_inside(const slice& indices, index size, std::string_view what, extent whole) {
-  const auto limit = static_cast<std::size_t>(size);
-  index reach = 0;
-  index last = 0;
-  if (indices.size() == 0
-          ? indices.start() <= limit
-          : indices.start() < limit && static_cast<index>(indices.size()) > 0 &&
-                !__builtin_mul_overflow(indices.size() - 1, indices.stride(), &reach) &&
-                !__builtin_add_overflow(indices.start(), reach, &last) && last >= 0 && last < size)
-    return;
-  throw shape_error(fmt::format("view: {} {} from {} in steps of {} do not lie inside {}x{}",
-                                indices.size(), what, indices.start(), indices.stride(), whole.rows,
-                                whole.columns));
+  return count;
 }
 
 } // namespace
@@ -135,8 +67,6 @@ node combined(operation op, signature types, node& left, node* right) {
   extent size = left.values.size;
   if (op == operation::product)
     size = product_size(size, right->values.size);
-  else if (op == operation::batch_product)
-    size = batch_size(size, right->values.size);
   else if (op >= operation::sum && op < operation::add)
     size.columns = 1;
   else if (right != nullptr && right->values.size != size)
@@ -147,11 +77,30 @@ node combined(operation op, signature types, node& left, node* right) {
   for (node* operand : {&left, right})
     if (operand != nullptr && !is_integer(types.operands))
       take_as_real(*operand);
+  const index count = common_count(left, right);
   node made{op, types.operands, false, {nullptr, types.result, size}, &left, right, {}};
+  made.values.batch.count = count;
   settle_modulus(made, types);
   if (parts_of(types.operands) == 2)
     keep_factor_real(made);
   return made;
+}
+
+node stacked_product(signature types, node& left, node& right) {
+  const extent a = left.values.size;
+  const extent b = right.values.size;
+  const index count = a.columns != 0 ? b.rows / a.columns : 0;
+  if (count * a.columns != b.rows || (count != 0 ? a.rows % count != 0 : count_of(a) != 0))
+    throw shape_error(fmt::format("batch_prod: the left operand is {}x{} and the right is {}x{}; "
+                                  "for c products they must be c·m x k and c·k x n",
+                                  a.rows, a.columns, b.rows, b.columns));
+  if (count == 0)
+    return constant_node(types.result, {a.rows, b.columns}, {});
+  split_rows(left, count);
+  split_rows(right, count);
+  node products = combined(operation::product, types, left, &right);
+  stack(products);
+  return products;
 }
 
 node node_of(const scalar_value& value, element_type type) {
@@ -160,67 +109,6 @@ node node_of(const scalar_value& value, element_type type) {
                            : constant_node(word, {1, 1}, value.number);
   made.modulus = std::max(made.modulus, value.modulus);
   return made;
-}
-
-void take_slice(node& root, const window& part) {
-  if (is_core(root)) {
-    if (!root.windowed && !select_inside(root, part)) {
-      root.windowed = true;
-      root.values = dense_view(nullptr, root.values.type, root.values.size, true);
-    }
-  } else {
-    for (node* operand : {root.left, root.right})
-      if (operand != nullptr)
-        take_slice(*operand, part);
-  }
-  root.values = sliced(root.values, part);
-}
-
-window slices::operator()(extent size) const {
-  const auto is_all = [](const slice& s) {
-    return s.start() == 0 && s.stride() == 1 && s.size() == every_index;
-  };
-  if (is_all(rows))
-    return slices{range(0, static_cast<std::size_t>(size.rows)), columns}(size);
-  if (is_all(columns))
-    return slices{rows, range(0, static_cast<std::size_t>(size.columns))}(size);
-  check_inside(rows, size.rows, "rows", size);
-  check_inside(columns, size.columns, "columns", size);
-  // The stride of a single index is never used, and may be anything.
-  const auto step = [](const slice& indices) { return indices.size() > 1 ? indices.stride() : 1; };
-  return {{static_cast<index>(rows.size()), static_cast<index>(columns.size())},
-          {static_cast<index>(rows.start()), static_cast<index>(columns.start())},
-          {step(rows), 0},
-          {0, step(columns)}};
-}
-
-window one_row::operator()(extent size) const {
-  if (row >= static_cast<std::size_t>(size.rows))
-    throw shape_error(fmt::format("row: there is no row {} in {}x{}", static_cast<index>(row),
-                                  size.rows, size.columns));
-  return {{size.columns, 1}, {static_cast<index>(row), 0}, {0, 1}, {1, 0}};
-}
-
-window one_column::operator()(extent size) const {
-  if (column >= static_cast<std::size_t>(size.columns))
-    throw shape_error(fmt::format("column: there is no column {} in {}x{}",
-                                  static_cast<index>(column), size.rows, size.columns));
-  return {{size.rows, 1}, {0, static_cast<index>(column)}};
-}
-
-window diagonal::operator()(extent size) const {
-  if (above > size.columns || above < -size.rows)
-    throw shape_error(
-        fmt::format("diag: there is no diagonal {} in {}x{}", above, size.rows, size.columns));
-  const extent first{std::max<index>(-above, 0), std::max<index>(above, 0)};
-  return {
-      {std::min(size.rows - first.rows, size.columns - first.columns), 1}, first, {1, 1}, {0, 1}};
-}
-
-window only_line::operator()(extent size) const {
-  if (size.rows != 1 && size.columns != 1)
-    throw shape_error(fmt::format("a {}x{} matrix is not a vector", size.rows, size.columns));
-  return size.columns == 1 ? window{size, {}} : transposing(size);
 }
 
 } // namespace tilia::detail

@@ -39,7 +39,7 @@ public:
   }
 
   step copy(const step& work) {
-    step made{work.destination, &copy(*work.root), nullptr, work.mask};
+    step made{work.destination, &copy(*work.root), nullptr};
     walk(*made.root, [&](node& n) {
       made.core = is_core(n) ? &n : made.core;
       return !is_core(n);

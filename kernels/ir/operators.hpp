@@ -174,11 +174,8 @@ inline constexpr std::tuple operator_table{
   // The rest serve triangles, the operands that take no storage, and norms that are taken in parts.
   operator_row{{operation::is_zero, "is_zero", 1, "{a} == 0", "", ""},
                [](auto a) { return decltype(a)(a == 0); }},
-  operator_row{{operation::is_positive, "is_positive", 1, "{a} > 0", "", ""},
-               [](auto a) { return decltype(a)(a > 0); }},
-  operator_row{{operation::keep_if, "triangle", 1, "{a} != 0 ? {b} : 0", "{a} != 0 ? {b} : 0",
-                "({a}).x != 0 ? {b} : 0", false, "{a} != 0 ? {b} : 0"},
-               [](auto a, auto b) { return a != decltype(a)() ? b : decltype(b)(); }},
+  operator_row{{operation::triangle, "triangle", 1, "{a}", "{a}", "{a}", false, "{a}"},
+               [](auto a) { return a; }},
   operator_row{{operation::shift_right, "shift_right", 1, "{a} >> {b}", "", ""},
                [](auto a, auto b) { return a >> b; }},
   operator_row{{operation::random_below, "random_below", 8, "random_below({a}, {b})", "", ""},

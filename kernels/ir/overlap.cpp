@@ -21,7 +21,8 @@ index longer_stride(const view& v) {
 bool apart_in_lines(view a, view b, index pitch) {
   if (pitch < 2)
     return false;
-  for (index* stride : {&a.row_stride, &a.column_stride, &b.row_stride, &b.column_stride})
+  for (index* stride : {&a.row_stride, &a.column_stride, &a.batch.stride, &b.row_stride,
+                        &b.column_stride, &b.batch.stride})
     *stride %= pitch;
   const region p = region_of(a);
   const region q = region_of(b);
@@ -32,10 +33,12 @@ bool apart_in_lines(view a, view b, index pitch) {
 } // namespace
 
 region region_of(const view& v) {
-  const index down = (v.size.rows - 1) * v.row_stride;
-  const index across = (v.size.columns - 1) * v.column_stride;
-  return {v.offset + std::min<index>(down, 0) + std::min<index>(across, 0),
-          v.offset + std::max<index>(down, 0) + std::max<index>(across, 0)};
+  region span{v.offset, v.offset};
+  for (const index reach :
+       {(v.size.rows - 1) * v.row_stride, (v.size.columns - 1) * v.column_stride,
+        (v.batch.count - 1) * v.batch.stride})
+    (reach < 0 ? span.first : span.last) += reach;
+  return span;
 }
 
 bool may_overlap(const view& a, const view& b) {

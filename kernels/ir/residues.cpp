@@ -55,7 +55,9 @@ void fold_constant(node& n, std::uint64_t p) {
   std::uint64_t value = 0;
   reduce_on_host({n.number.bytes.data(), {nullptr, n.values.type, {1, 1}}}, p,
                  reinterpret_cast<std::byte*>(&value), element_type::uint64);
+  const batch_layout batch = n.values.batch;
   n = constant_node(element_type::residue, n.values.size, constant_of(reduced_residue(value, p)));
+  n.values.batch = batch;
 }
 
 void divide_by_inverting(node& quotient) {
@@ -115,10 +117,12 @@ void reduce_on_host(host_view<const std::byte> from, std::uint64_t p, std::byte*
     const auto* const in = reinterpret_cast<const typename decltype(tag)::type*>(from.base);
     with_unsigned(type, [&](auto zero) {
       auto* out = reinterpret_cast<decltype(zero)*>(to);
-      for (index i = 0; i < source.size.rows; ++i)
-        for (index j = 0; j < source.size.columns; ++j)
-          *out++ = static_cast<decltype(zero)>(
-              reduced(in[source.offset + distance(source, {i, j})], {i, j}, p));
+      for (index member = 0; member < source.batch.count; ++member)
+        for (index i = 0; i < source.size.rows; ++i)
+          for (index j = 0; j < source.size.columns; ++j)
+            *out++ = static_cast<decltype(zero)>(
+                reduced(in[source.offset + member * source.batch.stride + distance(source, {i, j})],
+                        {i, j}, p));
     });
   });
 }

@@ -67,6 +67,23 @@ BOOST_AUTO_TEST_CASE(a_batch_has_views_and_may_overwrite_its_operand) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(any_formula_can_be_a_stack) {
+  const rows<float> entries = pattern<float>(4800, 6);
+  const rows<float> turn = pattern<float>(6, 6, 1);
+  const rows<float> lower = tabulate<float>(
+      4800, 6, [&](std::size_t i, std::size_t j) { return j <= i ? entries[i][j] : 0; });
+  const rows<float> expected = loop_batch(loop_batch(lower, loop_product(entries, turn)), entries);
+  const auto a = matrix_of(entries);
+  const auto by_columns = matrix_of<tilia::column_major>(entries);
+  const auto check = [&] {
+    const auto inner = batch_prod(triangular(a, tilia::lower_tag()), prod(a, matrix_of(turn)));
+    BOOST_TEST(holds(matrix<float>(batch_prod(inner, 2 * a - by_columns)), expected));
+  };
+  on_host_and_device(check);
+  const scoped_limit limit(256 * kibibyte);
+  check();
+}
+
 BOOST_AUTO_TEST_CASE(stacks_that_do_not_match_are_refused) {
   matrix<float> c;
   BOOST_CHECK_EXCEPTION(c = batch_prod(matrix<float>(6, 2), matrix<float>(5, 2)),

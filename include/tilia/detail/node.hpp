@@ -16,7 +16,6 @@ enum class operation : std::uint8_t {
   position, ///< the element number that a load through the same view would read
   // Each entry depends on many entries of the operands.
   product,
-  batch_product, ///< of the matrices that are stacked in each operand
   inclusive_scan,
   exclusive_scan,
   // Reductions, which turn each row into one entry.
@@ -57,8 +56,7 @@ enum class operation : std::uint8_t {
   floor,
   ceil,
   is_zero,
-  is_positive,
-  keep_if,
+  triangle, ///< its operand, under the structure of its own view
   shift_right,
   random_below,
   random_bits,
@@ -98,7 +96,8 @@ struct node {
   std::uint64_t modulus = 0;
 };
 
-inline node load_of(const view& source) {
+inline node load_of(view source) {
+  source.structure = general;
   return {operation::load, source.type, false, source, nullptr, nullptr, {}};
 }
 
@@ -134,6 +133,9 @@ struct signature {
 /// Applies an operation to one operand or two. Throws `shape_error` if their sizes disagree, and
 /// `modulus_error` if their moduli do.
 node combined(operation op, signature types, node& left, node* right = nullptr);
+
+/// The products of the matrices that are stacked in each operand, stacked likewise.
+node stacked_product(signature types, node& left, node& right);
 
 /// Narrows an expression to a window, by narrowing its operands wherever that is possible.
 void take_slice(node& root, const window& part);

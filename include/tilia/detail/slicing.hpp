@@ -1,52 +1,14 @@
-// A part of an expression. A slicer turns the operand's present size into a window, and checks
-// it.
+// A part of an expression, which a slicer picks.
 #pragma once
 
+#include <tilia/detail/slicers.hpp>
 #include <tilia/detail/stored.hpp>
 #include <tilia/generated.hpp>
-#include <tilia/slice.hpp>
 
 #include <type_traits>
 #include <utility>
 
 namespace tilia::detail {
-
-struct everything {
-  window operator()(extent size) const { return {size, {}}; }
-};
-
-struct transposition {
-  window operator()(extent size) const { return transposing(size); }
-};
-
-struct slices {
-  slice rows;
-  slice columns;
-  window operator()(extent size) const;
-};
-
-/// One row, as a vector.
-struct one_row {
-  std::size_t row;
-  window operator()(extent size) const;
-};
-
-/// One column, as a vector.
-struct one_column {
-  std::size_t column;
-  window operator()(extent size) const;
-};
-
-/// The diagonal that begins `above` columns to the right of the main one.
-struct diagonal {
-  std::ptrdiff_t above;
-  window operator()(extent size) const;
-};
-
-/// A matrix of one row or one column, as a vector.
-struct only_line {
-  window operator()(extent size) const;
-};
 
 /// A part of a formula: only that part is computed.
 template <class E, class Slicer, int Rank>

@@ -28,7 +28,6 @@ struct statement {
   view destination;
   node* root;
   std::optional<device> home;
-  std::optional<view> mask = {};
   /// Whether it is more than a step of one of the library's own algorithms.
   bool is_users = true;
   /// Whether the host will wait for the result, so that fetching scalars for it costs nothing.
@@ -41,7 +40,7 @@ struct statement {
 void replace_empty_sums(node& root) {
   walk(root, [](node& n) {
     if (is_core(n) && n.left->values.size.columns == 0)
-      n = constant_node(n.values.type, n.values.size, {});
+      n = zeros_like(n);
     return true;
   });
 }
@@ -112,7 +111,7 @@ std::shared_ptr<storage> queue(execution& own, const statement& s, bool may_repl
   staging users_memory(in_blocks ? nullptr : &device.profile(), s.destination, *s.root);
   // A cancelled statement leaves the library's own matrices as they were.
   const planner planned(
-      {users_memory.destination(), s.root, nullptr, s.mask},
+      {users_memory.destination(), s.root, nullptr},
       {may_replace, watched && !s.destination.memory->exposed(), s.is_users && !in_blocks});
   if (plan* const recorded = s.options->recorded)
     recorded->temporaries += planned.temporary_count();
@@ -199,12 +198,11 @@ void assign(const handle& owner, const view& destination, node& root) {
   assign(thread_options(), owner, destination, root);
 }
 
-void assign_on_device(execution& run, const view& destination, node& root,
-                      const std::optional<view>& mask) {
+void assign_on_device(execution& run, const view& destination, node& root) {
   if (count_of(destination.size) == 0)
     return;
   replace_empty_sums(root);
-  queue(run, {&run.options(), destination, &root, {}, mask, false}, false);
+  queue(run, {&run.options(), destination, &root, {}, false}, false);
 }
 
 handle host_readable(const run_options& options, node& root) {
@@ -226,7 +224,7 @@ scalar_value compute_scalar(node& root, bool is_awaited) {
     known_modulus(0);
   scalar_value result{nullptr, {}, root.modulus};
   storage number(result.number.bytes.data(), bytes, ownership::exposed);
-  statement s{&thread_options(), dense_view(&number, type, {1, 1}, true), &root, {}, {}, true,
+  statement s{&thread_options(), dense_view(&number, type, {1, 1}, true), &root, {}, true,
               is_awaited};
   if (!suits_host(s)) {
     result.memory = std::make_shared<storage>(bytes);

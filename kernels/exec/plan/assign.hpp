@@ -5,8 +5,6 @@
 #include <tilia/detail/handle.hpp>
 #include <tilia/detail/node.hpp>
 
-#include <optional>
-
 namespace tilia::detail {
 
 /// The assignments of handle.hpp, with other options than the thread's.
@@ -14,10 +12,8 @@ void assign(const run_options& options, handle& destination, node& value);
 void assign(const run_options& options, const handle& owner, const view& destination, node& root);
 
 /// Queues `destination = root` on a device, however small it is. For the library's own
-/// algorithms: sizes are not checked, and the destination is not the user's memory. See
-/// `step::mask`.
-void assign_on_device(execution& run, const view& destination, node& root,
-                      const std::optional<view>& mask = {});
+/// algorithms: sizes are not checked, and the destination is not the user's memory.
+void assign_on_device(execution& run, const view& destination, node& root);
 
 /// An expression's entries, for the host to read. A matrix is left where it is, unless that would
 /// mean fetching more than these, and the device can pick them out.

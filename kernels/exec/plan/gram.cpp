@@ -12,8 +12,10 @@ bool are_transposes(const node* a, const node* b) {
   if (a == nullptr || b == nullptr)
     return a == b;
   return a->op == b->op && !is_core(*a) && a->operand_type == b->operand_type &&
-         same_view(a->values, transposed(b->values)) && a->number.bytes == b->number.bytes &&
-         are_transposes(a->left, b->left) && are_transposes(a->right, b->right);
+         same_view(a->values, transposed(b->values)) &&
+         a->values.structure == transposed(b->values).structure &&
+         a->number.bytes == b->number.bytes && are_transposes(a->left, b->left) &&
+         are_transposes(a->right, b->right);
 }
 
 } // namespace
@@ -21,8 +23,8 @@ bool are_transposes(const node* a, const node* b) {
 bool is_gram(const node& n) {
   const index least = parts_of(n.values.type) == 1 ? 192 : 2;
   // Integers and residues are exactly symmetric anyway, and each strip would encode them again.
-  return n.op == operation::product && !n.windowed && !is_integer(n.values.type) &&
-         n.values.size.rows >= least &&
+  return n.op == operation::product && !n.windowed && n.values.batch.count == 1 &&
+         !is_integer(n.values.type) && n.values.size.rows >= least &&
          are_transposes(&unconjugated(*n.left), &unconjugated(*n.right));
 }
 

@@ -46,7 +46,8 @@ bool is_round_trip(const device_profile& device, const view& destination, const 
                    const demand& needed) {
   return !device.shares_host_memory && needed.total >= 0x1p27 && destination.memory->exposed() &&
          all_storage(root, std::mem_fn(&storage::was_written_on_host)) &&
-         any_node(root, [](const node& n) { return n.op == operation::product; });
+         any_node(root,
+                  [](const node& n) { return is_product(n) && natural_view(n).batch.count == 1; });
 }
 
 } // namespace

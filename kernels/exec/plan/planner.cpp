@@ -5,6 +5,7 @@
 #include "ir/operators.hpp"
 #include "ir/overlap.hpp"
 #include "ir/residues.hpp"
+#include "ir/slicing.hpp"
 
 #include <tilia/detail/handle.hpp>
 
@@ -41,11 +42,12 @@ node sums_of_products(const node& n, node_pool& pool) {
 
 /// Turns a diagonal of a product into sums along rows, which compute only those entries.
 void replace_diagonal(node& n, node_pool& pool) {
-  if (n.op != operation::product || !n.windowed)
+  if (n.op != operation::product || !n.windowed || natural_view(n).batch.count != 1 ||
+      n.values.batch.count != 1)
     return;
   const bool lies = n.values.size.columns != 1;
   const view line = lies ? transposed(n.values) : n.values;
-  const index width = std::max<index>(natural_size(n).columns, 1);
+  const index width = std::max<index>(natural_view(n).size.columns, 1);
   const index step = line.row_stride / (width + 1);
   const extent first{line.offset / width, line.offset % width};
   const index last_column = first.columns + (line.size.rows - 1) * step;
@@ -72,6 +74,25 @@ bool suits_packing(const node& operand) {
   });
 }
 
+/// If the core of a step is a stack of products, makes the step a batch, so that the rest of it can
+/// be their epilogue.
+void unstack(step& work) {
+  const node* first = nullptr;
+  any_node(*work.root, [&](const node& n) { return is_core(n) && (first = &n) != nullptr; });
+  if (first == nullptr || !is_stack(*first))
+    return;
+  const index count = natural_view(*first).batch.count;
+  split_rows(*work.root, count);
+  work.destination = split_rows(work.destination, count);
+}
+
+/// A matrix like a step's destination, split or transposed as that has been since.
+view arranged_as(const view& like, const view& destination) {
+  if (like.batch.count != destination.batch.count)
+    return split_rows(like, destination.batch.count);
+  return like.size == destination.size ? like : transposed(like);
+}
+
 } // namespace
 
 planner::planner(const step& statement, delivery how) {
@@ -84,14 +105,14 @@ planner::planner(const step& statement, delivery how) {
 }
 
 void planner::add(step work, delivery how) {
-  const step asked = work;
-  const view& destination = asked.destination;
-  if (!work.mask && is_gram(*work.root) && work.root->values.type == destination.type) {
+  const view destination = work.destination;
+  if (is_general(destination) && is_gram(*work.root) &&
+      work.root->values.type == destination.type) {
     if (!how.aside && !how.in_one_step && !has_hazard({destination, work.root, work.root})) {
       add_gram(destination, *work.root);
       return;
     }
-    const view aside = temporary(destination.type, destination.size, runs_along_rows(destination));
+    const view aside = temporary(destination, runs_along_rows(destination));
     const std::shared_ptr<storage> result = temporaries_.back();
     add_gram(aside, *work.root);
     if (how.may_replace)
@@ -100,6 +121,7 @@ void planner::add(step work, delivery how) {
       append({destination, &nodes_.load(aside), nullptr});
     return;
   }
+  unstack(work);
   work.core = isolate_core(work);
   if (work.core != nullptr)
     prepare_core(work);
@@ -107,13 +129,12 @@ void planner::add(step work, delivery how) {
     append(work);
     return;
   }
-  const view aside = temporary(destination.type, destination.size, runs_along_rows(destination));
-  append({work.destination.size == destination.size ? aside : transposed(aside), work.root,
-          work.core});
+  const view aside = temporary(destination, runs_along_rows(destination));
+  append({arranged_as(aside, work.destination), work.root, work.core});
   if (how.may_replace)
     replacement_ = temporaries_.back();
   else
-    append({destination, &nodes_.load(aside), nullptr, asked.mask});
+    append({destination, &nodes_.load(aside), nullptr});
 }
 
 /// The lower triangle is computed, and mirrored.
@@ -133,16 +154,15 @@ void planner::add_gram(const view& destination, node& product) {
   }
   steps_[first].old = untouched_by(destination);
 
-  const auto add_copy = [&](const view& to, const view& from, operation op,
-                            const std::optional<view>& mask) {
+  const auto add_copy = [&](const view& to, const view& from, operation op) {
     const element_type result = op == operation::real ? real_type(type) : type;
-    append({to, &nodes_.apply(op, {type, result}, nodes_.load(from)), nullptr, mask});
+    append({to, &nodes_.apply(op, {type, result}, nodes_.load(from)), nullptr});
   };
   const bool hermitian = is_hermitian_gram(product);
-  add_copy(destination, transposed(destination), hermitian ? operation::conj : operation::convert,
-           position_node(destination.size, 0, {-1, 1}).values);
+  add_copy(with_structure(destination, triangle_from(true, 1)), transposed(destination),
+           hermitian ? operation::conj : operation::convert);
   if (hermitian)
-    add_copy(diagonal_of(destination), diagonal_of(destination), operation::real, {});
+    add_copy(diagonal_of(destination), diagonal_of(destination), operation::real);
 }
 
 void planner::append(step work) {
@@ -150,8 +170,7 @@ void planner::append(step work) {
     return n.op == operation::load && n.values.memory == work.destination.memory;
   });
   share_variant(work, nodes_);
-  steps_.push_back(
-      {work, reads_destination || work.mask ? old_values::keep : untouched_by(work.destination)});
+  steps_.push_back({work, reads_destination ? old_values::keep : untouched_by(work.destination)});
 }
 
 int planner::limit_leaves(node& root) {
@@ -176,7 +195,7 @@ node* planner::isolate_core(const step& work) {
   walk(*work.root, [&](node& n) {
     if (!is_core(n))
       return true;
-    if (kept == nullptr && !n.windowed && (work.mask || !is_gram(n)))
+    if (kept == nullptr && !n.windowed && (!is_general(work.destination) || !is_gram(n)))
       kept = &n;
     else
       materialize(n, runs_along_rows(work.destination));
@@ -188,9 +207,10 @@ node* planner::isolate_core(const step& work) {
 void planner::prepare_core(step& work) {
   node& core = *work.core;
   const extent size = core.values.size;
-  if (core.op == operation::product && size.rows == 1 && size.columns != 1)
+  const bool is_single = is_product(core) && core.values.batch.count == 1;
+  if (is_single && size.rows == 1 && size.columns != 1)
     transpose(work);
-  const bool by_vector = core.op == operation::product && core.values.size.columns == 1;
+  const bool by_vector = is_single && core.values.size.columns == 1;
   prepare_operand(*core.left, is_product(core) && !by_vector);
   if (core.right != nullptr)
     prepare_operand(*core.right, core.values.size.rows != 1);
@@ -214,23 +234,22 @@ void planner::prepare_operand(node& operand, bool read_often) {
 /// Computes a node into a temporary, and turns it into a load of that.
 void planner::materialize(node& n, bool along_rows) {
   node& whole = nodes_.keep(n);
-  if (n.windowed) {
-    whole.windowed = false;
-    whole.values = {nullptr, n.values.type, natural_size(n)};
-  }
-  const element_type type = n.modulus != 0 ? storage_for(n.modulus) : n.values.type;
-  const view result = temporary(type, whole.values.size, along_rows || n.windowed);
+  if (n.windowed)
+    close_window(whole);
+  view stored = whole.values;
+  stored.type = n.modulus != 0 ? storage_for(n.modulus) : n.values.type;
+  const view result = temporary(stored, along_rows || n.windowed);
   add({result, &whole, nullptr}, {});
   view source = n.windowed ? n.values : result;
   source.memory = result.memory;
-  source.type = type;
+  source.type = result.type;
   n = nodes_.load(source, n.modulus);
 }
 
-view planner::temporary(element_type type, extent size, bool along_rows) {
-  const handle made = allocate(type, size, along_rows);
-  temporaries_.push_back(made.memory);
-  return made.whole;
+view planner::temporary(const view& like, bool along_rows) {
+  temporaries_.push_back(
+      allocate(like.type, {like.batch.count * like.size.rows, like.size.columns}).memory);
+  return dense_like(temporaries_.back().get(), like, along_rows);
 }
 
 } // namespace tilia::detail

@@ -46,7 +46,7 @@ private:
   void prepare_core(step& work);
   void prepare_operand(node& operand, bool read_often);
   void materialize(node& n, bool along_rows);
-  view temporary(element_type type, extent size, bool along_rows);
+  view temporary(const view& like, bool along_rows);
 
   std::vector<planned_step> steps_;
   std::vector<std::shared_ptr<storage>> temporaries_;

@@ -41,7 +41,7 @@ void drop_from_sum(node& n, const view& destination) {
   if ((n.op == operation::multiply || n.op == operation::scale) &&
       ((is_zero(*n.left) && loads_memory_of(*n.right, destination)) ||
        (is_zero(*n.right) && loads_memory_of(*n.left, destination)))) {
-    n = constant_node(n.values.type, n.values.size, {});
+    n = zeros_like(n);
   } else if (n.op == operation::add || n.op == operation::subtract || n.op == operation::negate) {
     drop_from_sum(*n.left, destination);
     if (n.right != nullptr)

@@ -105,8 +105,7 @@ bool staging::overlaps_destination(const view& exposed) const {
 }
 
 view staging::compact(const view& like) {
-  return dense_view(&copies_.emplace_back(bytes_of(like)), like.type, like.size,
-                    runs_along_rows(like));
+  return dense_like(&copies_.emplace_back(bytes_of(like)), like, runs_along_rows(like));
 }
 
 } // namespace tilia::detail

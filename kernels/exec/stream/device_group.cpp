@@ -21,14 +21,15 @@ constexpr double least_shared_volume = 0x1p24;
 constexpr double gathering_rate = 16e9;
 
 box box_of_product(const node& product) {
-  return {natural_size(product), product.left->values.size.columns};
+  return {natural_view(product).size, product.left->values.size.columns};
 }
 
 const node* largest_product(const node& root) {
   const node* largest = nullptr;
   double volume = least_shared_volume;
   walk(root, [&](const node& n) {
-    if (n.op == operation::product && box_of_product(n).volume() >= volume) {
+    if (n.op == operation::product && natural_view(n).batch.count == 1 &&
+        box_of_product(n).volume() >= volume) {
       largest = &n;
       volume = box_of_product(n).volume();
     }

@@ -1,6 +1,7 @@
 #include "exec/stream/pipeline.hpp"
 
 #include "ir/node_pool.hpp"
+#include "ir/slicing.hpp"
 #include "ops/launch.hpp"
 #include "runtime/midway.hpp"
 
@@ -21,19 +22,36 @@ void for_each_run(view entries, bool along_rows, std::byte* bytes, byte_range ch
   const index width = entries.size.columns;
   const index end = static_cast<index>(chunk.first + chunk.count) / each;
   for (index next = static_cast<index>(chunk.first) / each; next < end;) {
-    const extent first{next / width, next % width};
-    const extent size = first.columns == 0 && end - next >= width
-                            ? extent{(end - next) / width, width}
-                            : extent{1, std::min(end - next, width - first.columns)};
-    copy(sliced(entries, {size, first}),
+    const index within = next % count_of(entries.size);
+    const index left = std::min(end - next, count_of(entries.size) - within);
+    const extent first{within / width, within % width};
+    const extent size = first.columns == 0 && left >= width
+                            ? extent{left / width, width}
+                            : extent{1, std::min(left, width - first.columns)};
+    copy(sliced(members_of(entries, next / count_of(entries.size), 1), {size, first}),
          host_view<std::byte>{bytes, dense_view(nullptr, entries.type, size, true)});
     next += count_of(size);
     bytes += count_of(size) * each;
   }
 }
 
-view dense_in(const scratch_matrix& memory, extent size, bool along_rows) {
-  return dense_view(memory.entries().memory, memory.entries().type, size, along_rows);
+view dense_in(const scratch_matrix& memory, const view& like, bool along_rows) {
+  return dense_view(memory.entries().memory, memory.entries().type, like.size, along_rows,
+                    like.batch.count);
+}
+
+/// A view with one row, column or member where all are the same.
+view distinct_part(view v) {
+  v.size = {v.row_stride != 0 ? v.size.rows : 1, v.column_stride != 0 ? v.size.columns : 1};
+  v.batch.count = v.batch.stride != 0 ? v.batch.count : 1;
+  return v;
+}
+
+/// A copy of that, repeated as the view was.
+view repeated_as(view copy, const view& v) {
+  copy.batch = {v.batch.count, v.batch.stride != 0 ? copy.batch.stride : 0};
+  return sliced(copy,
+                {v.size, {}, {v.row_stride != 0 ? 1 : 0, 0}, {0, v.column_stride != 0 ? 1 : 0}});
 }
 
 /// The operation that joins a core's results over two parts of its depth.
@@ -45,12 +63,11 @@ operation joining(operation core) {
 
 void narrow(step& work, const job& part) {
   const box whole = box_of(work);
-  if (part.block.size != whole.size) {
+  if (whole.count != 1)
+    take_members(*work.root, part.block.first.rows, part.block.size.rows);
+  else if (part.block.size != whole.size)
     take_slice(*work.root, part.block);
-    work.destination = sliced(work.destination, part.block);
-    if (work.mask)
-      work.mask = sliced(*work.mask, part.block);
-  }
+  work.destination = block_of(work.destination, part.block);
   if (part.depth == whole.depth)
     return;
   take_slice(*work.core->left, {{part.block.size.rows, part.depth}, {0, part.first}});
@@ -76,7 +93,8 @@ pipeline::pipeline(execution& run, const step_on_host& whole, const box& largest
   };
   for (const input& read : whole.inputs)
     furnish(inputs_.emplace_back(), read.entries.type, read.size_in(largest));
-  furnish(results_, whole.work.destination.type, largest.size);
+  furnish(results_, whole.work.destination.type,
+          {largest.count * largest.size.rows, largest.size.columns});
   if (largest.depth < box_of(whole.work).depth && !gathers_in_place(whole.work))
     partial_.emplace(run, partial_type(*whole.work.core), largest.size);
   run.device().finish(); // their last owners' work may still be queued
@@ -86,7 +104,7 @@ view pipeline::upload(slot& into, host_view<const std::byte> part, bool along_ro
   const bool is_there = same_view(into.held, part.values);
   if (!is_there)
     into.advance();
-  const view copy = dense_in(into.present(), part.values.size, along_rows);
+  const view copy = dense_in(into.present(), part.values, along_rows);
   if (!is_there)
     run_->device().send(into.present().memory(), bytes_of(copy),
                         [&](std::byte* bytes, byte_range chunk) {
@@ -113,25 +131,21 @@ std::variant<pipeline::started, memory_error> pipeline::start(const job& part) {
   });
   narrow(work, part);
   for (const auto& [entries, number] : loads) {
-    const input& read = whole_->inputs[number];
-    const extent distinct = read.size_in({part.block.size, part.depth});
     const view copy =
-        upload(inputs_[number], {whole_->input_bytes[number], sliced(*entries, {distinct, {}})},
-               runs_along_rows(read.entries));
-    *entries = sliced(copy, {entries->size,
-                             {},
-                             {entries->row_stride != 0 ? 1 : 0, 0},
-                             {0, entries->column_stride != 0 ? 1 : 0}});
+        upload(inputs_[number], {whole_->input_bytes[number], distinct_part(*entries)},
+               runs_along_rows(whole_->inputs[number].entries));
+    *entries = repeated_as(copy, *entries);
   }
 
   const bool along_rows = runs_along_rows(whole.destination);
-  if (part.first == 0 && work.mask) // the entries that it skips go back as they came
+  if (part.first == 0 && !is_general(work.destination)) // the other entries go back as they came
     upload(results_, {whole_->destination_bytes, work.destination}, along_rows);
   else if (part.first == 0)
     results_.advance();
-  work.destination = dense_in(results_.present(), part.block.size, along_rows);
+  work.destination = with_structure(dense_in(results_.present(), work.destination, along_rows),
+                                    work.destination.structure);
   const view so_far =
-      partial_ ? dense_in(*partial_, part.block.size, along_rows) : work.destination;
+      partial_ ? dense_in(*partial_, work.destination, along_rows) : work.destination;
 
   node* total = work.core;
   if (part.first != 0) {
@@ -151,7 +165,7 @@ void pipeline::complete(const started& done) const {
   done.wait();
   if (done.result == nullptr)
     return;
-  const view home = sliced(whole_->work.destination, done.part.block);
+  const view home = block_of(whole_->work.destination, done.part.block);
   const bool along_rows = runs_along_rows(whole_->work.destination);
   std::atomic<bool> begun{false};
   try {

@@ -20,12 +20,6 @@ bool is_scan(const step& work) {
   return work.core != nullptr && !is_product(work) && !is_reduction(*work.core);
 }
 
-/// The rows of each product of a batch, or 0 if the step is none.
-index member_rows_of(const step& work) {
-  const bool is_batch = work.core != nullptr && work.core->op == operation::batch_product;
-  return is_batch ? work.destination.size.rows / members_of(*work.core) : 0;
-}
-
 double bytes_in(extent size, index each) {
   return static_cast<double>(count_of(size)) * static_cast<double>(each);
 }
@@ -59,7 +53,8 @@ public:
     };
     for (const input& read : inputs_)
       add(bytes_in(read.size_in(block), facts(read.entries.type).bytes), buffers_each(*device_));
-    add(bytes_in(block.size, facts(work_.destination.type).bytes), buffers_each(*device_));
+    add(bytes_in(block.size, block.count * facts(work_.destination.type).bytes),
+        buffers_each(*device_));
     if (block.depth < box_of(work_).depth && !gathers_in_place(work_))
       add(bytes_in(block.size, facts(partial_type(*work_.core)).bytes), 1);
     add(bytes_in({block.size.rows, block.depth}, rates_.left), 1);
@@ -99,14 +94,15 @@ index shortened(index length, index whole) {
 } // namespace
 
 box box_of(const step& work) {
-  return {work.destination.size, work.core != nullptr ? work.core->left->values.size.columns : 1};
+  return {work.destination.size, work.core != nullptr ? work.core->left->values.size.columns : 1,
+          work.destination.batch.count};
 }
 
 extent input::size_in(const box& part) const {
-  const index members = member_rows != 0 ? part.size.rows / member_rows : 1;
-  const extent size{spans == role::right ? members * part.depth : part.size.rows,
+  const extent size{spans == role::right ? part.depth : part.size.rows,
                     spans == role::left ? part.depth : part.size.columns};
-  return {entries.row_stride == 0 ? 1 : size.rows, entries.column_stride == 0 ? 1 : size.columns};
+  return {(entries.batch.stride == 0 ? 1 : part.count) * (entries.row_stride == 0 ? 1 : size.rows),
+          entries.column_stride == 0 ? 1 : size.columns};
 }
 
 std::vector<input> inputs_of(const step& work) {
@@ -114,14 +110,14 @@ std::vector<input> inputs_of(const step& work) {
   for_each_input(work, [&](const view& entries, role spans) {
     if (std::none_of(inputs.begin(), inputs.end(),
                      [&](const input& known) { return known.is(entries, spans); }))
-      inputs.push_back({entries, spans, member_rows_of(work)});
+      inputs.push_back({entries, spans});
   });
   return inputs;
 }
 
 bool can_be_cut(const step& work, const box& block) {
   return block.volume() > least_volume && !is_scan(work) &&
-         block.size.rows > member_rows_of(work) &&
+         (block.count > 1 || work.destination.batch.count == 1) &&
          (work.core == nullptr || work.core->op != operation::index_of_largest);
 }
 
@@ -135,14 +131,16 @@ box largest_block(execution& run, const step& work, std::size_t budget, least_pa
   const box whole = box_of(work);
   const std::array lengths{whole.size.rows, whole.size.columns, whole.depth};
   const std::array<double, 3> weights = weights_for(run.profile(), work);
+  index count = whole.count;
   for (std::array sides = lengths;;) {
-    const box block{{sides[0], sides[1]}, sides[2]};
+    const box block{{sides[0], sides[1]}, sides[2], count};
     const auto [total, largest] = needs.of(block);
     const bool fits =
         total <= static_cast<double>(budget) && largest <= static_cast<double>(allocation);
     const bool few_jobs = block.volume() * static_cast<double>(wanted.jobs) > whole.volume();
     const bool few_blocks =
-        count_of(block.size) * wanted.blocks > count_of(whole.size) && count_of(block.size) > 1;
+        count_of(cells_in(block, whole)) * wanted.blocks > count_of(cells_in(whole, whole)) &&
+        count_of(cells_in(block, whole)) > 1;
     const bool smallest = !can_be_cut(work, block);
     if (fits && (smallest || (!few_jobs && !few_blocks)))
       return block;
@@ -156,8 +154,8 @@ box largest_block(execution& run, const step& work, std::size_t budget, least_pa
       urges.at(side) = static_cast<double>(sides.at(side) - 1) * weights.at(side);
     const auto cut =
         static_cast<std::size_t>(std::max_element(urges.begin(), urges.end()) - urges.begin());
-    if (const index member = member_rows_of(work); member != 0) // only between its members
-      sides[0] = shortened(sides[0] / member, lengths[0] / member) * member;
+    if (whole.count != 1)
+      count = shortened(count, whole.count);
     else
       sides.at(cut) = shortened(sides.at(cut), lengths.at(cut));
   }

@@ -8,15 +8,33 @@
 
 namespace tilia::detail {
 
-/// A part of a step: some rows and columns of its destination, and some of its core's depth.
+/// A part of a step: some rows and columns of its destination, some of its core's depth, and some
+/// members of its batch.
 struct box {
   extent size;
   index depth;
+  index count = 1;
 
-  double volume() const { return static_cast<double>(count_of(size)) * static_cast<double>(depth); }
+  double volume() const {
+    return static_cast<double>(count * count_of(size)) * static_cast<double>(depth);
+  }
 };
 
 box box_of(const step& work);
+
+/// Blocks are windows on a grid of cells. A cell is an entry of the destination, or a whole member
+/// of a batch, which is cut only between its members. These two convert between cells and boxes.
+inline extent cells_in(const box& part, const box& whole) {
+  return whole.count != 1 ? extent{part.count, 1} : part.size;
+}
+inline box box_of(extent cells, index depth, const box& whole) {
+  return whole.count != 1 ? box{whole.size, depth, cells.rows} : box{cells, depth};
+}
+
+inline view block_of(const view& destination, const window& block) {
+  return destination.batch.count != 1 ? members_of(destination, block.first.rows, block.size.rows)
+                                      : sliced(destination, block);
+}
 
 /// Which two sides of a box a matrix spans.
 enum class role { left, right, epilogue };
@@ -25,14 +43,13 @@ enum class role { left, right, epilogue };
 struct input {
   view entries;
   role spans;
-  /// For the right operand of a batch, the rows of each product. Else 0.
-  index member_rows;
 
   bool is(const view& other, role other_role) const {
     return spans == other_role && same_view(entries, other);
   }
 
-  /// The size of its part of a box, with one row or column where they all repeat.
+  /// The size of its part of a box, as a stack, with one row, column or member where all are the
+  /// same.
   extent size_in(const box& part) const;
 };
 
@@ -59,7 +76,7 @@ inline element_type partial_type(const node& core) {
 
 /// Whether they can be kept in the destination's block.
 inline bool gathers_in_place(const step& work) {
-  return !work.mask && partial_type(*work.core) == work.destination.type;
+  return is_general(work.destination) && partial_type(*work.core) == work.destination.type;
 }
 
 /// How many buffers each matrix has on a device: two, if one can be filled while the other is used.

@@ -75,7 +75,7 @@ private:
     const index depth = box_of(whole_->work).depth;
     std::deque<pipeline::started> running;
     while (has_block()) {
-      const window block = take_block(largest.size);
+      const window block = take_block(cells_in(largest, box_of(whole_->work)));
       for (index first = 0; first < depth && !blocks_->is_stopped(); first += largest.depth) {
         auto next = stages->start({block, first, std::min(largest.depth, depth - first)});
         if (const auto* const lack = std::get_if<memory_error>(&next))
@@ -100,8 +100,9 @@ private:
       if (plan* const recorded = run_->options().recorded)
         recorded->tiles.emplace_back(run_->device());
     }
-    const double volume = box{done.part.block.size, done.part.depth}.volume();
-    blocks_->release(member_, volume / static_cast<double>(box_of(whole_->work).depth));
+    const box whole = box_of(whole_->work);
+    const double volume = box_of(done.part.block.size, done.part.depth, whole).volume();
+    blocks_->release(member_, volume / box_of({1, 1}, whole.depth, whole).volume());
     meter_->advance(volume);
     if (member_ == 0)
       meter_->report();
@@ -132,7 +133,7 @@ void share_out(execution& leader, const step& work, const device_group& devices,
                least_parts wanted) {
   const box largest = largest_block(leader, work, first_budget(leader, work), wanted);
   const step_on_host whole(work);
-  schedule blocks(devices, work.destination.size, largest.size);
+  schedule blocks(devices, cells_in(box_of(work), box_of(work)), cells_in(largest, box_of(work)));
   std::atomic<bool> has_stored{false};
   const auto serve = [&](execution& run, std::size_t member) {
     try {
@@ -215,7 +216,7 @@ void run_in_blocks(execution& run, const step& work, device_group devices, progr
   if (!is_product(work))
     devices.resize(1);
   const node& root = *work.root;
-  if (root.op == operation::load && !work.mask &&
+  if (root.op == operation::load && is_general(work.destination) &&
       runs_along_rows(root.values) == runs_along_rows(work.destination)) {
     const std::byte* const source = root.values.memory->read_on_host();
     if (!same_view(root.values, work.destination))

@@ -3,8 +3,10 @@
 KERNEL(1)(long rows, long columns, long tile_rows, long tile_columns PARAMETERS) {
   RUN_ONCE(1);
   const long tiles_across = parts_in(columns, tile_columns);
-  const long tile_top = get_group_id(0) / tiles_across * tile_rows;
-  const long tile_left = get_group_id(0) % tiles_across * tile_columns;
+  const long tiles = parts_in(rows, tile_rows) * tiles_across, tile = BATCHED ? get_group_id(0) % tiles : get_group_id(0);
+  SET_MEMBER(get_group_id(0) / tiles);
+  const long tile_top = tile / tiles_across * tile_rows;
+  const long tile_left = tile % tiles_across * tile_columns;
   const long tile_height = min(tile_rows, rows - tile_top);
   const long tile_width = min(tile_columns, columns - tile_left);
   EACH_TRANSPOSED(DECLARE_TILE)

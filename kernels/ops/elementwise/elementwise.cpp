@@ -42,7 +42,9 @@ kernel_call call_for(const execution& run, const step& work, index threads) {
     call.define("THREADS", threads)
         .define("EACH", count_of(tile) / threads)
         .include("ops/elementwise/gpu.cl");
-  call.over({parts_in(size.rows, tile.rows) * parts_in(size.columns, tile.columns), threads});
+  call.over({work.destination.batch.count * parts_in(size.rows, tile.rows) *
+                 parts_in(size.columns, tile.columns),
+             threads});
   return call;
 }
 
@@ -51,7 +53,7 @@ kernel_call call_for(const execution& run, const step& work, index threads) {
 void assign_elementwise(execution& run, step work) {
   if (!runs_along_rows(work.destination))
     transpose(work);
-  if (!work.mask && has_one_line(work.destination) && has_one_line(*work.root)) {
+  if (has_one_line(work.destination) && has_one_line(*work.root)) {
     const window line = as_one_line(work.destination.size);
     work.destination = sliced(work.destination, line);
     take_slice(*work.root, line);

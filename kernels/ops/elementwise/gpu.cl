@@ -15,7 +15,9 @@
 KERNEL(THREADS)(long rows, long columns, long tile_rows, long tile_columns PARAMETERS) {
   EACH_TRANSPOSED(DECLARE)
   const uint t = get_local_id(0), shift = 31 - clz(TRANSPOSED ? SIDE : (uint)tile_columns);
-  const uint tiles_across = (columns + tile_columns - 1) >> shift, group = get_group_id(0);
+  const uint tiles_across = (columns + tile_columns - 1) >> shift, tiles = parts_in(rows, tile_rows) * tiles_across;
+  const uint group = BATCHED ? (uint)get_group_id(0) % tiles : get_group_id(0);
+  SET_MEMBER((uint)get_group_id(0) / tiles);
   const long top = group / tiles_across * tile_rows, left = group % tiles_across * tile_columns;
   const uint height = min(tile_rows, rows - top), width = min(tile_columns, columns - left);
 #define ROW(q) ((t + (q) * THREADS) >> shift)

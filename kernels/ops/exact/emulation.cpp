@@ -156,7 +156,7 @@ bool emulation_pays(const device_profile& device, const product_shape& shape) {
 }
 
 bool multiply_by_emulation(execution& run, const step& work) {
-  if (work.core->op != operation::product || work.core->values.type != real)
+  if (work.core->values.batch.count != 1 || work.core->values.type != real)
     return false;
   const product_shape shape = shape_of(work);
   const product_method preferred = run.options().settings.preferred_method;

@@ -118,7 +118,7 @@ public:
     const step ending = sum_through(links.back(), so_far, p);
     *work_.core =
         nodes_.apply(operation::convert, arithmetic_of(*work_.core), unshifted(*ending.root));
-    launch({work_.destination, work_.root, ending.core, work_.mask});
+    launch({work_.destination, work_.root, ending.core});
   }
 
 private:
@@ -237,7 +237,7 @@ private:
 
 bool suits_exact_engine(execution& run, const step& work) {
   const node& core = *work.core;
-  if (core.op != operation::product || !is_integer(core.values.type))
+  if (core.values.batch.count != 1 || !is_integer(core.values.type))
     return false;
   if (core.modulus != 0)
     return true;

@@ -17,13 +17,12 @@ struct product_shape {
   index m;
   index n;
   index k;
-  /// For a batch, how many such products there are. Else 0.
-  index members = 0;
+  index batch_count = 1;
   /// The type of both operands, if that is `half` or `bfloat16`. Else `number`.
   element_type stored = number;
 
   double operations() const {
-    return 2 * static_cast<double>(std::max<index>(members, 1) * m * n) *
+    return 2 * static_cast<double>(batch_count * m * n) *
            static_cast<double>(k * std::max<index>(1, digits_in(number)));
   }
 };

@@ -54,11 +54,10 @@ void multiply_columns(const T* a, const T* b, T* c, extent size, index depth, in
 
 /// A product or a batch, whose node gives the sizes.
 template <class T> void multiply_members(const T* a, const T* b, T* c, const node& product) {
-  const index members = members_of(product);
+  const view result = natural_view(product);
+  const extent size = result.size;
   const index depth = product.left->values.size.columns;
-  const extent size{natural_size(product).rows / std::max<index>(members, 1),
-                    natural_size(product).columns};
-  for (index member = 0; member < members; ++member)
+  for (index member = 0; member < result.batch.count; ++member)
     multiply_columns<32 / sizeof(T)>(a + member * size.rows * depth,
                                      b + member * depth * size.columns, c + member * count_of(size),
                                      size, depth);

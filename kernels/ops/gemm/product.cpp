@@ -10,7 +10,7 @@ namespace tilia::detail {
 namespace {
 
 step oriented(step work, bool along_rows) {
-  if (work.core->op == operation::product && runs_along_rows(work.destination) != along_rows)
+  if (runs_along_rows(work.destination) != along_rows)
     transpose(work);
   return work;
 }
@@ -28,12 +28,11 @@ element_type stored_type(const node& core) {
 product_shape shape_of(const step& work) {
   const element_type type = work.core->operand_type;
   const extent size = work.core->values.size;
-  const index members = members_of(*work.core);
   return {real_type(type),
-          size.rows / members,
+          size.rows,
           size.columns * parts_of(type),
           work.core->left->values.size.columns * parts_of(type),
-          work.core->op == operation::batch_product ? members : 0,
+          work.core->values.batch.count,
           stored_type(*work.core)};
 }
 
@@ -60,8 +59,7 @@ void product::add_to(kernel_call& call, product_part used, index lanes) const {
   functions.add_to(call);
   define_numbers(call, work_.core->values.type);
   const index digits = digits_in(shape_.number);
-  call.define("BATCHED", shape_.members != 0 ? 1 : 0)
-      .define("DIGITS", digits)
+  call.define("DIGITS", digits)
       .define("A_SIGNED", digits == 4 && is_signed(a_->values.type) ? 1 : 0);
   call.define("C_ALONG_ROWS", runs_along_rows(work_.destination) ? 1 : 0)
       .include("ops/gemm/product.cl");

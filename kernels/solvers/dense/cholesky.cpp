@@ -30,8 +30,8 @@ void cholesky_on_device(execution& run, const view& a) {
     for (const window& strip : lower_strips({size - rest.first, rest.size()})) {
       const interval tall{rest.first + strip.first.rows, size};
       const interval top{tall.first, tall.first + strip.size.columns};
-      subtract_product(run, part(a, tall, top), {part(a, tall, done)},
-                       adjoint({part(a, top, done)}), lower_mask(strip.size));
+      subtract_product(run, with_structure(part(a, tall, top), triangle_from(false, 0)),
+                       {part(a, tall, done)}, adjoint({part(a, top, done)}));
     }
   };
   by_halves({0, size}, {side, 2048}, leaf, update);

@@ -35,8 +35,7 @@ private:
 };
 
 /// c -= a·b, on the device.
-void subtract_product(execution& run, const view& c, const operand& a, const operand& b,
-                      const std::optional<view>& mask = {});
+void subtract_product(execution& run, const view& c, const operand& a, const operand& b);
 
 /// to = from, on the device.
 void copy_entries(execution& run, const view& to, const view& from);

@@ -15,10 +15,9 @@ void write_vectors(execution& run, const view& v, const operand& stored) {
   const signature integers{element_type::int64, element_type::int64};
   const signature types{v.type, v.type};
   operand_nodes entries(stored);
-  node depth = position_node(v.size, 0, {1, -1});
-  node below = combined(operation::is_positive, integers, depth);
-  node tails = combined(operation::keep_if, types, below, &entries.root());
-  node same_depth = depth;
+  node tails = combined(operation::triangle, types, entries.root());
+  tails.values.structure = triangle_from(false, 1);
+  node same_depth = position_node(v.size, 0, {1, -1});
   node ones = combined(operation::is_zero, integers, same_depth);
   node vectors = combined(operation::add, types, tails, &ones);
   assign_on_device(run, v, vectors);

@@ -78,10 +78,11 @@ KERNEL(1)(global number* scratch, long scratch_size, long m, long n, long k, lon
   global number* const a = b + min(k, (long)DEPTH) * min(block_columns, (long)STRIP);
 
   for (long task = get_group_id(0); task < blocks * parts; task += get_num_groups(0)) {
-    const long part = BATCHED ? 0 : task / blocks, member = BATCHED ? task / blocks : 0;
-    const long first_row = task % blocks / blocks_n * block_rows, top = member * m + first_row;
+    const long part = BATCHED ? 0 : task / blocks;
+    SET_MEMBER(task / blocks);
+    const long top = task % blocks / blocks_n * block_rows;
     const long left = task % blocks_n * block_columns;
-    const long rows = min(block_rows, m - first_row), columns = min(block_columns, n - left);
+    const long rows = min(block_rows, m - top), columns = min(block_columns, n - left);
     const long begin = k * part / parts, end = BATCHED ? k : k * (part + 1) / parts;
     // Passes of equal depth: a shallow last one would cost as much traffic as a deep one.
     const long pass = parts_in(parts_in(end - begin, parts_in(end - begin, DEPTH)), WIDTH) * WIDTH;
@@ -92,7 +93,7 @@ KERNEL(1)(global number* scratch, long scratch_size, long m, long n, long k, lon
       pack_a(a, top, rows, first, depth ARGUMENTS);
       for (long strip = 0; strip < columns; strip += STRIP) {
         const long width = min((long)STRIP, columns - strip);
-        pack_b(b, left + strip, width, member * k + first, depth ARGUMENTS);
+        pack_b(b, left + strip, width, first, depth ARGUMENTS);
         for (long i = 0; i < rows; i += ROWS)
           for (long j = 0; j < width; j += COLUMNS, tile += keeps_sums ? TILE : 0) {
             global const vec* const panel = (global const vec*)(b + j * depth);

@@ -27,7 +27,7 @@ index scratch_for(extent block, index depth, const register_tile& tile) {
 division divide(const product& work, const register_tile& tile) {
   const product_shape& shape = work.shape();
   // Waking a core takes about as long as this many multiplications.
-  const double shares = static_cast<double>(std::max<index>(shape.members, 1) * shape.m * shape.n) *
+  const double shares = static_cast<double>(shape.batch_count * shape.m * shape.n) *
                         static_cast<double>(shape.k) / 0x1p20;
   const auto workers =
       static_cast<index>(std::clamp(shares, 1., static_cast<double>(work.run().compute_units())));
@@ -40,7 +40,7 @@ division divide(const product& work, const register_tile& tile) {
   const bool deep = shape.k >= 4 * std::max(shape.m, shape.n) && shape.k >= workers * tile.depth &&
                     most_split_k(work.shape()) >= workers;
   const index split_k = deep ? workers : 1;
-  const index blocks = parts_in(workers, std::max(split_k, shape.members));
+  const index blocks = parts_in(workers, std::max(split_k, shape.batch_count));
   extent grid{blocks, 1};
   for (index rows = blocks; rows >= 1; --rows)
     if (blocks % rows == 0 && edges(block_of({rows, blocks / rows})) < edges(block_of(grid)))
@@ -84,7 +84,7 @@ void multiply_blocked(execution& run, const step& work, std::size_t vector_bytes
         .pass(*scratch)
         .pass(tasks.scratch);
     for (const index size : {shape.m, shape.n, shape.k, tasks.block.rows, tasks.block.columns,
-                             std::max(tasks.split_k, shape.members)})
+                             std::max(tasks.split_k, shape.batch_count)})
       call.pass(size);
     part.add_to(call, product_part::both,
                 std::max<index>(2, tile.width / parts_of(work.core->values.type)));

@@ -35,11 +35,9 @@ typedef number moved;
 #define OWN_LEVEL(rows, along_depth) (int)(along_depth ? t % DEPTH : t / (rows))
 #define ROW_STEP(q, along_depth) (along_depth ? (q) * (THREADS / DEPTH) : 0)
 #define LEVEL_STEP(q, rows, along_depth) (along_depth ? 0 : (q) * (THREADS / (rows)))
-#define a_of_member(i, l) a_entry(member * m + (i), l)
-#define b_of_member(j, l) b_entry(j, member * k + (l))
 #define FETCH_WHERE(inside, values, x, rows, along_depth) \
   UNROLL for (int q = 0; q < MOVES(rows); ++q)            \
-    values[q] = inside ? x##_of_member(i + ROW_STEP(q, along_depth), l + LEVEL_STEP(q, rows, along_depth)) : 0
+    values[q] = inside ? x##_entry(i + ROW_STEP(q, along_depth), l + LEVEL_STEP(q, rows, along_depth)) : 0
 #define FETCH(values, x, rows, origin, along_depth)                                                   \
   do {                                                                                                \
     const long i = (origin) + OWN_ROW(rows, along_depth), l = first + OWN_LEVEL(rows, along_depth);   \
@@ -143,7 +141,8 @@ KERNEL(THREADS)(
   const uint task = first_task + get_group_id(0);
 #endif
   {
-    const uint part = BATCHED ? 0 : task / (tiles_m * tiles_n), member = BATCHED ? task / (tiles_m * tiles_n) : 0;
+    const uint part = BATCHED ? 0 : task / (tiles_m * tiles_n);
+    SET_MEMBER(task / (tiles_m * tiles_n));
     const uint2 tile = tile_at(task % (tiles_m * tiles_n), tiles_m, tiles_n, 16);
     const long top = (long)tile.x * TILE_M, left = (long)tile.y * TILE_N;
     const int a_last = min(m - top, (long)TILE_M) - 1, b_last = min(n - left, (long)TILE_N) - 1;
@@ -186,7 +185,7 @@ KERNEL(THREADS)(
         UNROLL for (int v = 0; v < OWN_N / WIDTH; ++v)
           own[i * PITCH(TILE_N) / WIDTH + v * GROUP_N] = JOIN(vload, WIDTH)(v, sums[i]);
       barrier(CLK_LOCAL_MEM_FENCE);
-      store_round((local const number*)memory, done, (long2)(member * m + top, left), (int2)(a_last, b_last),
+      store_round((local const number*)memory, done, (long2)(top, left), (int2)(a_last, b_last),
                   part * m ARGUMENTS);
       UNROLL for (int i = ROUND; i < OWN_M; ++i)
         UNROLL for (int j = 0; j < OWN_N; ++j)

@@ -102,8 +102,7 @@ bool tiling::suits_packing(index number_bytes) const {
 }
 
 index tiling::tiles_in(const product_shape& shape) const {
-  return parts_in(shape.m, tile.rows) * parts_in(shape.n, tile.columns) *
-         std::max<index>(shape.members, 1);
+  return parts_in(shape.m, tile.rows) * parts_in(shape.n, tile.columns) * shape.batch_count;
 }
 
 std::optional<tiling> tiling_from(const tuning& parameters, const device_profile& device,

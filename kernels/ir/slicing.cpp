@@ -1,0 +1,141 @@
+#include "ir/slicing.hpp"
+
+#include "ir/tree.hpp"
+
+#include <utility>
+
+namespace tilia::detail {
+namespace {
+
+bool moves_down(extent step, index count) {
+  return count <= 1 || (step.rows != 0 && step.columns == 0);
+}
+
+/// Narrows the operand of a core to the rows from which a window's rows are computed.
+void slice_rows(node& operand, const window& part) {
+  take_slice(operand, {{part.size.rows, operand.values.size.columns},
+                       {part.first.rows, 0},
+                       {part.down.rows, 0},
+                       {0, 1}});
+}
+
+/// Narrows a product by narrowing its operands. That works for any choice of rows and columns, but
+/// not for a diagonal; and for a broadcast it would compute the same entry many times.
+bool slice_operands(node& product, window part) {
+  const auto flipped = [](extent step) { return extent{step.columns, step.rows}; };
+  if (!moves_down(part.down, part.size.rows) ||
+      !moves_down(flipped(part.across), part.size.columns)) {
+    if (!moves_down(flipped(part.down), part.size.rows) ||
+        !moves_down(part.across, part.size.columns))
+      return false;
+    std::swap(product.left, product.right);
+    transpose(*product.left);
+    transpose(*product.right);
+    part = {part.size, flipped(part.first), flipped(part.down), flipped(part.across)};
+  }
+  const index depth = product.left->values.size.columns;
+  slice_rows(*product.left, part);
+  take_slice(
+      *product.right,
+      {{depth, part.size.columns}, {0, part.first.columns}, {1, 0}, {0, part.across.columns}});
+  return true;
+}
+
+bool slice_inside(node& core, const window& part) {
+  if (core.op == operation::product)
+    return slice_operands(core, part);
+  if (!is_reduction(core) || part.size.columns != 1 || !moves_down(part.down, part.size.rows))
+    return false;
+  slice_rows(*core.left, part);
+  return true;
+}
+
+void open_window(node& core) {
+  if (!std::exchange(core.windowed, true))
+    core.values = natural_view(core);
+}
+
+/// Narrows a stack to some whole members, and some of their columns.
+bool slice_stack(node& core, const window& part) {
+  const index height = natural_view(core).size.rows;
+  if (part.down != extent{1, 0} || part.across != extent{0, 1} || part.size.rows == 0 ||
+      part.first.rows % height != 0 || part.size.rows % height != 0)
+    return false;
+  close_window(core);
+  take_members(core, part.first.rows / height, part.size.rows / height);
+  take_slice(core, {{height, part.size.columns}, {0, part.first.columns}});
+  stack(core);
+  return true;
+}
+
+/// Changes the views of an expression in a way that a core's operands cannot follow.
+template <class Change> void change_outside_cores(node& root, Change change) {
+  walk(root, [&](node& n) {
+    if (is_core(n))
+      open_window(n);
+    n.values = change(n.values);
+    if (is_core(n) && same_mapping(n.values, natural_view(n)))
+      close_window(n);
+    return !is_core(n);
+  });
+}
+
+} // namespace
+
+void close_window(node& core) {
+  core.windowed = false;
+  core.values = {nullptr, core.values.type, natural_view(core).size};
+  core.values.batch.count = natural_view(core).batch.count;
+}
+
+void take_slice(node& root, const window& part) {
+  if (!is_core(root)) {
+    for (node* operand : {root.left, root.right})
+      if (operand != nullptr)
+        take_slice(*operand, part);
+  } else if (is_stack(root) && slice_stack(root, part)) {
+    return;
+  } else if (!root.windowed && !slice_inside(root, part)) {
+    open_window(root);
+  }
+  root.values = sliced(root.values, part);
+}
+
+void split_rows(node& root, index count) {
+  change_outside_cores(root, [&](const view& v) { return split_rows(v, count); });
+}
+
+void share(node& root, index count) {
+  change_outside_cores(root, [&](view v) {
+    v.batch = {count, 0};
+    v.structure.member = 0;
+    return v;
+  });
+}
+
+void take_members(node& root, index first, index count) {
+  walk(root, [&](node& n) {
+    n.values = members_of(n.values, first, count);
+    return !n.windowed;
+  });
+}
+
+void stack(node& core) {
+  const view members = natural_view(core);
+  if (members.batch.count == 1)
+    return;
+  core.windowed = true;
+  core.values = dense_view(nullptr, members.type,
+                           {members.batch.count * members.size.rows, members.size.columns}, true);
+}
+
+bool is_stack(const node& n) {
+  if (!n.windowed)
+    return false;
+  node whole = n;
+  close_window(whole);
+  stack(whole);
+  return whole.windowed && same_mapping(n.values, whole.values);
+}
+
+} // namespace tilia::detail
