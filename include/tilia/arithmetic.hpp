@@ -8,19 +8,19 @@ namespace tilia {
 template <class L, int LeftRank, class R, int RightRank>
 auto operator+(const expression<L, LeftRank>& left, const expression<R, RightRank>& right) {
   static_assert(LeftRank == RightRank, "tilia: + takes two matrices, two vectors or two scalars");
-  return detail::apply<detail::operation::add>(left(), right());
+  return detail::apply<detail::op::add>(left(), right());
 }
 
 /// The difference, entry by entry.
 template <class L, int LeftRank, class R, int RightRank>
 auto operator-(const expression<L, LeftRank>& left, const expression<R, RightRank>& right) {
   static_assert(LeftRank == RightRank, "tilia: - takes two matrices, two vectors or two scalars");
-  return detail::apply<detail::operation::subtract>(left(), right());
+  return detail::apply<detail::op::subtract>(left(), right());
 }
 
 /// Every entry negated.
 template <class E, int Rank> auto operator-(const expression<E, Rank>& e) {
-  return detail::apply_in<detail::operation::negate, detail::promoted_t<detail::value_t<E>>>(e());
+  return detail::apply_in<detail::op::negate, detail::promoted_t<detail::value_t<E>>>(e());
 }
 
 /// Every entry times a scalar.
@@ -28,7 +28,7 @@ template <class L, int LeftRank, class R, int RightRank>
 auto operator*(const expression<L, LeftRank>& left, const expression<R, RightRank>& right) {
   static_assert(LeftRank == 0 || RightRank == 0,
                 "tilia: * scales by a scalar; write prod(A, B) or element_prod(A, B)");
-  return detail::apply<detail::operation::multiply>(left(), right());
+  return detail::apply<detail::op::multiply>(left(), right());
 }
 
 /// Every entry divided by a scalar.
@@ -36,10 +36,10 @@ template <class L, int LeftRank, class R, int RightRank>
 auto operator/(const expression<L, LeftRank>& left, const expression<R, RightRank>& right) {
   static_assert(RightRank == 0, "tilia: / divides by a scalar; write element_div(A, B)");
   if constexpr (detail::is_residue<detail::promoted_t<detail::value_t<L>, detail::value_t<R>>>)
-    return detail::apply<detail::operation::divide>(
+    return detail::apply<detail::op::divide>(
         left(), detail::literal(right().value())); // the host inverts it
   else
-    return detail::apply<detail::operation::divide>(left(), right());
+    return detail::apply<detail::op::divide>(left(), right());
 }
 
 /// Every entry times a number.

@@ -14,11 +14,11 @@ template <class T> constexpr void check_real() {
   static_assert(!is_complex<sized_t<T>>, "tilia: this function is for real numbers only");
 }
 
-template <operation Op, class E> auto function_of(const E& e) {
+template <const operation& Op, class E> auto function_of(const E& e) {
   return apply_in<Op, floating_t<value_t<E>>>(e);
 }
 
-template <operation Op, class E> auto real_function_of(const E& e) {
+template <const operation& Op, class E> auto real_function_of(const E& e) {
   check_real<value_t<E>>();
   return function_of<Op>(e);
 }
@@ -27,12 +27,19 @@ template <operation Op, class E> auto real_function_of(const E& e) {
 template <class T>
 using exact_t = std::conditional_t<std::is_integral_v<T> && sizeof(T) == 8, T, floating_t<T>>;
 
-template <operation Op, class E> auto rounding_of(const E& e) {
+/// T, for a function that compares its operands.
+template <class T> constexpr auto ordered() {
+  check_real<T>();
+  return T();
+}
+template <class T> using ordered_t = decltype(ordered<T>());
+
+template <const operation& Op, class E> auto rounding_of(const E& e) {
   check_real<value_t<E>>();
   return apply_in<Op, exact_t<value_t<E>>>(e);
 }
 
-template <operation Op, class E> auto real_valued(const E& e) {
+template <const operation& Op, class E> auto real_valued(const E& e) {
   using type = promoted_t<sized_t<value_t<E>>>;
   return apply_in<Op, type, real_t<type>>(e);
 }
@@ -47,15 +54,13 @@ template <class E, class X> auto operand_beside(const X& x) {
 
 /// An operation on two expressions of one rank, of which either may be a scalar or a number
 /// instead.
-template <operation Op, template <class...> class Type, class L, class R>
+template <const operation& Op, template <class...> class Type, class L, class R>
 auto pairwise(const L& left, const R& right) {
   static_assert(rank_of<L> == rank_of<R> || rank_of<L> <= 0 || rank_of<R> <= 0,
                 "tilia: this function takes two matrices or two vectors, and not one of each");
   const auto a = operand_beside<R>(left);
   const auto b = operand_beside<L>(right);
   using type = Type<promoted_t<value_t<decltype(a)>, value_t<decltype(b)>>>;
-  if constexpr (Op == operation::min || Op == operation::max)
-    check_real<type>();
   return apply_in<Op, type, std::max(rank_of<L>, rank_of<R>)>(a, b);
 }
 
@@ -68,36 +73,36 @@ using if_either = std::enable_if_t<is_expression<L> || is_expression<R>, int>;
 /// The product, entry by entry.
 template <class L, class R, detail::if_either<L, R> = 0>
 auto element_prod(const L& left, const R& right) {
-  return detail::pairwise<detail::operation::multiply, detail::same_t>(left, right);
+  return detail::pairwise<detail::op::multiply, detail::same_t>(left, right);
 }
 
 /// The quotient. An integer divided by zero gives zero.
 template <class L, class R, detail::if_either<L, R> = 0>
 auto element_div(const L& left, const R& right) {
-  return detail::pairwise<detail::operation::divide, detail::same_t>(left, right);
+  return detail::pairwise<detail::op::divide, detail::same_t>(left, right);
 }
 
 /// The left to the power of the right.
 template <class L, class R, detail::if_either<L, R> = 0>
 auto element_pow(const L& left, const R& right) {
-  return detail::pairwise<detail::operation::pow, detail::exact_t>(left, right);
+  return detail::pairwise<detail::op::pow, detail::exact_t>(left, right);
 }
 
 /// The smaller, or NaN if either is.
 template <class L, class R, detail::if_either<L, R> = 0>
 auto element_min(const L& left, const R& right) {
-  return detail::pairwise<detail::operation::min, detail::same_t>(left, right);
+  return detail::pairwise<detail::op::min, detail::ordered_t>(left, right);
 }
 
 /// The larger, or NaN if either is.
 template <class L, class R, detail::if_either<L, R> = 0>
 auto element_max(const L& left, const R& right) {
-  return detail::pairwise<detail::operation::max, detail::same_t>(left, right);
+  return detail::pairwise<detail::op::max, detail::ordered_t>(left, right);
 }
 
 /// The magnitude.
 template <class E, int Rank> auto element_abs(const expression<E, Rank>& e) {
-  return detail::real_valued<detail::operation::abs>(e());
+  return detail::real_valued<detail::op::abs>(e());
 }
 template <class E, int Rank> auto element_fabs(const expression<E, Rank>& e) {
   return element_abs(e);
@@ -105,17 +110,17 @@ template <class E, int Rank> auto element_fabs(const expression<E, Rank>& e) {
 
 /// The real part.
 template <class E, int Rank> auto real(const expression<E, Rank>& e) {
-  return detail::real_valued<detail::operation::real>(e());
+  return detail::real_valued<detail::op::real>(e());
 }
 
 /// The imaginary part.
 template <class E, int Rank> auto imag(const expression<E, Rank>& e) {
-  return detail::real_valued<detail::operation::imag>(e());
+  return detail::real_valued<detail::op::imag>(e());
 }
 
 /// The complex conjugate.
 template <class E, int Rank> auto conj(const expression<E, Rank>& e) {
-  return detail::apply_in<detail::operation::conj, detail::promoted_t<detail::value_t<E>>>(e());
+  return detail::apply_in<detail::op::conj, detail::promoted_t<detail::value_t<E>>>(e());
 }
 
 /// The conjugate transpose.
@@ -126,82 +131,82 @@ template <class E, int Rank> auto herm(const expression<E, Rank>& e) { return co
 template <class T, class E, int Rank> auto element_cast(const expression<E, Rank>& e) {
   static_assert(std::is_same_v<T, detail::promoted_t<T>>, "tilia: arithmetic has at least 32 bits");
   detail::check_assignment<T, Rank, E>();
-  return detail::apply_in<detail::operation::convert, T>(e());
+  return detail::apply_in<detail::op::convert, T>(e());
 }
 
 /// The square root.
 template <class E, int Rank> auto element_sqrt(const expression<E, Rank>& e) {
-  return detail::function_of<detail::operation::sqrt>(e());
+  return detail::function_of<detail::op::sqrt>(e());
 }
 
 /// The exponential.
 template <class E, int Rank> auto element_exp(const expression<E, Rank>& e) {
-  return detail::function_of<detail::operation::exp>(e());
+  return detail::function_of<detail::op::exp>(e());
 }
 
 /// The natural logarithm.
 template <class E, int Rank> auto element_log(const expression<E, Rank>& e) {
-  return detail::function_of<detail::operation::log>(e());
+  return detail::function_of<detail::op::log>(e());
 }
 
 /// The decimal logarithm.
 template <class E, int Rank> auto element_log10(const expression<E, Rank>& e) {
-  return detail::function_of<detail::operation::log10>(e());
+  return detail::function_of<detail::op::log10>(e());
 }
 
 /// The sine.
 template <class E, int Rank> auto element_sin(const expression<E, Rank>& e) {
-  return detail::function_of<detail::operation::sin>(e());
+  return detail::function_of<detail::op::sin>(e());
 }
 
 /// The cosine.
 template <class E, int Rank> auto element_cos(const expression<E, Rank>& e) {
-  return detail::function_of<detail::operation::cos>(e());
+  return detail::function_of<detail::op::cos>(e());
 }
 
 /// The tangent.
 template <class E, int Rank> auto element_tan(const expression<E, Rank>& e) {
-  return detail::function_of<detail::operation::tan>(e());
+  return detail::function_of<detail::op::tan>(e());
 }
 
 /// The hyperbolic sine.
 template <class E, int Rank> auto element_sinh(const expression<E, Rank>& e) {
-  return detail::function_of<detail::operation::sinh>(e());
+  return detail::function_of<detail::op::sinh>(e());
 }
 
 /// The hyperbolic cosine.
 template <class E, int Rank> auto element_cosh(const expression<E, Rank>& e) {
-  return detail::function_of<detail::operation::cosh>(e());
+  return detail::function_of<detail::op::cosh>(e());
 }
 
 /// The hyperbolic tangent.
 template <class E, int Rank> auto element_tanh(const expression<E, Rank>& e) {
-  return detail::function_of<detail::operation::tanh>(e());
+  return detail::function_of<detail::op::tanh>(e());
 }
 
 /// The arc sine, of real numbers.
 template <class E, int Rank> auto element_asin(const expression<E, Rank>& e) {
-  return detail::real_function_of<detail::operation::asin>(e());
+  return detail::real_function_of<detail::op::asin>(e());
 }
 
 /// The arc cosine, of real numbers.
 template <class E, int Rank> auto element_acos(const expression<E, Rank>& e) {
-  return detail::real_function_of<detail::operation::acos>(e());
+  return detail::real_function_of<detail::op::acos>(e());
 }
 
 /// The arc tangent, of real numbers.
 template <class E, int Rank> auto element_atan(const expression<E, Rank>& e) {
-  return detail::real_function_of<detail::operation::atan>(e());
+  return detail::real_function_of<detail::op::atan>(e());
 }
 
 /// The whole number at or below.
 template <class E, int Rank> auto element_floor(const expression<E, Rank>& e) {
-  return detail::rounding_of<detail::operation::floor>(e());
+  return detail::rounding_of<detail::op::floor>(e());
 }
 
 /// The whole number at or above.
 template <class E, int Rank> auto element_ceil(const expression<E, Rank>& e) {
-  return detail::rounding_of<detail::operation::ceil>(e());
+  return detail::rounding_of<detail::op::ceil>(e());
 }
 
 } // namespace tilia

@@ -44,10 +44,10 @@ private:
 /// One where the position is 0, and zero elsewhere.
 template <class T, int Rank>
 using indicator =
-    unary<operation::convert, unary<operation::is_zero, positions<Rank>, index>, promoted_t<T>>;
+    unary<op::convert, unary<op::is_zero, positions<Rank>, index, bool>, promoted_t<T>>;
 
 template <class T, int Rank> indicator<T, Rank> indicator_of(const positions<Rank>& where) {
-  return apply_in<operation::convert, promoted_t<T>>(apply_in<operation::is_zero, index>(where));
+  return apply_in<op::convert, promoted_t<T>>(apply_in<op::is_zero, index, bool>(where));
 }
 
 } // namespace detail

@@ -18,7 +18,7 @@ public:
   void lower(node* slots) const {
     left_.lower(slots + 1);
     right_.lower(slots + 1 + L::node_count);
-    *slots = stacked_product({type_of<T>(), type_of<T>()}, slots[1], slots[1 + L::node_count]);
+    *slots = stacked_product({type_of<T>()}, slots[1], slots[1 + L::node_count]);
   }
 
 private:
@@ -31,14 +31,14 @@ private:
 /// The matrix product. It is computed when it is assigned.
 template <class L, class R>
 auto prod(const matrix_expression<L>& left, const matrix_expression<R>& right) {
-  return detail::apply<detail::operation::product>(left(), right());
+  return detail::apply<detail::op::product>(left(), right());
 }
 
 /// A matrix times a column vector.
 template <class L, class R>
 auto prod(const matrix_expression<L>& left, const vector_expression<R>& right) {
   using type = detail::promoted_t<detail::value_t<L>, detail::value_t<R>>;
-  return detail::apply_in<detail::operation::product, type, 1>(left(), right());
+  return detail::apply_in<detail::op::product, type, 1>(left(), right());
 }
 
 /// A row vector times a matrix.
@@ -73,8 +73,8 @@ auto outer_prod(const vector_expression<L>& left, const vector_expression<R>& ri
   using column = detail::captured_t<const L>;
   using row = detail::captured_t<const R>;
   using T = detail::promoted_t<detail::value_t<L>, detail::value_t<R>>;
-  return detail::binary<detail::operation::multiply, column, row, T, 2>(left().capture(),
-                                                                        right().capture());
+  return detail::binary<detail::op::multiply, column, row, T, 2>(left().capture(),
+                                                                 right().capture());
 }
 
 } // namespace tilia

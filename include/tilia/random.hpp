@@ -44,13 +44,13 @@ template <int Rank> struct random_source {
 
   auto bits(index draw) const {
     const positions<Rank> counter(rows, columns, draw, {static_cast<index>(4 * columns), 4});
-    return apply_in<operation::random_bits, std::uint64_t, Rank>(counter, literal(seed));
+    return apply_in<op::random_bits, std::uint64_t, Rank>(counter, literal(seed));
   }
 
   /// Uniform in [0, 1), with every bit of T random.
   template <class T> auto fraction(index draw) const {
     constexpr std::uint64_t digits = sizeof(T) == 4 ? 24 : 53;
-    const auto whole = apply<operation::shift_right>(bits(draw), literal(64 - digits));
+    const auto whole = apply<op::shift_right>(bits(draw), literal(64 - digits));
     return element_cast<T>(whole) * (1 / static_cast<T>(std::uint64_t{1} << digits));
   }
 
@@ -63,15 +63,14 @@ template <int Rank> struct random_source {
       const auto low = static_cast<std::uint64_t>(static_cast<T>(range.low));
       const std::uint64_t count =
           static_cast<std::uint64_t>(static_cast<T>(range.highest)) - low + 1;
-      return element_cast<T>(apply<operation::add>(
-          apply<operation::random_below>(bits(draw), literal(count)), literal(low)));
+      return element_cast<T>(
+          apply<op::add>(apply<op::random_below>(bits(draw), literal(count)), literal(low)));
     } else {
       // By halves, since the width itself may overflow.
       const T half_low = static_cast<T>(spread.low) / 2;
       const T half_width = static_cast<T>(spread.high) / 2 - half_low;
-      return element_min(
-          2 * apply<operation::add>(half_width * fraction<T>(draw), literal(half_low)),
-          static_cast<T>(range.highest));
+      return element_min(2 * apply<op::add>(half_width * fraction<T>(draw), literal(half_low)),
+                         static_cast<T>(range.highest));
     }
   }
 
@@ -79,10 +78,10 @@ template <int Rank> struct random_source {
   template <class Entry> auto real(const normal& spread, index draw) const {
     using T = promoted_t<Entry>;
     static_assert(!std::is_integral_v<T>, "tilia: a normal distribution is not for integers");
-    const auto radius = element_sqrt(
-        -2 * element_log(apply<operation::subtract>(literal<T>(1), fraction<T>(draw))));
+    const auto radius =
+        element_sqrt(-2 * element_log(apply<op::subtract>(literal<T>(1), fraction<T>(draw))));
     const auto unit = element_prod(radius, element_cos(6.283185307179586 * fraction<T>(draw + 1)));
-    return apply<operation::add>(spread.deviation * unit, literal(static_cast<T>(spread.mean)));
+    return apply<op::add>(spread.deviation * unit, literal(static_cast<T>(spread.mean)));
   }
 
   template <class T, class Distribution> auto entries(const Distribution& spread) const {

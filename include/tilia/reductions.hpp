@@ -14,22 +14,19 @@ namespace tilia {
 
 namespace detail {
 
-template <operation Op, class Operand, class Result = Operand, class E>
+template <const operation& Op, class Operand, class Result = Operand, class E>
 typename dialect_t<E>::template reduction<Result> reduced(const E& e) {
-  return scalar<Result>(
-      reduce_all(Op, {type_of<Operand>(), type_of<Result>()}, lowered<E>(e).root()));
+  return scalar<Result>(reduce_all(Op, {type_of<Operand>()}, lowered<E>(e).root()));
 }
 
-template <operation Op, class E> auto extreme(const char* name, const E& e) {
+template <const operation& Op, class E> auto extreme(const char* name, const E& e) {
   check_real<value_t<E>>();
   if (const extent size = e.shape(); size.rows == 0 || size.columns == 0)
     throw_empty(name, size);
   return reduced<Op, promoted_t<value_t<E>>>(e);
 }
 
-template <class E> auto largest_of(const E& e) {
-  return reduced<operation::largest, value_t<E>>(e);
-}
+template <class E> auto largest_of(const E& e) { return reduced<op::largest, value_t<E>>(e); }
 
 /// The magnitudes of the entries, in a type that holds that of the lowest integer too.
 template <class E> auto magnitudes_of(const E& e) {
@@ -37,7 +34,7 @@ template <class E> auto magnitudes_of(const E& e) {
   if constexpr (!std::is_integral_v<T>)
     return element_abs(e);
   else if constexpr (sizeof(T) < 8)
-    return apply_in<operation::abs, summed_t<T>>(e);
+    return apply_in<op::abs, summed_t<T>>(e);
   else
     return element_cast<std::uint64_t>(element_abs(e));
 }
@@ -46,7 +43,7 @@ template <class E> auto magnitudes_of(const E& e) {
 
 /// The sum of all the entries.
 template <class E, int Rank> auto sum(const expression<E, Rank>& e) {
-  return detail::reduced<detail::operation::sum, detail::summed_t<detail::value_t<E>>>(e());
+  return detail::reduced<detail::op::sum, detail::summed_t<detail::value_t<E>>>(e());
 }
 
 /// The sum of `left(i) * right(i)`. As in uBLAS, neither is conjugated.
@@ -59,7 +56,7 @@ auto inner_prod(const vector_expression<L>& left, const vector_expression<R>& ri
         (std::is_signed_v<A> || std::is_signed_v<B>)&&sizeof(A) < 8 && sizeof(B) < 8;
     using type =
         std::conditional_t<is_signed, std::int64_t, detail::summed_t<detail::promoted_t<A, B>>>;
-    return sum(detail::apply_in<detail::operation::multiply, type, 1>(left(), right()));
+    return sum(detail::apply_in<detail::op::multiply, type, 1>(left(), right()));
   } else {
     return sum(element_prod(left, right));
   }
@@ -68,8 +65,7 @@ auto inner_prod(const vector_expression<L>& left, const vector_expression<R>& ri
 /// The vector of the sums of the rows.
 template <class E> auto row_sum(const matrix_expression<E>& e) {
   using type = detail::summed_t<detail::value_t<E>>;
-  return detail::unary<detail::operation::sum, detail::captured_t<const E>, type, type, 1>(
-      e().capture());
+  return detail::unary<detail::op::sum, detail::captured_t<const E>, type, type, 1>(e().capture());
 }
 
 /// The vector of the sums of the columns.
@@ -77,12 +73,12 @@ template <class E> auto column_sum(const matrix_expression<E>& e) { return row_s
 
 /// The smallest entry. Throws `shape_error` if there is none.
 template <class E, int Rank, detail::unless_ublas<E> = 0> auto min(const expression<E, Rank>& e) {
-  return detail::extreme<detail::operation::smallest>("min", e());
+  return detail::extreme<detail::op::smallest>("min", e());
 }
 
 /// The largest entry. Throws `shape_error` if there is none.
 template <class E, int Rank, detail::unless_ublas<E> = 0> auto max(const expression<E, Rank>& e) {
-  return detail::extreme<detail::operation::largest>("max", e());
+  return detail::extreme<detail::op::largest>("max", e());
 }
 
 /// The sum of a vector's magnitudes, or the largest such sum of a matrix's columns.
@@ -102,7 +98,7 @@ template <class E> auto norm_inf(const matrix_expression<E>& e) { return norm_1(
 /// The root of the sum of the squared magnitudes. It overflows or underflows only if it must.
 template <class E, int Rank> auto norm_frobenius(const expression<E, Rank>& e) {
   using type = detail::floating_t<detail::value_t<E>>;
-  return detail::reduced<detail::operation::norm, type, detail::real_t<type>>(e());
+  return detail::reduced<detail::op::norm, type, detail::real_t<type>>(e());
 }
 
 /// The Euclidean length of a vector.
@@ -118,19 +114,17 @@ template <class E> auto index_norm_inf(const vector_expression<E>& e) {
   // The magnitude of the lowest integer wraps round to itself, and is right only as unsigned.
   using key = typename std::conditional_t<std::is_integral_v<type>, std::make_unsigned<type>,
                                           std::decay<type>>::type;
-  return detail::reduced<detail::operation::index_of_largest, key, std::size_t>(magnitudes);
+  return detail::reduced<detail::op::index_of_largest, key, std::size_t>(magnitudes);
 }
 
 /// The vector whose entry i is the sum of entries 0 to i.
 template <class E> auto inclusive_scan(const vector_expression<E>& e) {
-  return detail::apply_in<detail::operation::inclusive_scan, detail::summed_t<detail::value_t<E>>>(
-      e());
+  return detail::apply_in<detail::op::inclusive_scan, detail::summed_t<detail::value_t<E>>>(e());
 }
 
 /// The vector whose entry i is the sum of the entries before i.
 template <class E> auto exclusive_scan(const vector_expression<E>& e) {
-  return detail::apply_in<detail::operation::exclusive_scan, detail::summed_t<detail::value_t<E>>>(
-      e());
+  return detail::apply_in<detail::op::exclusive_scan, detail::summed_t<detail::value_t<E>>>(e());
 }
 
 } // namespace tilia

@@ -29,7 +29,7 @@ public:
   /// Starts to compute a formula.
   template <class E> scalar(const scalar_expression<E>& source) {
     detail::check_assignment<T, 0, E>();
-    const auto converted = detail::apply_in<detail::operation::convert, T>(source());
+    const auto converted = detail::apply_in<detail::op::convert, T>(source());
     value_ = detail::compute_scalar(detail::lowered(converted).root());
   }
 

@@ -53,7 +53,7 @@ public:
   }
 
 private:
-  unary<operation::triangle, E, promoted_t<value_t<E>>> entries_;
+  unary<op::triangle, E, promoted_t<value_t<E>>> entries_;
   affine_form structure_;
 };
 
@@ -64,7 +64,7 @@ template <class E> auto masked(const E& a, bool upper, index from) {
 
 template <class E> auto identity_over(const E& a) {
   return element_cast<promoted_t<value_t<E>>>(
-      apply_in<operation::is_zero, index>(diagonals_over(a.capture())));
+      apply_in<op::is_zero, index, bool>(diagonals_over(a.capture())));
 }
 
 /// What holds the solution of a system whose matrix has entries T.

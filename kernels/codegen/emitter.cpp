@@ -1,7 +1,6 @@
 #include "codegen/emitter.hpp"
 
 #include "ir/modular.hpp"
-#include "ir/operators.hpp"
 
 #include <tilia/error.hpp>
 
@@ -90,7 +89,7 @@ void emitter::ahead(std::string_view name, const node& root, const inputs& given
   std::string prefetches = written != nullptr ? prefetch_of(*written) : "";
   walk(root, [&](const node& n) {
     const bool is_given = std::find(given.begin(), given.end(), &n) != given.end();
-    if (n.op == operation::load && !is_given && !repeats(n.values))
+    if (n.is(op::load) && !is_given && !repeats(n.values))
       prefetches += prefetch_of(n.values);
     return !is_given;
   });
@@ -182,7 +181,7 @@ std::string emitter::value(const node& n, body& code) {
   const auto input = std::find(code.given.begin(), code.given.end(), &n);
   if (input != code.given.end())
     return joined("in", input - code.given.begin(), code.in_lanes ? "[q]" : "");
-  if (n.op == operation::load && code.reads != nullptr) {
+  if (n.is(op::load) && code.reads != nullptr) {
     code.reads->push_back(&n);
     return joined("reads.r", code.reads->size() - 1);
   }
@@ -192,25 +191,29 @@ std::string emitter::value(const node& n, body& code) {
 std::string emitter::apply(const node& n, body& code) {
   note_use(n.operand_type);
   const type_facts& operands = facts(n.operand_type);
-  const operator_text& row = text_of(n.op);
+  const elementwise_operator& row = *n.op->elementwise;
   integer_functions_ =
       integer_functions_ || (operands.kind == number_kind::integer && row.cost > 1);
-  const bool on_vectors = code.in_lanes && row.on_vectors && operands.kind == number_kind::real;
+  const bool on_vectors =
+      code.in_lanes && row.opencl.on_vectors && operands.kind == number_kind::real;
   const std::string p = n.modulus != 0 ? modulus_name(n.modulus) : "";
-  const auto operand = [&](const node* child) {
-    if (child == nullptr)
+  const auto operand = [&](std::size_t k) {
+    if (k >= n.operands.size())
       return std::string();
+    const node* const child = &n.operands[k];
+    if (is_condition(n, k))
+      return value(*child, code);
     if (n.modulus != 0 && child->modulus != n.modulus)
       return reduced(value(*child, code), child->values.type, n.modulus, p);
     const std::string text = conversion(value(*child, code), child->values.type, n.operand_type);
     return on_vectors ? joined("LOAD_LANES(", assign(operands, text, code), ")") : text;
   };
-  const std::string a = operand(n.left);
-  const std::string b = operand(n.right);
-  std::string text =
-      fmt::format(fmt::runtime(n.modulus != 0 ? row.modular : row.form(operands.kind)),
-                  fmt::arg("a", a), fmt::arg("b", b), fmt::arg("N", operands.number),
-                  fmt::arg("p", p), fmt::arg("bits", bits_of(n.modulus)));
+  const std::string a = operand(0);
+  const std::string b = operand(1);
+  const std::string c = operand(2);
+  std::string text = fmt::format(
+      fmt::runtime(n.modulus != 0 ? row.opencl.modular : row.opencl.of(operands.kind)), a, b, c,
+      fmt::arg("N", operands.number), fmt::arg("p", p), fmt::arg("bits", bits_of(n.modulus)));
   if (!is_general(n.values))
     text = joined(index_text(n.values.structure, n.values), " > 0 ? ", text, " : 0");
   if (!on_vectors)
@@ -231,7 +234,7 @@ std::string emitter::assign(const type_facts& type, std::string_view text, body&
 }
 
 std::string emitter::leaf(const node& n) {
-  if (n.op == operation::constant) {
+  if (n.is(op::constant)) {
     for (const auto& [known, name] : constants_)
       if (known == &n)
         return name;
@@ -242,7 +245,7 @@ std::string emitter::leaf(const node& n) {
         .second;
   }
   const bound_view& bound = bind(n.values, old_values::keep);
-  if (n.op == operation::position)
+  if (n.is(op::position))
     return joined("(", bound.element, ")");
   if (n.values.type == element_type::half)
     return joined("vload_half(", bound.element, ", ", bound.pointer, ")");

@@ -10,9 +10,8 @@ namespace {
 constexpr index most_bytes = 32; // for one entry of all the parts
 
 bool has_load(const node& root, bool along_rows) {
-  return any_node(root, [&](const node& n) {
-    return n.op == operation::load && !repeats(n.values) && runs_along_rows(n.values) == along_rows;
-  });
+  return any_access(root,
+                    [&](const view& v) { return !repeats(v) && runs_along_rows(v) == along_rows; });
 }
 
 } // namespace

@@ -18,6 +18,11 @@ template <class Byte> struct host_view {
 /// Copies between views of one size that do not overlap, converting as `=` does.
 void copy_on_host(host_view<const std::byte> from, host_view<std::byte> to);
 
+/// Writes the residues of real or integer entries, row by row. Throws `modulus_error` for a
+/// fraction.
+void reduce_on_host(host_view<const std::byte> from, std::uint64_t p, std::byte* to,
+                    element_type type);
+
 /// About how many additions the expression costs.
 double work_of(const node& root);
 

@@ -142,8 +142,10 @@ parsed_text parse(std::istream& in, element_type type, int rank) {
   // Memory grows with the entries that are there, and not with the size that is claimed.
   parsed_text result{{static_cast<index>(rows), static_cast<index>(columns)}, {}};
   const auto entry = [&] {
-    const constant value = with_type(
-        type, [&](auto tag) { return constant_of(text.number<typename decltype(tag)::type>()); });
+    const constant value = with_type(type, [&](auto tag) {
+      using T = typename decltype(tag)::type;
+      return constant_of(text.number<std::conditional_t<is_element<T>, T, std::uint8_t>>());
+    });
     result.entries.insert(result.entries.end(), value.bytes.begin(),
                           value.bytes.begin() + facts(type).bytes);
   };

@@ -1,5 +1,4 @@
 // Builds nodes, and refuses sizes that do not fit.
-#include "ir/operators.hpp"
 #include "ir/residues.hpp"
 #include "ir/slicing.hpp"
 #include "ir/tree.hpp"
@@ -15,36 +14,40 @@
 namespace tilia::detail {
 namespace {
 
-extent product_size(extent left, extent right) {
-  if (left.columns != right.rows)
-    throw shape_error(fmt::format(
-        "prod: the left operand is {}x{} and the right is {}x{}; {} and {} must be equal",
-        left.rows, left.columns, right.rows, right.columns, left.columns, right.rows));
-  return {left.rows, right.columns};
-}
-
 /// Turns a complex product or quotient with a real factor into the operation for that.
 void keep_factor_real(node& n) {
-  const auto is_real = [](const node* operand) { return parts_of(operand->values.type) == 1; };
-  if (n.op == operation::multiply && is_real(n.right))
-    std::swap(n.left, n.right);
-  if (n.op == operation::multiply && is_real(n.left))
-    n.op = operation::scale;
-  else if (n.op == operation::divide && is_real(n.right))
-    n.op = operation::unscale;
+  const auto is_real = [](const node& operand) { return parts_of(operand.values.type) == 1; };
+  if (n.is(op::multiply) && is_real(n.right()))
+    n.operands = {n.right(), n.left()};
+  if (n.is(op::multiply) && is_real(n.left()))
+    n.op = &op::scale;
+  else if (n.is(op::divide) && is_real(n.right()))
+    n.op = &op::unscale;
+}
+
+extent common_size(const operation& op, const operand_list& operands) {
+  const extent size = operands[0].values.size;
+  for (const node* operand : operands)
+    if (const extent other = operand->values.size; other != size)
+      throw shape_error(fmt::format(
+          "{}: the left operand is {}x{} and the right is {}x{}; they must have one size", op.name,
+          size.rows, size.columns, other.rows, other.columns));
+  return size;
 }
 
 /// The batch count of some operands. One that is a single matrix is shared by all the members.
-index common_count(node& left, node* right) {
-  const index count =
-      std::max(left.values.batch.count, right != nullptr ? right->values.batch.count : 1);
-  for (node* operand : {&left, right}) {
-    if (operand == nullptr || operand->values.batch.count == count)
-      continue;
-    if (operand->values.batch.count != 1)
-      throw shape_error(fmt::format("a batch of {} matrices does not go with one of {}",
-                                    operand->values.batch.count, count));
-    share(*operand, count);
+index common_count(const operation& op, const operand_list& operands) {
+  index count = 1;
+  for (const node* operand : operands)
+    count = std::max(count, operand->values.batch.count);
+  for (node* operand : operands) {
+    const index own = operand->values.batch.count;
+    if (own != count && own != 1)
+      throw shape_error(
+          fmt::format("{}: one batch has {} matrices and another has {}; they must be equal",
+                      op.name, own, count));
+    if (own != count)
+      share(*operand, count);
   }
   return count;
 }
@@ -52,41 +55,32 @@ index common_count(node& left, node* right) {
 } // namespace
 
 bool take_as_real(node& n) {
-  if (is_leaf(n) || !is_integer(n.values.type) || n.modulus != 0 || n.op == operation::convert)
+  if (is_leaf(n) || !is_integer(n.values.type) || n.modulus != 0 || n.is(op::convert))
     return false;
-  const bool left = take_as_real(*n.left);
-  const bool right = n.right != nullptr && take_as_real(*n.right);
-  if (!left && !right && n.op != operation::pow && n.op != operation::floor &&
-      n.op != operation::ceil)
-    return false;
-  n.operand_type = n.values.type = element_type::float64;
-  return true;
+  bool is_real = n.is(op::pow) || n.is(op::floor) || n.is(op::ceil);
+  for (node* operand : n.operands)
+    is_real = take_as_real(*operand) || is_real;
+  if (is_real) {
+    n.operand_type = element_type::float64;
+    n.values.type = n.op->result(n.operand_type);
+  }
+  return is_real;
 }
 
-node combined(operation op, signature types, node& left, node* right) {
-  extent size = left.values.size;
-  if (op == operation::product)
-    size = product_size(size, right->values.size);
-  else if (op >= operation::sum && op < operation::add)
-    size.columns = 1;
-  else if (right != nullptr && right->values.size != size)
-    throw shape_error(
-        fmt::format("{}: the left operand is {}x{} and the right is {}x{}; they must have one size",
-                    text_of(op).name, size.rows, size.columns, right->values.size.rows,
-                    right->values.size.columns));
-  for (node* operand : {&left, right})
-    if (operand != nullptr && !is_integer(types.operands))
+node combined(const operation& op, arithmetic numbers, const operand_list& operands) {
+  const extent size = op.core != nullptr ? op.core->size_of(operands) : common_size(op, operands);
+  if (!is_integer(numbers.type))
+    for (node* operand : operands)
       take_as_real(*operand);
-  const index count = common_count(left, right);
-  node made{op, types.operands, false, {nullptr, types.result, size}, &left, right, {}};
-  made.values.batch.count = count;
-  settle_modulus(made, types);
-  if (parts_of(types.operands) == 2)
+  node made{&op, numbers.type, false, {nullptr, op.result(numbers.type), size}, operands};
+  made.values.batch.count = common_count(op, operands);
+  settle_modulus(made, numbers);
+  if (parts_of(numbers.type) == 2)
     keep_factor_real(made);
   return made;
 }
 
-node stacked_product(signature types, node& left, node& right) {
+node stacked_product(arithmetic numbers, node& left, node& right) {
   const extent a = left.values.size;
   const extent b = right.values.size;
   const index count = a.columns != 0 ? b.rows / a.columns : 0;
@@ -95,10 +89,10 @@ node stacked_product(signature types, node& left, node& right) {
                                   "for c products they must be c·m x k and c·k x n",
                                   a.rows, a.columns, b.rows, b.columns));
   if (count == 0)
-    return constant_node(types.result, {a.rows, b.columns}, {});
+    return constant_node(numbers.type, {a.rows, b.columns}, {});
   split_rows(left, count);
   split_rows(right, count);
-  node products = combined(operation::product, types, left, &right);
+  node products = combined(op::product, numbers, {left, right});
   stack(products);
   return products;
 }

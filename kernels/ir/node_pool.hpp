@@ -22,19 +22,16 @@ public:
     return keep(constant_node(type, size, constant_of(value)));
   }
 
-  node& apply(operation op, signature types, node& operand) {
-    return keep(combined(op, types, operand));
-  }
-  node& apply(operation op, signature types, node& left, node& right) {
-    return keep(combined(op, types, left, &right));
+  template <class... Nodes>
+  node& apply(const operation& op, arithmetic numbers, Nodes&... operands) {
+    return keep(combined(op, numbers, {operands...}));
   }
 
   /// A whole expression again, which can be narrowed or planned apart from the first.
   node& copy(const node& root) {
     node& made = keep(root);
-    for (node** operand : {&made.left, &made.right})
-      if (*operand != nullptr)
-        *operand = &copy(**operand);
+    for (node*& operand : made.operands)
+      operand = &copy(*operand);
     return made;
   }
 

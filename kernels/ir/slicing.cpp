@@ -7,49 +7,6 @@
 namespace tilia::detail {
 namespace {
 
-bool moves_down(extent step, index count) {
-  return count <= 1 || (step.rows != 0 && step.columns == 0);
-}
-
-/// Narrows the operand of a core to the rows from which a window's rows are computed.
-void slice_rows(node& operand, const window& part) {
-  take_slice(operand, {{part.size.rows, operand.values.size.columns},
-                       {part.first.rows, 0},
-                       {part.down.rows, 0},
-                       {0, 1}});
-}
-
-/// Narrows a product by narrowing its operands. That works for any choice of rows and columns, but
-/// not for a diagonal; and for a broadcast it would compute the same entry many times.
-bool slice_operands(node& product, window part) {
-  const auto flipped = [](extent step) { return extent{step.columns, step.rows}; };
-  if (!moves_down(part.down, part.size.rows) ||
-      !moves_down(flipped(part.across), part.size.columns)) {
-    if (!moves_down(flipped(part.down), part.size.rows) ||
-        !moves_down(part.across, part.size.columns))
-      return false;
-    std::swap(product.left, product.right);
-    transpose(*product.left);
-    transpose(*product.right);
-    part = {part.size, flipped(part.first), flipped(part.down), flipped(part.across)};
-  }
-  const index depth = product.left->values.size.columns;
-  slice_rows(*product.left, part);
-  take_slice(
-      *product.right,
-      {{depth, part.size.columns}, {0, part.first.columns}, {1, 0}, {0, part.across.columns}});
-  return true;
-}
-
-bool slice_inside(node& core, const window& part) {
-  if (core.op == operation::product)
-    return slice_operands(core, part);
-  if (!is_reduction(core) || part.size.columns != 1 || !moves_down(part.down, part.size.rows))
-    return false;
-  slice_rows(*core.left, part);
-  return true;
-}
-
 void open_window(node& core) {
   if (!std::exchange(core.windowed, true))
     core.values = natural_view(core);
@@ -90,12 +47,11 @@ void close_window(node& core) {
 
 void take_slice(node& root, const window& part) {
   if (!is_core(root)) {
-    for (node* operand : {root.left, root.right})
-      if (operand != nullptr)
-        take_slice(*operand, part);
+    for (node* operand : root.operands)
+      take_slice(*operand, part);
   } else if (is_stack(root) && slice_stack(root, part)) {
     return;
-  } else if (!root.windowed && !slice_inside(root, part)) {
+  } else if (!root.windowed && !root.op->core->slice(root, part)) {
     open_window(root);
   }
   root.values = sliced(root.values, part);

@@ -1,38 +1,48 @@
 // Questions about a lowered expression.
 #pragma once
 
+#include "ir/core.hpp"
 #include "ir/views.hpp"
 
 #include <tilia/detail/node.hpp>
 
 namespace tilia::detail {
 
-inline bool is_leaf(const node& n) { return n.left == nullptr; }
+inline bool is_leaf(const node& n) { return n.operands.size() == 0; }
+inline bool is_core(const node& n) { return n.op->core != nullptr; }
+inline bool is_product(const node& n) { return n.is(op::product); }
 
-/// Whether each entry depends on many entries of the operands, so that the node needs a kernel of
-/// its own kind. A kernel has at most one such node, its core.
-inline bool is_core(const node& n) { return !is_leaf(n) && n.op < operation::add; }
-
-inline bool is_product(const node& n) { return n.op == operation::product; }
-
-inline bool is_reduction(const node& n) { return n.op >= operation::sum && n.op < operation::add; }
+/// Whether operand k of a node is a boolean that chooses among the others.
+inline bool is_condition(const node& n, std::size_t k) {
+  return k == 0 && n.op->elementwise != nullptr && n.op->elementwise->has_condition;
+}
 
 /// Visits every node, parents first, and goes below a node only if `visit` returns true.
 template <class Node, class Visit> void walk(Node& root, Visit&& visit) {
-  if (!visit(root))
-    return;
-  if (root.left != nullptr)
-    walk<Node>(*root.left, visit);
-  if (root.right != nullptr)
-    walk<Node>(*root.right, visit);
+  if (visit(root))
+    for (node* operand : root.operands)
+      walk<Node>(*operand, visit);
 }
 
-template <class Node, class Visit> void for_each_load(Node& root, Visit visit) {
-  walk(root, [&](Node& n) {
-    if (n.op == operation::load)
-      visit(n.values);
-    return true;
-  });
+/// Calls `visit(entries, along)` for each view of memory that an expression reads, with the axes of
+/// the result that it runs along. Placement, staging, overlap and blocks all ask this one walk.
+template <class Node, class Visit>
+void for_each_access(Node& root, Visit&& visit, axes along = pointwise) {
+  if (root.values.memory != nullptr)
+    visit(root.values, along);
+  for (std::size_t k = 0; k < root.operands.size(); ++k) {
+    axes own = along;
+    if (is_core(root))
+      own = along == pointwise && !root.windowed ? root.op->core->axes_of(k)
+                                                 : axes{axis::whole, axis::whole};
+    for_each_access<Node>(root.operands[k], visit, own);
+  }
+}
+
+template <class Test> bool any_access(const node& root, Test test) {
+  bool found = false;
+  for_each_access(root, [&](const view& v, axes /*along*/) { found = found || test(v); });
+  return found;
 }
 
 template <class Test> bool any_node(const node& root, Test test) {
@@ -41,10 +51,9 @@ template <class Test> bool any_node(const node& root, Test test) {
   return found;
 }
 
-/// Whether the storage of every load passes a test.
+/// Whether every storage that an expression reads passes a test.
 template <class Test> bool all_storage(const node& root, Test test) {
-  return !any_node(
-      root, [&](const node& n) { return n.op == operation::load && !test(*n.values.memory); });
+  return !any_access(root, [&](const view& v) { return !test(*v.memory); });
 }
 
 /// For a value that goes on into floating point. Its powers and roundings of integers, and the
@@ -54,7 +63,7 @@ bool take_as_real(node& n);
 /// Whether most of the loads of an expression run along their rows.
 inline bool runs_along_rows(const node& root) {
   int votes = 0;
-  for_each_load(root, [&](const view& v) {
+  for_each_access(root, [&](const view& v, axes /*along*/) {
     if (!repeats(v))
       votes += runs_along_rows(v) ? 1 : -1;
   });
@@ -69,9 +78,8 @@ inline node zeros_like(const node& n) {
 
 /// A core's whole result as dense rows, whatever window there is on it.
 inline view natural_view(const node& core) {
-  const extent size{core.left->values.size.rows,
-                    is_product(core) ? core.right->values.size.columns : 1};
-  return dense_view(nullptr, core.values.type, size, true, core.left->values.batch.count);
+  return dense_view(nullptr, core.values.type, core.op->core->size_of(core.operands), true,
+                    core.left().values.batch.count);
 }
 
 /// Whether every leaf and structure has one line, so that all the entries can be seen as one row.

@@ -13,7 +13,7 @@ namespace tilia::detail {
 /// In the order of `element_type`, up to the last that can be stored.
 using host_types = std::tuple<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
                               std::uint32_t, std::int64_t, std::uint64_t, half, bfloat16, float,
-                              double, std::complex<float>, std::complex<double>>;
+                              double, std::complex<float>, std::complex<double>, bool>;
 
 constexpr std::size_t type_count = std::tuple_size_v<host_types>;
 
@@ -47,6 +47,7 @@ inline const type_facts& facts(element_type type) {
       {8, number_kind::complex, "float2", "float2", "float"},
       {16, number_kind::complex, "double2", "double2", "double"},
       {1, number_kind::integer, "uchar", "uchar", "uchar"},
+      {1, number_kind::integer, "uchar", "uchar", "uchar"},
       {4, number_kind::integer, "int", "int", "uint"},
       {4, number_kind::integer, "int", "int", "uint"},
   }};
@@ -76,6 +77,9 @@ inline element_type real_type(element_type type) {
     return element_type::float32;
   return type == element_type::complex64 ? element_type::float64 : type;
 }
+
+/// Whether arithmetic is ever done in T, and not only in a type to which it promotes.
+template <class T> constexpr bool is_computed = std::is_same_v<T, promoted_t<T>>;
 
 template <class T> struct type_tag { using type = T; };
 

@@ -26,6 +26,8 @@ enum class element_type : std::uint8_t {
   float64,
   complex32,
   complex64,
+  /// What a test gives: 0 or 1 in a byte.
+  boolean,
   /// A residue whose modulus is not yet known. With one, it is an unsigned integer.
   residue,
   /// The operands of the exact engine's multiply: words of four 8-bit digits, or of two in 16 bits.

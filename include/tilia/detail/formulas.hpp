@@ -61,7 +61,7 @@ template <class E, class Number> auto literal_beside(const Number& number) {
 }
 
 /// An operation on one operand, which is first converted to Operand.
-template <operation Op, class E, class Operand, class Result = Operand, int Rank = E::rank>
+template <const operation& Op, class E, class Operand, class Result = Operand, int Rank = E::rank>
 class unary : public formula<unary<Op, E, Operand, Result, Rank>, Result, Rank> {
 public:
   using dialect = dialect_t<E>;
@@ -71,7 +71,7 @@ public:
 
   void lower(node* slots) const {
     operand_.lower(slots + 1);
-    *slots = combined(Op, {type_of<Operand>(), type_of<Result>()}, slots[1]);
+    *slots = combined(Op, {type_of<Operand>()}, {slots[1]});
   }
 
 private:
@@ -83,7 +83,7 @@ private:
 
 /// An operation on two operands, in T. A scalar operand is repeated to the size of the other. Two
 /// vectors give a matrix as a column repeated across and a row repeated down.
-template <operation Op, class L, class R, class T = promoted_t<value_t<L>, value_t<R>>,
+template <const operation& Op, class L, class R, class T = promoted_t<value_t<L>, value_t<R>>,
           int Rank = std::max(L::rank, R::rank)>
 class binary : public formula<binary<Op, L, R, T, Rank>, T, Rank> {
 public:
@@ -110,12 +110,12 @@ public:
     if constexpr (may_widen) {
       if (stays_double(left_) || stays_double(right_)) {
         constexpr element_type wide = type_of<promoted_t<T, double>>();
-        node& result = slots[node_count - 1] = combined(Op, {wide, wide}, left, &right);
-        *slots = combined(operation::convert, {type_of<T>(), type_of<T>()}, result);
+        node& result = slots[node_count - 1] = combined(Op, {wide}, {left, right});
+        *slots = combined(op::convert, {type_of<T>()}, {result});
         return;
       }
     }
-    *slots = combined(Op, {type_of<T>(), type_of<T>()}, left, &right);
+    *slots = combined(Op, {type_of<T>()}, {left, right});
   }
 
 private:
@@ -126,18 +126,19 @@ private:
   R right_;
 };
 
-template <operation Op, class L, class R> auto apply(const L& left, const R& right) {
+template <const operation& Op, class L, class R> auto apply(const L& left, const R& right) {
   return binary<Op, captured_t<const L>, captured_t<const R>>(left.capture(), right.capture());
 }
 
 /// The same, in a type of the caller's choice.
-template <operation Op, class T, int Rank, class L, class R>
+template <const operation& Op, class T, int Rank, class L, class R>
 auto apply_in(const L& left, const R& right) {
   return binary<Op, captured_t<const L>, captured_t<const R>, T, Rank>(left.capture(),
                                                                        right.capture());
 }
 
-template <operation Op, class Operand, class Result = Operand, class E> auto apply_in(const E& e) {
+template <const operation& Op, class Operand, class Result = Operand, class E>
+auto apply_in(const E& e) {
   return unary<Op, captured_t<const E>, Operand, Result>(e.capture());
 }
 

@@ -104,7 +104,7 @@ node node_of(const scalar_value& value, element_type type);
 scalar_value compute_scalar(node& root, bool is_awaited = false);
 
 /// Starts to reduce all the entries of an expression to one.
-scalar_value reduce_all(operation op, signature types, node& operand);
+scalar_value reduce_all(const operation& op, arithmetic numbers, node& operand);
 
 /// Computes a 1×1 expression, and waits for it.
 constant evaluate(node& root);

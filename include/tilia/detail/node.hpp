@@ -1,6 +1,7 @@
 // The untemplated form of an expression, which the compiled library plans and runs.
 #pragma once
 
+#include <tilia/detail/operations.hpp>
 #include <tilia/detail/view.hpp>
 
 #include <array>
@@ -8,60 +9,6 @@
 #include <cstring>
 
 namespace tilia::detail {
-
-enum class operation : std::uint8_t {
-  // Leaves.
-  load,
-  constant,
-  position, ///< the element number that a load through the same view would read
-  // Each entry depends on many entries of the operands.
-  product,
-  inclusive_scan,
-  exclusive_scan,
-  // Reductions, which turn each row into one entry.
-  sum,
-  smallest,
-  largest,
-  norm,
-  index_of_largest,
-  // Element-wise, in the order of the table in kernels/ir/operators.hpp.
-  add,
-  subtract,
-  multiply,
-  divide,
-  scale,   ///< a real number times a complex one
-  unscale, ///< a complex number over a real one
-  negate,
-  convert,
-  min,
-  max,
-  abs,
-  conj,
-  real,
-  imag,
-  sqrt,
-  exp,
-  log,
-  log10,
-  pow,
-  sin,
-  cos,
-  tan,
-  sinh,
-  cosh,
-  tanh,
-  asin,
-  acos,
-  atan,
-  floor,
-  ceil,
-  is_zero,
-  triangle, ///< its operand, under the structure of its own view
-  shift_right,
-  random_below,
-  random_bits,
-  hypot,
-};
 
 /// One value of any element type.
 struct constant {
@@ -80,31 +27,56 @@ template <class T> T value_of(const constant& number) {
   return value;
 }
 
+struct node;
+
+/// The children of a node, which it does not own.
+class operand_list {
+public:
+  static constexpr std::size_t capacity = 3;
+
+  template <class... Nodes, std::enable_if_t<(std::is_same_v<Nodes, node> && ...), int> = 0>
+  operand_list(Nodes&... nodes) : nodes_{&nodes...}, size_(sizeof...(nodes)) {}
+
+  std::size_t size() const { return size_; }
+  node& operator[](std::size_t k) const { return *nodes_[k]; }
+  node** begin() { return nodes_.data(); }
+  node** end() { return nodes_.data() + size_; }
+  node* const* begin() const { return nodes_.data(); }
+  node* const* end() const { return nodes_.data() + size_; }
+
+private:
+  std::array<node*, capacity> nodes_;
+  std::size_t size_;
+};
+
 struct node {
-  operation op{};
+  const operation* op = nullptr;
   /// The type to which the operands are converted.
   element_type operand_type{};
   /// Whether `values` looks at this node's own result, which must then be formed first.
   bool windowed = false;
-  /// The type and size of every node, and the mapping of loads, positions and windowed nodes.
+  /// The type, size and batch count of every node, and the mapping of loads, positions and windowed
+  /// nodes.
   view values;
-  node* left = nullptr;
-  node* right = nullptr;
-  constant number;
+  operand_list operands = {};
+  constant number = {};
   /// If not 0, the entries are residues: unsigned integers below it. An operand that has none is
   /// an integer, and is reduced first.
   std::uint64_t modulus = 0;
+
+  bool is(const operation& other) const { return op == &other; }
+  node& left() const { return operands[0]; }
+  node& right() const { return operands[1]; }
 };
 
 inline node load_of(view source) {
   source.structure = general;
-  return {operation::load, source.type, false, source, nullptr, nullptr, {}};
+  return {&op::load, source.type, false, source};
 }
 
 inline node position_node(extent size, index first, extent step) {
-  node result = load_of({nullptr, element_type::int64, size, first, step.rows, step.columns});
-  result.op = operation::position;
-  return result;
+  constexpr element_type type = element_type::int64;
+  return {&op::position, type, false, {nullptr, type, size, first, step.rows, step.columns}};
 }
 
 /// The unsigned integer in which residues are computed, and that in which they are stored.
@@ -114,7 +86,7 @@ inline element_type word_for(std::uint64_t modulus) {
 element_type storage_for(std::uint64_t modulus);
 
 inline node constant_node(element_type type, extent size, const constant& number) {
-  node made{operation::constant, type, false, {nullptr, type, size}, nullptr, nullptr, number};
+  node made{&op::constant, type, false, {nullptr, type, size}, {}, number};
   if (type == element_type::residue) { // its first bytes are its value, in any width
     made.modulus = modulus_or_zero(value_of<residue>(number));
     made.operand_type = made.values.type = word_for(made.modulus);
@@ -122,20 +94,19 @@ inline node constant_node(element_type type, extent size, const constant& number
   return made;
 }
 
-/// The types that an operation takes and gives.
-struct signature {
-  element_type operands;
-  element_type result;
+/// The numbers in which an operation computes. Its descriptor gives the type of its result.
+struct arithmetic {
+  element_type type;
   /// For residues, if it is not to be taken from the operands.
   std::uint64_t modulus = 0;
 };
 
-/// Applies an operation to one operand or two. Throws `shape_error` if their sizes disagree, and
+/// Applies an operation. Throws `shape_error` if the sizes of its operands disagree, and
 /// `modulus_error` if their moduli do.
-node combined(operation op, signature types, node& left, node* right = nullptr);
+node combined(const operation& op, arithmetic numbers, const operand_list& operands);
 
 /// The products of the matrices that are stacked in each operand, stacked likewise.
-node stacked_product(signature types, node& left, node& right);
+node stacked_product(arithmetic numbers, node& left, node& right);
 
 /// Narrows an expression to a window, by narrowing its operands wherever that is possible.
 void take_slice(node& root, const window& part);

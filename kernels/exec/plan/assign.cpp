@@ -39,7 +39,7 @@ struct statement {
 /// A sum of no terms is zero, and OpenCL has no empty buffers to compute it from.
 void replace_empty_sums(node& root) {
   walk(root, [](node& n) {
-    if (is_core(n) && n.left->values.size.columns == 0)
+    if (is_core(n) && depth_of(n) == 0)
       n = zeros_like(n);
     return true;
   });
@@ -58,7 +58,7 @@ bool suits_host(const statement& s) {
 
 /// Whether the statement moves one unbroken run of bytes from or to the user's memory.
 bool is_transfer(const statement& s) {
-  if (s.root->op != operation::load)
+  if (!s.root->is(op::load))
     return false;
   view source = s.root->values;
   source.offset = s.destination.offset;
@@ -207,7 +207,7 @@ void assign_on_device(execution& run, const view& destination, node& root) {
 
 handle host_readable(const run_options& options, node& root) {
   const view& entries = root.values;
-  if (root.op == operation::load &&
+  if (root.is(op::load) &&
       (entries.memory->is_current_on_host() || bytes_of(entries) >= entries.memory->bytes() ||
        (facts(entries.type).number == "double" &&
         !options.usual_device().profile().limits.has_double)))

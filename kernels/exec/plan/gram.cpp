@@ -9,13 +9,11 @@ namespace tilia::detail {
 namespace {
 
 bool are_transposes(const node* a, const node* b) {
-  if (a == nullptr || b == nullptr)
-    return a == b;
   return a->op == b->op && !is_core(*a) && a->operand_type == b->operand_type &&
          same_view(a->values, transposed(b->values)) &&
          a->values.structure == transposed(b->values).structure &&
-         a->number.bytes == b->number.bytes && are_transposes(a->left, b->left) &&
-         are_transposes(a->right, b->right);
+         a->number.bytes == b->number.bytes &&
+         std::equal(a->operands.begin(), a->operands.end(), b->operands.begin(), are_transposes);
 }
 
 } // namespace
@@ -23,14 +21,14 @@ bool are_transposes(const node* a, const node* b) {
 bool is_gram(const node& n) {
   const index least = parts_of(n.values.type) == 1 ? 192 : 2;
   // Integers and residues are exactly symmetric anyway, and each strip would encode them again.
-  return n.op == operation::product && !n.windowed && n.values.batch.count == 1 &&
+  return n.is(op::product) && !n.windowed && n.values.batch.count == 1 &&
          !is_integer(n.values.type) && n.values.size.rows >= least &&
-         are_transposes(&unconjugated(*n.left), &unconjugated(*n.right));
+         are_transposes(&unconjugated(n.left()), &unconjugated(n.right()));
 }
 
 bool is_hermitian_gram(const node& product) {
   return parts_of(product.values.type) == 2 &&
-         (product.left->op == operation::conj) != (product.right->op == operation::conj);
+         (product.left().is(op::conj)) != (product.right().is(op::conj));
 }
 
 std::vector<window> lower_strips(extent size) {

@@ -7,7 +7,7 @@
 
 namespace tilia::detail {
 
-inline node& unconjugated(node& n) { return n.op == operation::conj ? *n.left : n; }
+inline node& unconjugated(node& n) { return n.is(op::conj) ? n.left() : n; }
 
 /// Whether a node is such a product, and must be mirrored. A small real one is exactly symmetric
 /// as it is, because every method that it can reach adds the same terms in the same order.

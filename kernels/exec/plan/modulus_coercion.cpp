@@ -12,8 +12,8 @@ modulus_coercion::modulus_coercion(const run_options& options, const handle& des
   if (destination.modulus == 0 && destination.whole.type != element_type::residue) {
     if (!is_integer(destination.whole.type))
       take_as_real(value);
-    else if (facts(destination.whole.type).bytes == 8 && value.op == operation::pow &&
-             is_integer(value.left->values.type) && is_integer(value.right->values.type) &&
+    else if (facts(destination.whole.type).bytes == 8 && value.is(op::pow) &&
+             is_integer(value.left().values.type) && is_integer(value.right().values.type) &&
              !is_integer(value.values.type)) // of narrower integers, which may still pass 2⁵³
       value.operand_type = value.values.type = element_type::int64;
     check_range(destination.whole.type, value);
@@ -24,7 +24,7 @@ modulus_coercion::modulus_coercion(const run_options& options, const handle& des
     return;
   known_modulus(modulus_);
   if (is_integer(value.values.type)) {
-    converted_ = combined(operation::convert, {{}, {}, modulus_}, value);
+    converted_ = combined(op::convert, {{}, modulus_}, {value});
     root_ = &converted_;
   } else {
     reduce_reals(options, value);

@@ -32,7 +32,7 @@ demand demand_of(const view& destination, const node& root) {
     needed = {needed.total + static_cast<double>(bytes), std::max(needed.largest, bytes)};
   };
   add(destination);
-  for_each_load(root, add);
+  for_each_access(root, [&](const view& v, axes /*along*/) { add(v); });
   return needed;
 }
 

@@ -2,12 +2,14 @@
 
 #include "exec/plan/gram.hpp"
 #include "exec/plan/scaled_sum.hpp"
-#include "ir/operators.hpp"
 #include "ir/overlap.hpp"
 #include "ir/residues.hpp"
 #include "ir/slicing.hpp"
 
 #include <tilia/detail/handle.hpp>
+
+#include <numeric>
+#include <utility>
 
 namespace tilia::detail {
 namespace {
@@ -18,31 +20,26 @@ constexpr int most_leaves = 20;
 /// Whether a step reads an element of its destination other than the one that it is writing.
 bool has_hazard(const step& work) {
   bool hazard = false;
-  walk(*work.root, [&](const node& n) {
-    if (&n == work.core) {
-      for_each_load(n, [&](const view& v) { hazard = hazard || may_overlap(v, work.destination); });
-      return false;
-    }
-    hazard = hazard || (n.op == operation::load && !same_view(n.values, work.destination) &&
-                        may_overlap(n.values, work.destination));
-    return true;
+  for_each_access(*work.root, [&](const view& v, axes along) {
+    hazard = hazard || (may_overlap(v, work.destination) &&
+                        !(along == pointwise && same_view(v, work.destination)));
   });
   return hazard;
 }
 
 /// The sum along each row of the products of a node's two operands, entry by entry.
 node sums_of_products(const node& n, node_pool& pool) {
-  const signature types = arithmetic_of(n);
+  const arithmetic types = arithmetic_of(n);
   // A sum of residues takes any 64-bit terms, so those that fit need not be reduced.
   const bool fit = n.operand_type == element_type::uint32 && n.modulus != 0 &&
-                   n.left->modulus != 0 && n.right->modulus != 0;
-  const signature terms = fit ? signature{element_type::uint64, element_type::uint64} : types;
-  return combined(operation::sum, types, pool.apply(operation::multiply, terms, *n.left, *n.right));
+                   n.left().modulus != 0 && n.right().modulus != 0;
+  const arithmetic terms = fit ? arithmetic{element_type::uint64} : types;
+  return combined(op::sum, types, {pool.apply(op::multiply, terms, n.left(), n.right())});
 }
 
 /// Turns a diagonal of a product into sums along rows, which compute only those entries.
 void replace_diagonal(node& n, node_pool& pool) {
-  if (n.op != operation::product || !n.windowed || natural_view(n).batch.count != 1 ||
+  if (!n.is(op::product) || !n.windowed || natural_view(n).batch.count != 1 ||
       n.values.batch.count != 1)
     return;
   const bool lies = n.values.size.columns != 1;
@@ -54,10 +51,10 @@ void replace_diagonal(node& n, node_pool& pool) {
   if (line.size.columns != 1 || step == 0 || line.row_stride % (width + 1) != 0 ||
       last_column < 0 || last_column >= width)
     return;
-  const extent size{line.size.rows, n.left->values.size.columns};
+  const extent size{line.size.rows, n.left().values.size.columns};
 
-  take_slice(*n.left, {size, {first.rows, 0}, {step, 0}, {0, 1}});
-  take_slice(*n.right, {size, {0, first.columns}, {0, step}, {1, 0}});
+  take_slice(n.left(), {size, {first.rows, 0}, {step, 0}, {0, 1}});
+  take_slice(n.right(), {size, {0, first.columns}, {0, step}, {1, 0}});
   n = sums_of_products(n, pool);
   if (lies)
     transpose(n);
@@ -67,10 +64,10 @@ void replace_diagonal(node& n, node_pool& pool) {
 /// operations on matrices of one layout; anything else is better computed once.
 bool suits_packing(const node& operand) {
   const bool along_rows = runs_along_rows(operand);
-  return !any_node(operand, [&](const node& n) {
-    if (n.op == operation::load)
-      return !repeats(n.values) && runs_along_rows(n.values) != along_rows;
-    return !is_leaf(n) && text_of(n.op).cost > 1;
+  return !any_access(operand, [&](const view& v) {
+    return !repeats(v) && runs_along_rows(v) != along_rows;
+  }) && !any_node(operand, [](const node& n) {
+    return !is_leaf(n) && n.op->elementwise->cost > 1;
   });
 }
 
@@ -140,10 +137,10 @@ void planner::add(step work, delivery how) {
 /// The lower triangle is computed, and mirrored.
 void planner::add_gram(const view& destination, node& product) {
   const element_type type = destination.type;
-  node& operand = unconjugated(*product.left);
+  node& operand = unconjugated(product.left());
   prepare_operand(operand, true); // once, for both sides of every strip
-  if (operand.op == operation::load)
-    unconjugated(*product.right) = load_of(transposed(operand.values));
+  if (operand.is(op::load))
+    unconjugated(product.right()) = load_of(transposed(operand.values));
   const std::size_t first = steps_.size();
   for (const window& strip : lower_strips(destination.size)) {
     node& part = nodes_.copy(product);
@@ -154,21 +151,19 @@ void planner::add_gram(const view& destination, node& product) {
   }
   steps_[first].old = untouched_by(destination);
 
-  const auto add_copy = [&](const view& to, const view& from, operation op) {
-    const element_type result = op == operation::real ? real_type(type) : type;
-    append({to, &nodes_.apply(op, {type, result}, nodes_.load(from)), nullptr});
+  const auto add_copy = [&](const view& to, const view& from, const operation& op) {
+    append({to, &nodes_.apply(op, {type}, nodes_.load(from)), nullptr});
   };
   const bool hermitian = is_hermitian_gram(product);
   add_copy(with_structure(destination, triangle_from(true, 1)), transposed(destination),
-           hermitian ? operation::conj : operation::convert);
+           hermitian ? op::conj : op::convert);
   if (hermitian)
-    add_copy(diagonal_of(destination), diagonal_of(destination), operation::real);
+    add_copy(diagonal_of(destination), diagonal_of(destination), op::real);
 }
 
 void planner::append(step work) {
-  const bool reads_destination = any_node(*work.root, [&](const node& n) {
-    return n.op == operation::load && n.values.memory == work.destination.memory;
-  });
+  const bool reads_destination =
+      any_access(*work.root, [&](const view& v) { return v.memory == work.destination.memory; });
   share_variant(work, nodes_);
   steps_.push_back({work, reads_destination ? old_values::keep : untouched_by(work.destination)});
 }
@@ -176,16 +171,16 @@ void planner::append(step work) {
 int planner::limit_leaves(node& root) {
   if (is_leaf(root))
     return 1;
-  const int left = limit_leaves(*root.left);
-  const int right = root.right != nullptr ? limit_leaves(*root.right) : 0;
-  if (left + right < most_leaves)
-    return left + right;
-  int kept = left + right;
-  for (const auto& [operand, leaves] : {std::pair(root.left, left), std::pair(root.right, right)})
-    if (leaves >= most_leaves / 2) {
-      materialize(*operand, runs_along_rows(*operand));
-      kept -= leaves - 1;
-    }
+  std::array<int, operand_list::capacity> leaves{};
+  for (std::size_t k = 0; k < root.operands.size(); ++k)
+    leaves.at(k) = limit_leaves(root.operands[k]);
+  int kept = std::accumulate(leaves.begin(), leaves.end(), 0);
+  while (kept >= most_leaves) {
+    int* const most = std::max_element(leaves.begin(), leaves.end());
+    node& operand = root.operands[static_cast<std::size_t>(most - leaves.begin())];
+    materialize(operand, runs_along_rows(operand));
+    kept -= std::exchange(*most, 1) - 1;
+  }
   return kept;
 }
 
@@ -211,12 +206,17 @@ void planner::prepare_core(step& work) {
   if (is_single && size.rows == 1 && size.columns != 1)
     transpose(work);
   const bool by_vector = is_single && core.values.size.columns == 1;
-  prepare_operand(*core.left, is_product(core) && !by_vector);
-  if (core.right != nullptr)
-    prepare_operand(*core.right, core.values.size.rows != 1);
+  for (std::size_t k = 0; k < core.operands.size(); ++k) {
+    // An operand is read again for each row or column of the result that it does not run along.
+    const axes along = core.op->core->axes_of(k);
+    const extent result = core.values.size;
+    prepare_operand(core.operands[k],
+                    along.has(axis::depth) && ((!along.has(axis::rows) && result.rows != 1) ||
+                                               (!along.has(axis::columns) && result.columns != 1)));
+  }
   if (by_vector) { // the sum along each row of the matrix times the vector, repeated down
 
-    take_slice(*core.right, {core.left->values.size, {}, {}, {1, 0}});
+    take_slice(core.right(), {core.left().values.size, {}, {}, {1, 0}});
     core = sums_of_products(core, nodes_);
   }
 }

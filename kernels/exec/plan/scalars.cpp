@@ -8,11 +8,11 @@ namespace tilia::detail {
 namespace {
 
 constant bytes_of_value(node& root) {
-  if (root.op == operation::constant)
+  if (root.is(op::constant))
     return root.number;
   scalar_value result;
   view source = root.values;
-  if (root.op != operation::load) {
+  if (!root.is(op::load)) {
     result = compute_scalar(root, true);
     source = dense_view(result.memory.get(), source.type, source.size, true);
   }
@@ -25,16 +25,16 @@ constant bytes_of_value(node& root) {
 
 } // namespace
 
-scalar_value reduce_all(operation op, signature types, node& operand) {
+scalar_value reduce_all(const operation& op, arithmetic numbers, node& operand) {
   if (!runs_along_rows(operand) || operand.values.size.columns == 1)
     transpose(operand);
   if (has_one_line(operand))
     take_slice(operand, as_one_line(operand.values.size));
-  node rows = combined(op, types, operand);
+  node rows = combined(op, numbers, {operand});
   if (rows.values.size.rows == 1)
     return compute_scalar(rows);
   transpose(rows);
-  node all = combined(op, {types.result, types.result}, rows);
+  node all = combined(op, {op.result(numbers.type)}, {rows});
   return compute_scalar(all);
 }
 

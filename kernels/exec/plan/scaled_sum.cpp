@@ -1,6 +1,6 @@
 #include "exec/plan/scaled_sum.hpp"
 
-#include "ir/operators.hpp"
+#include "ir/numbers.hpp"
 
 #include <optional>
 
@@ -22,30 +22,26 @@ constant one(element_type type) {
 
 bool is_zero(const node& n) {
   const auto nonzero = [](auto x) { return decltype(x)(x == decltype(x)() ? 0 : 1); };
-  return n.op == operation::constant &&
-         mapped(n.values.type, n.number, nonzero).bytes == constant().bytes;
+  return n.is(op::constant) && mapped(n.values.type, n.number, nonzero).bytes == constant().bytes;
 }
 
-bool loads(const node& n, const view& v) {
-  return n.op == operation::load && same_view(n.values, v);
-}
+bool loads(const node& n, const view& v) { return n.is(op::load) && same_view(n.values, v); }
 
 /// The same, also where they are two wraps of one memory.
 bool loads_memory_of(const node& n, const view& v) {
-  if (n.op != operation::load || !n.values.memory->exposed() || !v.memory->exposed())
+  if (!n.is(op::load) || !n.values.memory->exposed() || !v.memory->exposed())
     return loads(n, v);
   return n.values.memory->read_on_host() == v.memory->read_on_host() && same_mapping(n.values, v);
 }
 
 void drop_from_sum(node& n, const view& destination) {
-  if ((n.op == operation::multiply || n.op == operation::scale) &&
-      ((is_zero(*n.left) && loads_memory_of(*n.right, destination)) ||
-       (is_zero(*n.right) && loads_memory_of(*n.left, destination)))) {
+  if ((n.is(op::multiply) || n.is(op::scale)) &&
+      ((is_zero(n.left()) && loads_memory_of(n.right(), destination)) ||
+       (is_zero(n.right()) && loads_memory_of(n.left(), destination)))) {
     n = zeros_like(n);
-  } else if (n.op == operation::add || n.op == operation::subtract || n.op == operation::negate) {
-    drop_from_sum(*n.left, destination);
-    if (n.right != nullptr)
-      drop_from_sum(*n.right, destination);
+  } else if (n.is(op::add) || n.is(op::subtract) || n.is(op::negate)) {
+    for (node* term : n.operands)
+      drop_from_sum(*term, destination);
   }
 }
 
@@ -59,22 +55,22 @@ bool collect(const node& n, const step& work, bool negated, coefficients& found)
   const element_type type = work.destination.type;
   if (n.values.type != type || n.modulus != 0)
     return false;
-  if (n.op == operation::negate)
-    return collect(*n.left, work, !negated, found);
-  if (n.op == operation::add || n.op == operation::subtract)
-    return collect(*n.left, work, negated, found) &&
-           collect(*n.right, work, negated != (n.op == operation::subtract), found);
+  if (n.is(op::negate))
+    return collect(n.left(), work, !negated, found);
+  if (n.is(op::add) || n.is(op::subtract))
+    return collect(n.left(), work, negated, found) &&
+           collect(n.right(), work, negated != (n.is(op::subtract)), found);
   if (is_zero(n))
     return true;
-  const bool scaled = n.op == operation::multiply && n.left->op == operation::constant &&
-                      n.left->values.type == type;
-  const node& term = scaled ? *n.right : n;
+  const bool scaled =
+      n.is(op::multiply) && n.left().is(op::constant) && n.left().values.type == type;
+  const node& term = scaled ? n.right() : n;
   if (term.modulus != 0)
     return false;
   std::optional<constant>& slot = &term == work.core ? found.alpha : found.beta;
   if (slot || (&term != work.core && !loads(term, work.destination)))
     return false;
-  slot = scaled ? n.left->number : one(type);
+  slot = scaled ? n.left().number : one(type);
   if (negated)
     slot = mapped(type, *slot, [](auto x) { return -wrapping(x); });
   return true;
@@ -96,12 +92,12 @@ void share_variant(step& work, node_pool& pool) {
     return;
   const auto scaled = [&](const constant& factor, node& term) {
     node& number = pool.keep(constant_node(type, work.destination.size, factor));
-    return &pool.apply(operation::multiply, {type, type}, number, term);
+    return &pool.apply(op::multiply, {type}, number, term);
   };
   work.root = scaled(*found.alpha, *work.core);
   if (found.beta) {
     node* const old = scaled(*found.beta, pool.load(work.destination));
-    work.root = &pool.apply(operation::add, {type, type}, *work.root, *old);
+    work.root = &pool.apply(op::add, {type}, *work.root, *old);
   }
 }
 

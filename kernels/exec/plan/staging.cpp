@@ -19,7 +19,7 @@ staging::staging(const device_profile* device, const view& destination, node& ro
     scatters_ = !borrowed;
     destination_ = borrowed ? *borrowed : compact(destination);
   }
-  for_each_load(root, [&](view& source) {
+  for_each_access(root, [&](view& source, axes /*along*/) {
     if (!source.memory->exposed() || count_of(source.size) == 0)
       return;
     if (const std::optional<view> borrowed = borrow(source, false)) {

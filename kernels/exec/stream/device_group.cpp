@@ -21,14 +21,14 @@ constexpr double least_shared_volume = 0x1p24;
 constexpr double gathering_rate = 16e9;
 
 box box_of_product(const node& product) {
-  return {natural_view(product).size, product.left->values.size.columns};
+  return {natural_view(product).size, product.left().values.size.columns};
 }
 
 const node* largest_product(const node& root) {
   const node* largest = nullptr;
   double volume = least_shared_volume;
   walk(root, [&](const node& n) {
-    if (n.op == operation::product && natural_view(n).batch.count == 1 &&
+    if (n.is(op::product) && natural_view(n).batch.count == 1 &&
         box_of_product(n).volume() >= volume) {
       largest = &n;
       volume = box_of_product(n).volume();
@@ -48,8 +48,7 @@ double seconds_for(execution& run, const node& like, index n) {
     node left = load_of(dense_view(&zeros, type, {n, n}, true));
     left.modulus = like.modulus;
     node right = left;
-    node product = combined(operation::product, {like.values.type, like.values.type, like.modulus},
-                            left, &right);
+    node product = combined(op::product, {like.values.type, like.modulus}, {left, right});
     const auto start = std::chrono::steady_clock::now();
     if (launch(run, {dense_view(&result, type, {n, n}, true), &product, &product},
                old_values::discard))

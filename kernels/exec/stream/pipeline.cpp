@@ -54,13 +54,6 @@ view repeated_as(view copy, const view& v) {
                 {v.size, {}, {v.row_stride != 0 ? 1 : 0, 0}, {0, v.column_stride != 0 ? 1 : 0}});
 }
 
-/// The operation that joins a core's results over two parts of its depth.
-operation joining(operation core) {
-  if (core == operation::smallest || core == operation::largest)
-    return core == operation::smallest ? operation::min : operation::max;
-  return core == operation::norm ? operation::hypot : operation::add;
-}
-
 void narrow(step& work, const job& part) {
   const box whole = box_of(work);
   if (whole.count != 1)
@@ -68,11 +61,8 @@ void narrow(step& work, const job& part) {
   else if (part.block.size != whole.size)
     take_slice(*work.root, part.block);
   work.destination = block_of(work.destination, part.block);
-  if (part.depth == whole.depth)
-    return;
-  take_slice(*work.core->left, {{part.block.size.rows, part.depth}, {0, part.first}});
-  if (work.core->right != nullptr)
-    take_slice(*work.core->right, {{part.depth, part.block.size.columns}, {part.first, 0}});
+  if (part.depth != whole.depth)
+    take_depth(*work.core, part.first, part.depth);
 }
 
 } // namespace
@@ -123,10 +113,10 @@ std::variant<pipeline::started, memory_error> pipeline::start(const job& part) {
   node_pool nodes;
   step work = nodes.copy(whole);
   std::vector<std::pair<view*, std::size_t>> loads;
-  for_each_input(work, [&](view& entries, role spans) {
+  for_each_access(*work.root, [&](view& entries, axes along) {
     const auto found = std::find_if(whole_->inputs.begin(), whole_->inputs.end(),
-                                    [&](const input& read) { return read.is(entries, spans); });
-    if (is_last || spans != role::epilogue)
+                                    [&](const input& read) { return read.is(entries, along); });
+    if (is_last || !(along == pointwise)) // the epilogue runs with the last part of the depth
       loads.emplace_back(&entries, found - whole_->inputs.begin());
   });
   narrow(work, part);
@@ -151,7 +141,7 @@ std::variant<pipeline::started, memory_error> pipeline::start(const job& part) {
   if (part.first != 0) {
     const element_type type = total->values.type;
     work.core = &nodes.keep(*total);
-    *total = nodes.apply(joining(total->op), {type, type, total->modulus},
+    *total = nodes.apply(*total->op->core->join().by, {type, total->modulus},
                          nodes.load(so_far, total->modulus), *work.core);
   }
   const std::lock_guard lock(run_->device().allocating());

@@ -1,6 +1,5 @@
 #include "exec/stream/shape.hpp"
 
-#include "ops/exact/exact_product.hpp"
 #include "runtime/rounding.hpp"
 
 #include <tilia/error.hpp>
@@ -16,8 +15,21 @@ namespace {
 // Below this, a block is all overhead.
 constexpr double least_volume = 1024;
 
-bool is_scan(const step& work) {
-  return work.core != nullptr && !is_product(work) && !is_reduction(*work.core);
+/// Whether the rows, the columns and the depth of a step can be cut.
+std::array<bool, 3> sides_to_cut(const step& work) {
+  if (work.core == nullptr)
+    return {true, true, false};
+  const node& n = *work.core;
+  return {spans(n, axis::rows), spans(n, axis::columns), n.op->core->join().by != nullptr};
+}
+
+/// The size of the part of an operand that a box needs.
+extent size_along(axes along, extent whole, const box& part) {
+  const auto length = [&](axis of, index all) {
+    return std::array{part.size.rows, part.size.columns, part.depth,
+                      all}[static_cast<std::size_t>(of)];
+  };
+  return {length(along.rows, whole.rows), length(along.columns, whole.columns)};
 }
 
 double bytes_in(extent size, index each) {
@@ -28,16 +40,9 @@ double bytes_in(extent size, index each) {
 class footprint {
 public:
   footprint(execution& run, const step& work)
-      : device_(&run.profile()), work_(work), inputs_(inputs_of(work)) {
-    if (!is_product(work))
-      return;
-    // The right operand of a complex product is packed as twice as many numbers.
-    const element_type type = work.core->values.type;
-    rates_ =
-        suits_exact_engine(run, work)
-            ? exact_workspace(run, work)
-            : workspace_rates{2 * facts(type).bytes, 2 * facts(type).bytes * parts_of(type), 0};
-  }
+      : device_(&run.profile()), work_(work), inputs_(inputs_of(work)),
+        rates_(work.core != nullptr ? work.core->op->core->workspace(run, work)
+                                    : workspace_rates()) {}
 
   struct need {
     double total;
@@ -57,8 +62,11 @@ public:
         buffers_each(*device_));
     if (block.depth < box_of(work_).depth && !gathers_in_place(work_))
       add(bytes_in(block.size, facts(partial_type(*work_.core)).bytes), 1);
-    add(bytes_in({block.size.rows, block.depth}, rates_.left), 1);
-    add(bytes_in({block.depth, block.size.columns}, rates_.right), 1);
+    for (std::size_t k = 0; work_.core != nullptr && k < work_.core->operands.size(); ++k)
+      add(bytes_in(size_along(work_.core->op->core->axes_of(k), work_.core->operands[k].values.size,
+                              block),
+                   rates_.operands.at(k)),
+          1);
     add(bytes_in(block.size, rates_.result), 1);
     return {total, largest};
   }
@@ -67,7 +75,7 @@ private:
   const device_profile* device_;
   step work_;
   std::vector<input> inputs_;
-  workspace_rates rates_{};
+  workspace_rates rates_;
 };
 
 /// The side with the largest length times its weight is the next to be cut.
@@ -77,7 +85,7 @@ std::array<double, 3> weights_for(const device_profile& device, const step& work
     return {1, 1, device.type == device_type::cpu ? 2. : 10.};
   // Anything else is read once, and fastest in long runs.
   const bool along_rows =
-      work.core != nullptr ? runs_along_rows(*work.core->left) : runs_along_rows(work.destination);
+      work.core != nullptr ? runs_along_rows(work.core->left()) : runs_along_rows(work.destination);
   return {along_rows ? 64. : 1. / 64, 1, 1};
 }
 
@@ -94,31 +102,32 @@ index shortened(index length, index whole) {
 } // namespace
 
 box box_of(const step& work) {
-  return {work.destination.size, work.core != nullptr ? work.core->left->values.size.columns : 1,
+  return {work.destination.size, work.core != nullptr ? depth_of(*work.core) : 1,
           work.destination.batch.count};
 }
 
 extent input::size_in(const box& part) const {
-  const extent size{spans == role::right ? part.depth : part.size.rows,
-                    spans == role::left ? part.depth : part.size.columns};
+  const extent size = size_along(along, entries.size, part);
   return {(entries.batch.stride == 0 ? 1 : part.count) * (entries.row_stride == 0 ? 1 : size.rows),
           entries.column_stride == 0 ? 1 : size.columns};
 }
 
 std::vector<input> inputs_of(const step& work) {
   std::vector<input> inputs;
-  for_each_input(work, [&](const view& entries, role spans) {
+  for_each_access(*work.root, [&](const view& entries, axes along) {
     if (std::none_of(inputs.begin(), inputs.end(),
-                     [&](const input& known) { return known.is(entries, spans); }))
-      inputs.push_back({entries, spans});
+                     [&](const input& known) { return known.is(entries, along); }))
+      inputs.push_back({entries, along});
   });
   return inputs;
 }
 
 bool can_be_cut(const step& work, const box& block) {
-  return block.volume() > least_volume && !is_scan(work) &&
-         (block.count > 1 || work.destination.batch.count == 1) &&
-         (work.core == nullptr || work.core->op != operation::index_of_largest);
+  if (block.volume() <= least_volume || work.destination.batch.count != 1)
+    return block.volume() > least_volume && block.count > 1;
+  const auto [rows, columns, depth] = sides_to_cut(work);
+  return (rows && block.size.rows > 1) || (columns && block.size.columns > 1) ||
+         (depth && block.depth > 1);
 }
 
 std::size_t block_bytes(execution& run, const step& work, const box& block) {
@@ -131,6 +140,7 @@ box largest_block(execution& run, const step& work, std::size_t budget, least_pa
   const box whole = box_of(work);
   const std::array lengths{whole.size.rows, whole.size.columns, whole.depth};
   const std::array<double, 3> weights = weights_for(run.profile(), work);
+  const std::array<bool, 3> may_cut = sides_to_cut(work);
   index count = whole.count;
   for (std::array sides = lengths;;) {
     const box block{{sides[0], sides[1]}, sides[2], count};
@@ -147,11 +157,14 @@ box largest_block(execution& run, const step& work, std::size_t budget, least_pa
     if (smallest)
       throw memory_error(fmt::format(
           "{} of {}x{} needs {:.0f} bytes, and {} can spare {}, with {} in one piece",
-          is_scan(work) ? "a scan cannot be cut into blocks; one" : "even a block", sides[0],
-          sides[1], total, run.profile().name, budget, std::min(budget, allocation)));
+          may_cut == std::array<bool, 3>()
+              ? fmt::format("{} cannot be cut into blocks; one", work.core->op->name)
+              : "even a block",
+          sides[0], sides[1], total, run.profile().name, budget, std::min(budget, allocation)));
     std::array<double, 3> urges{};
     for (std::size_t side = 0; side < (fits && few_blocks ? 2 : 3); ++side)
-      urges.at(side) = static_cast<double>(sides.at(side) - 1) * weights.at(side);
+      urges.at(side) =
+          may_cut.at(side) ? static_cast<double>(sides.at(side) - 1) * weights.at(side) : 0;
     const auto cut =
         static_cast<std::size_t>(std::max_element(urges.begin(), urges.end()) - urges.begin());
     if (whole.count != 1)

@@ -36,36 +36,19 @@ inline view block_of(const view& destination, const window& block) {
                                       : sliced(destination, block);
 }
 
-/// Which two sides of a box a matrix spans.
-enum class role { left, right, epilogue };
-
-/// A matrix that a step reads. Loads of the same view in the same role are one.
+/// A matrix that a step reads. Accesses of the same view along the same axes are one.
 struct input {
   view entries;
-  role spans;
+  axes along;
 
-  bool is(const view& other, role other_role) const {
-    return spans == other_role && same_view(entries, other);
+  bool is(const view& other, axes other_axes) const {
+    return along == other_axes && same_view(entries, other);
   }
 
   /// The size of its part of a box, as a stack, with one row, column or member where all are the
   /// same.
   extent size_in(const box& part) const;
 };
-
-/// Calls `visit(entries, role)` for each load of a step.
-template <class Visit> void for_each_input(const step& work, Visit visit) {
-  walk(*work.root, [&](node& n) {
-    if (n.op == operation::load)
-      visit(n.values, role::epilogue);
-    if (&n != work.core)
-      return true;
-    for_each_load(*n.left, [&](view& v) { visit(v, role::left); });
-    if (n.right != nullptr)
-      for_each_load(*n.right, [&](view& v) { visit(v, role::right); });
-    return false;
-  });
-}
 
 std::vector<input> inputs_of(const step& work);
 
@@ -92,7 +75,7 @@ struct least_parts {
   index jobs = 1;
 };
 
-/// Whether a step can run in smaller boxes than this. A scan, or an index, needs its whole operand.
+/// Whether a step can run in smaller boxes than this.
 bool can_be_cut(const step& work, const box& block);
 
 /// About how much of the device's memory a box needs.

@@ -20,8 +20,8 @@ namespace {
 /// The rest is for what kernels need beyond the estimate. Only a product gains from huge blocks.
 std::size_t first_budget(const execution& run, const step& work) {
   const std::size_t most = capacity_of(run.profile()) / 8 * 7;
-  return work.core == nullptr || is_reduction(*work.core) ? std::min(most, std::size_t{1} << 29)
-                                                          : most;
+  return can_be_cut(work, box_of(work)) && !is_product(work) ? std::min(most, std::size_t{1} << 29)
+                                                             : most;
 }
 
 /// One device's share of a step.
@@ -165,12 +165,13 @@ void share_out(execution& leader, const step& work, const device_group& devices,
   }
 }
 
-/// An index cannot be joined from parts. So the largest entry of each part is found first, and then
-/// the index within the part that holds the largest of those.
+/// An index cannot be joined from parts. So the peak of each part is found first, and then
+/// the index within the part that holds the peak of those.
 void find_index(execution& run, const step& work, const device_group& devices, progress& meter) {
   node& core = *work.core;
-  const signature types{core.operand_type, core.operand_type};
-  node measure = combined(operation::largest, types, *core.left);
+  const arithmetic types{core.operand_type};
+  const operation& peak_of = *core.op->core->join().peak;
+  node measure = combined(peak_of, types, {core.left()});
   const index depth = box_of(work).depth;
   const index length =
       largest_block(run, {work.destination, &measure, &measure}, first_budget(run, work) / 2, {})
@@ -183,23 +184,23 @@ void find_index(execution& run, const step& work, const device_group& devices, p
   peaks.memory = &peak_memory;
   for (index number = 0; number < peaks.size.columns; ++number) {
     node_pool nodes;
-    node& entries = nodes.copy(*core.left);
+    node& entries = nodes.copy(core.left());
     take_slice(entries, part(number));
-    node& peak = nodes.apply(operation::largest, types, entries);
+    node& peak = nodes.apply(peak_of, types, entries);
     share_out(run, {sliced(peaks, {{1, 1}, {0, number}}), &peak, &peak}, devices, meter, {});
   }
 
   node_pool nodes;
-  const signature indices{core.values.type, core.values.type};
+  const arithmetic indices{core.values.type};
   index best = 0;
   storage best_memory(reinterpret_cast<std::byte*>(&best), sizeof best, ownership::exposed);
   assign_on_host(run.options(), {&best_memory, core.values.type, {1, 1}},
-                 nodes.apply(core.op, {types.operands, indices.result}, nodes.load(peaks)));
-  take_slice(*core.left, part(best));
+                 nodes.apply(*core.op, types, nodes.load(peaks)));
+  take_slice(core.left(), part(best));
   node& within = nodes.keep(core);
   core =
-      nodes.apply(operation::add, indices, within,
-                  nodes.integer(indices.result, {1, 1}, static_cast<std::uint64_t>(best * length)));
+      nodes.apply(op::add, indices, within,
+                  nodes.integer(indices.type, {1, 1}, static_cast<std::uint64_t>(best * length)));
   progress unwatched(nullptr, 1);
   share_out(run, {work.destination, work.root, &within}, devices, unwatched, {});
 }
@@ -216,14 +217,15 @@ void run_in_blocks(execution& run, const step& work, device_group devices, progr
   if (!is_product(work))
     devices.resize(1);
   const node& root = *work.root;
-  if (root.op == operation::load && is_general(work.destination) &&
+  if (root.is(op::load) && is_general(work.destination) &&
       runs_along_rows(root.values) == runs_along_rows(work.destination)) {
     const std::byte* const source = root.values.memory->read_on_host();
     if (!same_view(root.values, work.destination))
       copy_on_host({source, root.values},
                    {work.destination.memory->write_on_host(), work.destination});
     meter.advance(box_of(work).volume());
-  } else if (work.core != nullptr && work.core->op == operation::index_of_largest) {
+  } else if (work.core != nullptr && work.core->op->core->join().peak != nullptr &&
+             work.destination.size.rows == 1) {
     find_index(run, work, devices, meter);
   } else {
     const auto members = static_cast<index>(devices.size());

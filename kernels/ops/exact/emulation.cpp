@@ -4,7 +4,6 @@
 #include "ops/exact/exact_product.hpp"
 #include "ops/gemm/gemm.hpp"
 #include "ops/gemm/product.hpp"
-#include "ops/reduce/reduce.hpp"
 #include "runtime/memory_limit.hpp"
 
 #include <tilia/error.hpp>
@@ -22,7 +21,7 @@ constexpr int least_reach = 5;
 constexpr int largest_exponent = 900;
 
 constexpr element_type real = element_type::float64;
-constexpr signature reals{real, real};
+constexpr arithmetic reals{real};
 
 /// A number for each row of an operand.
 class row_values {
@@ -31,9 +30,9 @@ public:
       : rows_(rows), memory_(static_cast<std::size_t>(rows) * sizeof(double)) {}
 
   /// Queues a reduction of each row.
-  void reduce(execution& run, operation op, node& entries) {
-    node result = combined(op, reals, entries);
-    reduce_rows(run, {dense_view(&memory_, real, {rows_, 1}, true), &result, &result});
+  void reduce(execution& run, const operation& op, node& entries) {
+    node result = combined(op, reals, {entries});
+    op.core->launch(run, {dense_view(&memory_, real, {rows_, 1}, true), &result, &result});
   }
 
   double* on_host() { return reinterpret_cast<double*>(memory_.write_on_host()); }
@@ -52,7 +51,7 @@ public:
   scaled_operand(execution& run, node& entries, node_pool& nodes)
       : run_(&run), entries_(&entries), nodes_(&nodes), size_(entries.values.size),
         scales_(size_.rows), inverses_(size_.rows), counts_(size_.rows) {
-    inverses_.reduce(run, operation::largest, magnitudes());
+    inverses_.reduce(run, op::largest, magnitudes());
   }
 
   /// Finds the scales, and queues the count of the entries that are near their row's largest. False
@@ -69,9 +68,8 @@ public:
     }
     node& near = times(times(magnitudes(), nodes_->load(scales_.across(size_.columns))),
                        number(std::ldexp(1., how.reach + 1 - how.bits)));
-    counts_.reduce(*run_, operation::sum,
-                   nodes_->apply(operation::floor, reals,
-                                 nodes_->apply(operation::min, reals, near, number(1))));
+    counts_.reduce(*run_, op::sum,
+                   nodes_->apply(op::floor, reals, nodes_->apply(op::min, reals, near, number(1))));
     return true;
   }
 
@@ -89,8 +87,8 @@ public:
   view inverses_across(index columns) { return inverses_.across(columns); }
 
 private:
-  node& magnitudes() { return nodes_->apply(operation::abs, reals, nodes_->copy(*entries_)); }
-  node& times(node& a, node& b) { return nodes_->apply(operation::multiply, reals, a, b); }
+  node& magnitudes() { return nodes_->apply(op::abs, reals, nodes_->copy(*entries_)); }
+  node& times(node& a, node& b) { return nodes_->apply(op::multiply, reals, a, b); }
   node& number(double value) {
     return nodes_->keep(constant_node(real, size_, constant_of(value)));
   }
@@ -108,20 +106,20 @@ bool scan_and_multiply(execution& run, const step& given) {
   node_pool nodes;
   step work = nodes.copy(given);
   const extent size = work.destination.size;
-  const emulation how = emulation_for(work.core->left->values.size.columns);
-  transpose(*work.core->right);
-  scaled_operand a(run, *work.core->left, nodes);
-  scaled_operand b(run, *work.core->right, nodes);
+  const emulation how = emulation_for(work.core->left().values.size.columns);
+  transpose(work.core->right());
+  scaled_operand a(run, work.core->left(), nodes);
+  scaled_operand b(run, work.core->right(), nodes);
   if (!a.scale(how) || !b.scale(how) || !a.is_level() || !b.is_level())
     return false;
 
   node& right = b.whole_numbers();
   transpose(right);
-  node& sums =
-      nodes.apply(operation::product, {element_type::int64, real}, a.whole_numbers(), right);
+  node& sums = nodes.apply(op::product, {element_type::int64}, a.whole_numbers(), right);
+  sums.values.type = real;
   node& in_rows =
-      nodes.apply(operation::multiply, reals, sums, nodes.load(a.inverses_across(size.columns)));
-  *work.core = nodes.apply(operation::multiply, reals, in_rows,
+      nodes.apply(op::multiply, reals, sums, nodes.load(a.inverses_across(size.columns)));
+  *work.core = nodes.apply(op::multiply, reals, in_rows,
                            nodes.load(transposed(b.inverses_across(size.rows))));
   work.core = &sums;
   multiply_exactly(run, work, remainders_encoding(how.moduli));

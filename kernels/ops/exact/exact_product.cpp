@@ -6,7 +6,6 @@
 #include "ops/exact/planes.hpp"
 #include "ops/gemm/gemm.hpp"
 #include "ops/gemm/self_check.hpp"
-#include "ops/reduce/reduce.hpp"
 #include "runtime/rounding.hpp"
 
 #include <tilia/plan.hpp>
@@ -25,9 +24,8 @@ element_type range_of(const node& operand, element_type result) {
   if (!is_integer(own))
     return result;
   const bool fills_result = facts(own).bytes >= facts(result).bytes;
-  if (operand.op == operation::convert && operand.modulus == 0 &&
-      is_integer(operand.left->values.type)) {
-    const element_type inner = range_of(*operand.left, result);
+  if (operand.is(op::convert) && operand.modulus == 0 && is_integer(operand.left().values.type)) {
+    const element_type inner = range_of(operand.left(), result);
     if (facts(inner).bytes < facts(own).bytes &&
         (fills_result || is_signed(own) || !is_signed(inner)))
       return inner;
@@ -37,8 +35,8 @@ element_type range_of(const node& operand, element_type result) {
 
 exact_problem problem_of(const node& core) {
   const element_type result = core.operand_type;
-  return {core.modulus, result, range_of(*core.left, result), range_of(*core.right, result),
-          core.left->values.size.columns};
+  return {core.modulus, result, range_of(core.left(), result), range_of(core.right(), result),
+          core.left().values.size.columns};
 }
 
 /// The multiply, and the words that it takes.
@@ -49,7 +47,7 @@ struct digit_multiply {
 
 digit_multiply multiply_for(execution& run, const node& core) {
   const extent size = core.values.size;
-  const index depth = core.left->values.size.columns;
+  const index depth = core.left().values.size.columns;
   const element_type four = element_type::four_digits;
   const product_method best = method_for(run, {four, size.rows, size.columns, parts_in(depth, 4)});
   if (uses_tensor_cores(best) || (best == product_method::cpu && run.profile().multiplies_bytes &&
@@ -80,9 +78,9 @@ public:
   exact_product(execution& run, const step& work, const encoding& chosen)
       : run_(&run), work_(work), size_(work.destination.size), problem_(problem_of(*work.core)),
         encoding_(chosen), multiply_(multiply_for(run, *work.core)),
-        left_operand_(operand(*work.core->left, false)),
-        right_operand_(operand(*work.core->right, true)), left_(run, *left_operand_, format(false)),
-        right_(run, *right_operand_, format(true)) {}
+        left_operand_(operand(work.core->left(), false)),
+        right_operand_(operand(work.core->right(), true)),
+        left_(run, *left_operand_, format(false)), right_(run, *right_operand_, format(true)) {}
 
   void by_remainders() {
     const scratch_matrix planes(*run_, element_type::uint8,
@@ -116,8 +114,7 @@ public:
     for (std::size_t l = 0; l + 1 < links.size(); ++l)
       launch(sum_through(links[l], so_far, p));
     const step ending = sum_through(links.back(), so_far, p);
-    *work_.core =
-        nodes_.apply(operation::convert, arithmetic_of(*work_.core), unshifted(*ending.root));
+    *work_.core = nodes_.apply(op::convert, arithmetic_of(*work_.core), unshifted(*ending.root));
     launch({work_.destination, work_.root, ending.core});
   }
 
@@ -126,7 +123,7 @@ private:
   node* operand(node& given, bool right) {
     if (right)
       transpose(given);
-    return &nodes_.apply(operation::convert, arithmetic_of(*work_.core), given);
+    return &nodes_.apply(op::convert, arithmetic_of(*work_.core), given);
   }
 
   plane_format format(bool right) const {
@@ -157,17 +154,16 @@ private:
 
   /// The step that takes the sum so far through one link, modulo m or wrapping.
   step sum_through(const link& next, const view& so_far, std::uint64_t m) {
-    node& product =
-        nodes_.apply(operation::product, {multiply_.word, element_type::int32},
-                     nodes_.load(left_.columns(next.left_first, next.words)),
-                     nodes_.load(transposed(right_.columns(next.right_first, next.words))));
+    node& product = nodes_.apply(
+        op::product, {multiply_.word}, nodes_.load(left_.columns(next.left_first, next.words)),
+        nodes_.load(transposed(right_.columns(next.right_first, next.words))));
     const element_type type = m != 0 ? element_type::uint32 : problem_.result;
     node* sum = &product;
     if (next.carry != 0)
       sum = &plus(*sum, times(next.carry, nodes_.load(so_far), type), type);
     if (m != 0) { // a multiple of m makes it positive
       node& lift = nodes_.integer(type, size_, (largest_digit_sum + m - 1) / m * m);
-      sum = &nodes_.apply(operation::convert, {{}, {}, m}, plus(*sum, lift, type));
+      sum = &nodes_.apply(op::convert, {{}, m}, plus(*sum, lift, type));
     }
     return {so_far, sum, &product};
   }
@@ -198,21 +194,18 @@ private:
   /// Queues `factor` times the sum of each row, plus `addend`.
   node& row_sums(node& operand, std::uint64_t factor, std::uint64_t addend) {
     const element_type type = problem_.result;
-    node& sums = nodes_.apply(operation::sum, {type, type}, operand);
+    node& sums = nodes_.apply(op::sum, {type}, operand);
     const view result = scratch(type, sums.values.size);
-    reduce_rows(*run_,
-                {result,
-                 &plus(times(factor, sums, type), nodes_.integer(type, result.size, addend), type),
-                 &sums});
+    op::sum.core->launch(
+        *run_,
+        {result, &plus(times(factor, sums, type), nodes_.integer(type, result.size, addend), type),
+         &sums});
     return nodes_.load(result);
   }
 
-  node& plus(node& a, node& b, element_type type) {
-    return nodes_.apply(operation::add, {type, type}, a, b);
-  }
+  node& plus(node& a, node& b, element_type type) { return nodes_.apply(op::add, {type}, a, b); }
   node& times(std::uint64_t factor, node& a, element_type type) {
-    return nodes_.apply(operation::multiply, {type, type},
-                        nodes_.integer(type, a.values.size, factor), a);
+    return nodes_.apply(op::multiply, {type}, nodes_.integer(type, a.values.size, factor), a);
   }
   view scratch(element_type type, extent size) {
     return scratch_.emplace_back(*run_, type, size).entries();
@@ -268,7 +261,7 @@ workspace_rates exact_workspace(execution& run, const step& work) {
   const auto rate = [&](index planes) {
     return digit_bytes * (planes + 2 * (chosen.remainders ? 1 : planes));
   };
-  return {rate(chosen.left_planes), rate(chosen.right_planes),
+  return {{rate(chosen.left_planes), rate(chosen.right_planes)},
           chosen.remainders ? chosen.products : facts(problem.result).bytes};
 }
 

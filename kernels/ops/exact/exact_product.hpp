@@ -11,13 +11,6 @@ namespace tilia::detail {
 /// than the device's own multiplications.
 bool suits_exact_engine(execution& run, const step& work);
 
-/// The most bytes of workspace for each entry of a product's operands and of its result.
-struct workspace_rates {
-  index left;
-  index right;
-  index result;
-};
-
 workspace_rates exact_workspace(execution& run, const step& work);
 
 /// Queues a step whose core is a product of integers or residues. With an encoding by remainders,

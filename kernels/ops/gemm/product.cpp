@@ -16,9 +16,9 @@ step oriented(step work, bool along_rows) {
 }
 
 element_type stored_type(const node& core) {
-  const element_type left = core.left->values.type;
+  const element_type left = core.left().values.type;
   const bool is_short = left == element_type::half || left == element_type::bfloat16;
-  return is_short && core.right->values.type == left && core.operand_type == element_type::float32
+  return is_short && core.right().values.type == left && core.operand_type == element_type::float32
              ? left
              : real_type(core.operand_type);
 }
@@ -31,15 +31,15 @@ product_shape shape_of(const step& work) {
   return {real_type(type),
           size.rows,
           size.columns * parts_of(type),
-          work.core->left->values.size.columns * parts_of(type),
+          work.core->left().values.size.columns * parts_of(type),
           work.core->values.batch.count,
           stored_type(*work.core)};
 }
 
 product::product(execution& run, step work, bool destination_along_rows)
     : run_(&run), work_(oriented(work, destination_along_rows)), shape_(shape_of(work_)),
-      a_(work_.core->left), b_(work_.core->right) {
-  transpose(*work_.core->right);
+      a_(&work_.core->left()), b_(&work_.core->right()) {
+  transpose(work_.core->right());
 }
 
 tuning product::tuned() const { return run_->device().tunings().get(facts(shape_.number).name); }

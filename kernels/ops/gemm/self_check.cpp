@@ -45,7 +45,7 @@ void check_exact(execution& run, const trial& tried, DrawA draw_a, DrawB draw_b)
       dense_view(&a, in_words ? element_type::uint32 : type_of<A>(), {size.rows, depth}, true));
   node right =
       load_of(dense_view(&b, in_words ? type : type_of<B>(), {depth, size.columns}, false));
-  node root = combined(operation::product, {tried.number, type}, left, &right);
+  node root = combined(op::product, {tried.number}, {left, right});
   plan done;
   run_options recording;
   recording.recorded = &done;

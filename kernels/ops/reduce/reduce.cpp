@@ -31,7 +31,7 @@ index lanes_within(index wanted, index threads) {
 direction direction_of(const node& operand) {
   bool along_depth = false;
   bool along_rows = false;
-  for_each_load(operand, [&](const view& v) {
+  for_each_access(operand, [&](const view& v, axes /*along*/) {
     if (!repeats(v))
       (runs_along_rows(v) ? along_depth : along_rows) = true;
   });
@@ -99,7 +99,7 @@ kernel_call call_for(const execution& run, const step& work, const pass& what) {
   if (!writes_states)
     functions.store(work);
   if (!what.second)
-    functions.operand("operand", *core.left, type, what.staged.parts());
+    functions.operand("operand", core.left(), type, what.staged.parts());
 
   kernel_call call(what.second ? "merge_parts" : "reduce");
   what.staged.emit(functions, call);
@@ -110,16 +110,16 @@ kernel_call call_for(const execution& run, const step& work, const pass& what) {
                        .pass(what.shares.group_rows)
                        .pass(what.shares.part_depth));
   define_numbers(call, type);
-  call.define("FOLD", static_cast<index>(core.op) - static_cast<index>(operation::sum))
-      .define("NUMBER_BYTES", facts(real_type(type)).bytes)
-      .define("ALONG", along ? 1 : 0)
+  call.include("ops/reduce/fold.cl");
+  static_cast<const reduction*>(core.op->core)->add_fold(call, core);
+  call.define("ALONG", along ? 1 : 0)
       .define("READS_STATES", what.second ? 1 : 0)
       .define("WRITES_STATES", writes_states ? 1 : 0)
       .define("THREADS", what.shares.threads)
       .define("BATCH", what.way == direction::mixed ? 4 : 8)
       .define("GROUP_ROWS", cpu ? most_cpu_rows : what.shares.group_rows)
       .include("codegen/transposed_cpu.cl")
-      .include("ops/reduce/folds.cl")
+      .include("ops/reduce/passes.cl")
       .include(cpu ? "ops/reduce/cpu.cl" : "ops/reduce/gpu.cl");
   call.over({parts_in(what.size.rows, what.shares.group_rows) *
                  parts_in(what.size.columns, what.shares.part_depth),
@@ -129,10 +129,10 @@ kernel_call call_for(const execution& run, const step& work, const pass& what) {
 
 } // namespace
 
-void reduce_rows(execution& run, const step& work) {
+void reduction::launch(execution& run, const step& work) const {
   const device_profile& profile = run.profile();
   const bool cpu = profile.type == device_type::cpu;
-  node& operand = *work.core->left;
+  node& operand = work.core->left();
   const extent size = operand.values.size;
   const direction way = direction_of(operand);
   if (!reads_along_depth(profile, way))

@@ -1,12 +1,18 @@
-#include "ops/scan/scan.hpp"
-
+// The running sums of a vector.
 #include "codegen/emitter.hpp"
+#include "host/arithmetic.hpp"
 #include "runtime/rounding.hpp"
 
+#include <tilia/detail/numbers.hpp>
+
 #include <algorithm>
+#include <utility>
 
 namespace tilia::detail {
 
+namespace {
+
+/// One kernel, or two for a long vector.
 void scan_column(execution& run, const step& work) {
   const node& core = *work.core;
   const index size = core.values.size.rows;
@@ -25,14 +31,14 @@ void scan_column(execution& run, const step& work) {
       functions.modulus(core.modulus);
     if (!adds_totals)
       functions.store(work);
-    functions.operand("operand", *core.left, core.operand_type);
+    functions.operand("operand", core.left(), core.operand_type);
     kernel_call call(adds_totals ? "scan_totals" : "running_sums");
     functions.add_to(call.pass(*totals).pass(size).pass(part_size));
     define_numbers(call, core.operand_type);
     call.define("THREADS", threads)
         .define("EACH", each)
         .define("TOTALS", adds_totals ? 1 : 0)
-        .define("INCLUSIVE", adds_totals || core.op == operation::inclusive_scan ? 1 : 0);
+        .define("INCLUSIVE", adds_totals || core.is(op::inclusive_scan) ? 1 : 0);
     call.include("ops/scan/scan.cl").over({adds_totals ? parts - 1 : parts, threads});
     return call;
   };
@@ -40,5 +46,32 @@ void scan_column(execution& run, const step& work) {
     run.launch_streaming([&](index threads) { return call_for(true, cpu ? 1 : threads); });
   run.launch_streaming([&](index threads) { return call_for(false, cpu ? 1 : threads); });
 }
+
+class scan_core final : public core {
+public:
+  extent size_of(const operand_list& operands) const override { return operands[0].values.size; }
+  axes axes_of(std::size_t /*operand*/) const override { return {axis::whole, axis::whole}; }
+
+  void evaluate(const node& n, const host_operands& in, std::byte* out) const override {
+    with_arithmetic(n, [&](auto tag) {
+      using T = typename decltype(tag)::type;
+      T sum{};
+      for (index i = 0; i < n.left().values.size.rows; ++i) {
+        const T before = std::exchange(
+            sum, static_cast<T>(wrapping(sum) + wrapping(reinterpret_cast<const T*>(in[0])[i])));
+        reinterpret_cast<T*>(out)[i] = n.is(op::inclusive_scan) ? sum : before;
+      }
+    });
+  }
+
+  void launch(execution& run, const step& work) const override { scan_column(run, work); }
+};
+
+constexpr scan_core scan_descriptor;
+
+} // namespace
+
+constexpr operation op::inclusive_scan{"a scan", same_type, nullptr, &scan_descriptor};
+constexpr operation op::exclusive_scan{"a scan", same_type, nullptr, &scan_descriptor};
 
 } // namespace tilia::detail

@@ -15,7 +15,7 @@ namespace {
 /// The largest real or imaginary part in each row. Unlike a sum or a magnitude, it cannot overflow.
 template <class T> vector<real_t<T>> row_sizes(const matrix_operand<T>& a, bool of_columns) {
   const auto largest = [](const auto& m) {
-    return vector<real_t<T>>(of_each_row<operation::largest, real_t<T>>(
+    return vector<real_t<T>>(of_each_row<op::largest, real_t<T>>(
         element_max(element_abs(real(m)), element_abs(imag(m)))));
   };
   return of_columns ? largest(trans(a)) : largest(a);

@@ -13,7 +13,7 @@ template <class T> using matrix_operand = whole<const T, 2>;
 /// library's matrices of T, which must then outlive the result.
 template <class T> matrix_operand<T> evaluated(node& a) {
   const auto entries = std::make_shared<handle>();
-  if (a.op == operation::load && a.values.type == type_of<T>() && !a.values.memory->exposed()) {
+  if (a.is(op::load) && a.values.type == type_of<T>() && !a.values.memory->exposed()) {
     entries->whole = a.values;
   } else {
     *entries = allocate(type_of<T>(), extent{});

@@ -1,6 +1,6 @@
 #include "solvers/dense/on_host.hpp"
 
-#include "ir/operators.hpp"
+#include "ir/numbers.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -5,17 +5,16 @@
 namespace tilia::detail {
 
 operand_nodes::operand_nodes(const operand& a)
-    : load_(load_of(a.entries)),
-      conjugate_(combined(operation::conj, {a.entries.type, a.entries.type}, load_)),
+    : load_(load_of(a.entries)), conjugate_(combined(op::conj, {a.entries.type}, {load_})),
       root_(a.conjugated && parts_of(a.entries.type) == 2 ? &conjugate_ : &load_) {}
 
 void subtract_product(execution& run, const view& c, const operand& a, const operand& b) {
-  const signature types{c.type, c.type};
+  const arithmetic types{c.type};
   operand_nodes left(a);
   operand_nodes right(b);
   node old = load_of(c);
-  node product = combined(operation::product, types, left.root(), &right.root());
-  node difference = combined(operation::subtract, types, old, &product);
+  node product = combined(op::product, types, {left.root(), right.root()});
+  node difference = combined(op::subtract, types, {old, product});
   assign_on_device(run, c, difference);
 }
 

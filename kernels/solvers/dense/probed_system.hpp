@@ -25,7 +25,7 @@
 namespace tilia::detail {
 
 /// A vector with one real number for each row, whose entries are first converted to Operand.
-template <operation Op, class Operand, class E> auto of_each_row(const E& e) {
+template <const operation& Op, class Operand, class E> auto of_each_row(const E& e) {
   return unary<Op, captured_t<const E>, Operand, real_t<Operand>, 1>(e.capture());
 }
 
@@ -146,7 +146,7 @@ private:
     matrix<T> sides(a_.size1(), x.size2());
     assign(sides.owner(), sides.resolve(), node_pool().copy(b));
     // Each row's, as far as it is more than the rounding of that row.
-    const vector<real_t<T>> residuals = of_each_row<operation::norm, real_t<T>>(element_max(
+    const vector<real_t<T>> residuals = of_each_row<op::norm, real_t<T>>(element_max(
         element_abs(sides - prod(a_, x)) - 1000 * roundoff * prod(element_abs(a_), element_abs(x)),
         0));
     const real_t<T> residual = norm_inf(residuals);
@@ -157,7 +157,7 @@ private:
 
     const std::size_t n = a_.size2();
     const auto r = subrange(qr_->packed(), 0, n, 0, n);
-    const vector<real_t<T>> lengths = of_each_row<operation::norm, T>(
+    const vector<real_t<T>> lengths = of_each_row<op::norm, T>(
         element_prod(outer_prod(scalar_vector<real_t<T>>(n), residuals / residual), trans(a_)));
     matrix<T> spread =
         element_prod(outer_prod(lengths, scalar_vector<real_t<T>>(probe_count)), random_entries(n));

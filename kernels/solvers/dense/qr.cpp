@@ -12,28 +12,28 @@ namespace {
 
 /// v = the reflectors in `stored`, with their ones and zeros.
 void write_vectors(execution& run, const view& v, const operand& stored) {
-  const signature integers{element_type::int64, element_type::int64};
-  const signature types{v.type, v.type};
+  const arithmetic integers{element_type::int64};
+  const arithmetic types{v.type};
   operand_nodes entries(stored);
-  node tails = combined(operation::triangle, types, entries.root());
+  node tails = combined(op::triangle, types, {entries.root()});
   tails.values.structure = triangle_from(false, 1);
   node same_depth = position_node(v.size, 0, {1, -1});
-  node ones = combined(operation::is_zero, integers, same_depth);
-  node vectors = combined(operation::add, types, tails, &ones);
+  node ones = combined(op::is_zero, integers, {same_depth});
+  node vectors = combined(op::add, types, {tails, ones});
   assign_on_device(run, v, vectors);
 }
 
 /// result = vᴴ·c, with its diagonal halved if `halve`.
 void project(execution& run, const view& result, const view& v, const view& c, bool halve) {
-  const signature types{v.type, v.type};
+  const arithmetic types{v.type};
   operand_nodes left(adjoint({v}));
   node right = load_of(c);
-  node product = combined(operation::product, types, left.root(), &right);
+  node product = combined(op::product, types, {left.root(), right});
   node depth = position_node(result.size, 0, {1, -1});
-  node diagonal = combined(operation::is_zero, {element_type::int64, element_type::int64}, depth);
+  node diagonal = combined(op::is_zero, {element_type::int64}, {depth});
   node one = constant_node(element_type::int32, result.size, constant_of(1));
-  node divisor = combined(operation::add, types, one, &diagonal);
-  node halved = combined(operation::divide, types, product, &divisor);
+  node divisor = combined(op::add, types, {one, diagonal});
+  node halved = combined(op::divide, types, {product, divisor});
   assign_on_device(run, result, halve ? halved : product);
 }
 

@@ -65,11 +65,11 @@ void working_target::check_room(const node* source) const {
 }
 
 operand working_target::read(node& source) {
-  const bool conjugated = source.op == operation::conj;
-  const node& inner = conjugated ? *source.left : source;
+  const bool conjugated = source.is(op::conj);
+  const node& inner = conjugated ? source.left() : source;
   // Whether two pieces of the user's memory overlap is not worth finding out.
   const bool usable =
-      inner.op == operation::load && inner.values.type == entries_.type &&
+      inner.is(op::load) && inner.values.type == entries_.type &&
       !may_overlap(inner.values, entries_) &&
       (on_host() || is_modest(run_->profile(), inner.values)) &&
       !(inner.values.memory->exposed() && (!on_host() || entries_.memory->exposed()));

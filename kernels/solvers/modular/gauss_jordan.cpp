@@ -15,7 +15,7 @@ namespace {
 constexpr index leaf_columns = 64;
 constexpr index block_columns = 1024;
 
-constexpr signature modular{element_type::residue, element_type::residue};
+constexpr arithmetic modular{element_type::residue};
 
 std::size_t unsigned_size(index size) { return static_cast<std::size_t>(size); }
 
@@ -120,7 +120,7 @@ void gauss_jordan::eliminate(interval columns) {
   const interval rows{clears_ == clearing::all ? 0 : leading.end, rows_};
   node_pool nodes;
   assign(options_, work_, part(work_.whole, rows, factors_of(leading)),
-         nodes.apply(operation::product, modular, nodes.keep(result(rows, columns)),
+         nodes.apply(op::product, modular, nodes.keep(result(rows, columns)),
                      nodes.load(spread.whole, p)));
   if (clears_ == clearing::all) {
     const handle own = tabulated(p, {found, found}, [&](index i, index j) {
@@ -144,10 +144,10 @@ void gauss_jordan::apply(interval leading, interval columns) {
     assign(options_, copy, *pivot_rows);
     pivot_rows = &nodes.keep(load_of(copy, copy.whole));
   }
-  node& product = nodes.apply(operation::product, modular,
-                              nodes.keep(result(rows, factors_of(leading))), *pivot_rows);
+  node& product =
+      nodes.apply(op::product, modular, nodes.keep(result(rows, factors_of(leading))), *pivot_rows);
   assign(options_, work_, part(work_.whole, rows, columns),
-         nodes.apply(operation::add, modular, nodes.keep(result(rows, columns)), product));
+         nodes.apply(op::add, modular, nodes.keep(result(rows, columns)), product));
 }
 
 void gauss_jordan::update(interval done, interval rest) {

@@ -2,7 +2,7 @@
 // depth, which keeps the product of a matrix and its transpose symmetric.
 #pragma once
 
-#include "ir/operators.hpp"
+#include "ir/numbers.hpp"
 #include "ir/tree.hpp"
 
 #include <Eigen/Core>
@@ -56,7 +56,7 @@ void multiply_columns(const T* a, const T* b, T* c, extent size, index depth, in
 template <class T> void multiply_members(const T* a, const T* b, T* c, const node& product) {
   const view result = natural_view(product);
   const extent size = result.size;
-  const index depth = product.left->values.size.columns;
+  const index depth = product.left().values.size.columns;
   for (index member = 0; member < result.batch.count; ++member)
     multiply_columns<32 / sizeof(T)>(a + member * size.rows * depth,
                                      b + member * depth * size.columns, c + member * count_of(size),

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "ir/operation.hpp"
+
+#include <cstdint>
+
+namespace tilia::detail {
+
+class execution;
+struct step;
+
+/// What one dimension of an operand runs along.
+enum class axis : std::uint8_t {
+  rows,    ///< those of the result: row i needs only index i
+  columns, ///< likewise
+  depth,   ///< what is summed or folded away
+  whole    ///< any entry of the result may need any index
+};
+
+struct axes {
+  axis rows;
+  axis columns;
+
+  bool has(axis wanted) const { return rows == wanted || columns == wanted; }
+};
+
+inline bool operator==(axes a, axes b) { return a.rows == b.rows && a.columns == b.columns; }
+
+/// The axes of an operand of an element-wise operator.
+inline constexpr axes pointwise{axis::rows, axis::columns};
+
+/// How the results over two parts of the depth become one, out of core. With neither of these the
+/// depth cannot be cut.
+struct depth_join {
+  /// The element-wise operator that joins them.
+  const operation* by = nullptr;
+  /// For an index, the reduction that gives the entry that it looks for.
+  const operation* peak = nullptr;
+};
+
+/// The most bytes of workspace for each entry of a core's operands and of its result.
+struct workspace_rates {
+  std::array<index, operand_list::capacity> operands{};
+  index result = 0;
+};
+
+/// An operation each of whose entries depends on many entries of its operands, so that it needs
+/// kernels of its own. Slicing, overlap and out-of-core blocks all follow from its axes.
+class core {
+public:
+  /// The size of the result. Throws `shape_error` if the operands do not fit.
+  virtual extent size_of(const operand_list& operands) const = 0;
+
+  virtual axes axes_of(std::size_t operand) const = 0;
+
+  /// Makes the node give only a window of its result, by slicing its operands. False, with nothing
+  /// changed, if that cannot be done.
+  virtual bool slice(node& n, const window& part) const;
+
+  /// About how many additions each entry costs, beyond those of the operands.
+  virtual double cost(const node& /*n*/) const { return 1; }
+
+  /// Writes the whole result as dense rows.
+  virtual void evaluate(const node& n, const host_operands& in, std::byte* out) const = 0;
+
+  /// Queues a step that has this core. It may change the step's nodes.
+  virtual void launch(execution& run, const step& work) const = 0;
+
+  virtual depth_join join() const { return {}; }
+
+  virtual workspace_rates workspace(execution& /*run*/, const step& /*work*/) const { return {}; }
+
+protected:
+  constexpr core() = default;
+  constexpr core(const core&) = default;
+  core& operator=(const core&) = default;
+  ~core() = default;
+};
+
+/// The length of the axis that a core sums or folds away, or 1 if it has none.
+index depth_of(const node& n);
+
+/// Whether some operand of a core runs along an axis.
+bool spans(const node& n, axis wanted);
+
+/// Narrows a core to a part of its depth.
+void take_depth(node& n, index first, index count);
+
+} // namespace tilia::detail

@@ -1,0 +1,83 @@
+// Functions of single numbers on the host, as the kernels compute them.
+#pragma once
+
+#include <tilia/detail/numbers.hpp>
+
+#include <cmath>
+#include <complex>
+#include <type_traits>
+
+namespace tilia::detail {
+
+/// The textbook product, for inner loops. std::complex follows it by a slow search for infinities.
+template <class T> auto times(T a, T b) {
+  if constexpr (is_complex<T>)
+    return T(a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real());
+  else
+    return wrapping(a) * wrapping(b);
+}
+
+template <class T> bool is_nan(T x) { return x != x; } // NOLINT(misc-redundant-expression)
+
+/// The smaller and the larger of two numbers, or a NaN among them.
+template <class T> T lesser(T a, T b) { return b < a || is_nan(b) ? b : a; }
+template <class T> T greater(T a, T b) { return b > a || is_nan(b) ? b : a; }
+
+template <class T> bool is_negative(T x) { return !(x > 0) && x != 0; }
+
+template <class T> auto magnitude(T x) {
+  if constexpr (std::is_integral_v<T>)
+    return is_negative(x) ? -wrapping(x) : wrapping(x);
+  else
+    return std::abs(x);
+}
+
+template <class T> real_t<T> real_part_of(T x) {
+  if constexpr (is_complex<T>)
+    return x.real();
+  else
+    return x;
+}
+
+template <class T> T conjugate(T x) {
+  if constexpr (is_complex<T>)
+    return std::conj(x);
+  else
+    return x;
+}
+
+/// integers.cl has the twin for integers, whose negative powers are rounded towards zero.
+template <class T> auto raised(T base, T exponent) {
+  if constexpr (std::is_integral_v<T>) {
+    decltype(wrapping(base)) power = !is_negative(exponent) || magnitude(base) == 1 ? 1 : 0;
+    auto square = wrapping(base);
+    for (auto bits = wrapping(exponent); bits != 0; bits >>= 1, square *= square)
+      power *= (bits & 1) != 0 ? square : 1;
+    return power;
+  } else {
+    return exponent == T() ? T(1) : std::pow(base, exponent);
+  }
+}
+
+constexpr std::uint64_t scrambled(std::uint64_t x) {
+  x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+  x = (x ^ x >> 27) * 0x94d049bb133111eb;
+  return x ^ x >> 31;
+}
+
+/// Output number `counter` of SplitMix64. integers.cl has its twin.
+constexpr std::uint64_t random_bits(std::uint64_t counter, std::uint64_t seed) {
+  return scrambled(scrambled(seed) + (counter + 1) * 0x9e3779b97f4a7c15);
+}
+
+/// Random bits as a number below `count`, or any number if that is 0. Bits from the last, partial
+/// run of remainders would favour the small ones, so they are drawn again.
+constexpr std::uint64_t random_below(std::uint64_t bits, std::uint64_t count) {
+  if (count == 0)
+    return bits;
+  for (std::uint64_t seed = bits, counter = 0; bits - bits % count > -count; ++counter)
+    bits = random_bits(counter, seed);
+  return bits % count;
+}
+
+} // namespace tilia::detail

@@ -1,0 +1,174 @@
+// The leaves, and every element-wise operator with its OpenCL forms and its host form.
+#include "ir/numbers.hpp"
+#include "ir/operation.hpp"
+
+#include <utility>
+
+namespace tilia::detail {
+namespace {
+
+template <class Host> struct operator_row {
+  std::string_view name;
+  result_rule result;
+  index cost;
+  opencl_forms opencl;
+  Host host;
+};
+template <class Host>
+operator_row(std::string_view, result_rule, index, opencl_forms, Host) -> operator_row<Host>;
+
+template <const auto& Row>
+constexpr bool has_condition = std::is_invocable_v<decltype(Row.host), bool, int, int>;
+
+template <const auto& Row, class T>
+void apply_to_all(const host_operands& in, std::byte* out, index count) {
+  const auto apply = [&](const auto*... operands) {
+    auto* const results = reinterpret_cast<decltype(Row.host(*operands...))*>(out);
+    for (index e = 0; e < count; ++e)
+      results[e] = Row.host(operands[e]...);
+  };
+  const auto operand = [&](std::size_t k) { return reinterpret_cast<const T*>(in[k]); };
+  if constexpr (has_condition<Row>)
+    apply(reinterpret_cast<const bool*>(in[0]), operand(1), operand(2));
+  else if constexpr (std::is_invocable_v<decltype(Row.host), T>)
+    apply(operand(0));
+  else
+    apply(operand(0), operand(1));
+}
+
+template <class T> constexpr number_kind kind_of() {
+  if (std::is_integral_v<T>)
+    return number_kind::integer;
+  return is_complex<T> ? number_kind::complex : number_kind::real;
+}
+
+/// An operator has a host form for just the types that have an OpenCL form.
+template <const auto& Row, class T> constexpr elementwise_operator::host_loop loop_for() {
+  if constexpr (is_computed<T> &&
+                !(is_residue<T> ? Row.opencl.modular : Row.opencl.of(kind_of<T>())).empty())
+    return apply_to_all<Row, T>;
+  else
+    return nullptr;
+}
+
+template <const auto& Row, class... T>
+constexpr elementwise_operator forms_of(std::tuple<T...>* /*types*/) {
+  return {
+      Row.cost, Row.opencl, has_condition<Row>, {loop_for<Row, T>()..., loop_for<Row, residue>()}};
+}
+
+template <const auto& Row>
+constexpr elementwise_operator forms = forms_of<Row>(static_cast<host_types*>(nullptr));
+
+constexpr element_type boolean_type(element_type /*type*/) { return element_type::boolean; }
+
+} // namespace
+
+constexpr operation op::load{"load"};
+constexpr operation op::constant{"constant"};
+constexpr operation op::position{"position"};
+
+// The arguments after the name are those of an `operator_row`.
+#define TILIA_OPERATOR(id, ...)                                                                    \
+  constexpr operator_row id##_row{__VA_ARGS__};                                                    \
+  constexpr operation op::id { id##_row.name, id##_row.result, &forms<id##_row> }
+
+// A function of the same name in <cmath> and OpenCL C. complex.cl has the complex ones.
+#define TILIA_BUILT_IN(id, complex_form, on_vectors)                                               \
+  TILIA_OPERATOR(id, "element_" #id, same_type, 16,                                                \
+                 {"", #id "({0})", complex_form, "", on_vectors},                                  \
+                 [](auto a) { return std::id(a); })
+#define TILIA_REAL_ONLY(id) TILIA_BUILT_IN(id, "", true)
+#define TILIA_COMPLEX_TOO(id) TILIA_BUILT_IN(id, #id "_{N}({0})", true)
+// In PoCL's vector forms of these and of pow, one lane that is huge or zero spoils the others.
+#define TILIA_CIRCULAR(id) TILIA_BUILT_IN(id, #id "_{N}({0})", false)
+
+TILIA_OPERATOR(add, "+", same_type, 1,
+               {"({N}){0} + ({N}){1}", "{0} + {1}", "{0} + {1}", "plus_{bits}({0}, {1}, {p})"},
+               [](auto a, auto b) { return wrapping(a) + wrapping(b); });
+TILIA_OPERATOR(subtract, "-", same_type, 1,
+               {"({N}){0} - ({N}){1}", "{0} - {1}", "{0} - {1}", "minus_{bits}({0}, {1}, {p})"},
+               [](auto a, auto b) { return wrapping(a) - wrapping(b); });
+TILIA_OPERATOR(multiply, "product of entries", same_type, 1,
+               {"({N}){0} * ({N}){1}", "{0} * {1}", "product_{N}({0}, {1})",
+                "times_{bits}({0}, {1}, {p})"},
+               [](auto a, auto b) { return wrapping(a) * wrapping(b); });
+TILIA_OPERATOR(divide, "element_div", same_type, 4,
+               {"{1} == 0 || ({1} < 0 && {1} == -1) ? ({N}){0} * ({N}){1} : ({N})({0} / {1})",
+                "{0} / {1}", "quotient_{N}({0}, {1})"},
+               [](auto a, auto b) { return quotient(a, b); });
+// A real number times a complex one, and a complex one over a real one. They go part by part, since
+// a zero imaginary part would turn an infinite one into NaN.
+TILIA_OPERATOR(scale, "product of entries", same_type, 1, {"", "", "({0}).x * {1}"},
+               [](auto a, auto b) { return a.real() * b; });
+TILIA_OPERATOR(unscale, "element_div", same_type, 4, {"", "", "{0} / ({1}).x"},
+               [](auto a, auto b) { return a / b.real(); });
+TILIA_OPERATOR(negate, "-", same_type, 1,
+               {"-({N}){0}", "-{0}", "-{0}", "minus_{bits}(0, {0}, {p})"},
+               [](auto a) { return -wrapping(a); });
+TILIA_OPERATOR(convert, "element_cast", same_type, 1, {"{0}", "{0}", "{0}", "{0}"},
+               [](auto a) { return a; });
+TILIA_OPERATOR(min, "element_min", same_type, 1,
+               {"min(SEALED({0}), SEALED({1}))", "{1} < {0} || {1} != {1} ? {1} : {0}", ""},
+               [](auto a, auto b) { return lesser(a, b); });
+TILIA_OPERATOR(max, "element_max", same_type, 1,
+               {"max(SEALED({0}), SEALED({1}))", "{1} > {0} || {1} != {1} ? {1} : {0}", ""},
+               [](auto a, auto b) { return greater(a, b); });
+TILIA_OPERATOR(abs, "element_abs", real_type, 1, {"abs({0})", "fabs({0})", "abs_{N}({0})"},
+               [](auto a) { return magnitude(a); });
+TILIA_OPERATOR(conj, "conj", same_type, 1, {"{0}", "{0}", "conj_{N}({0})", "{0}"},
+               [](auto a) { return conjugate(a); });
+TILIA_OPERATOR(real, "real", real_type, 1, {"{0}", "{0}", "({0}).x"},
+               [](auto a) { return real_part_of(a); });
+TILIA_OPERATOR(imag, "imag", real_type, 1, {"0", "0", "({0}).y"},
+               [](auto a) { return static_cast<real_t<decltype(a)>>(std::imag(a)); });
+TILIA_OPERATOR(floor, "element_floor", same_type, 16, {"{0}", "floor({0})", "", "", true},
+               [](auto a) {
+                 return std::is_integral_v<decltype(a)> ? a : decltype(a)(std::floor(a));
+               });
+TILIA_OPERATOR(ceil, "element_ceil", same_type, 16, {"{0}", "ceil({0})", "", "", true}, [](auto a) {
+  return std::is_integral_v<decltype(a)> ? a : decltype(a)(std::ceil(a));
+});
+TILIA_OPERATOR(pow, "element_pow", same_type, 16,
+               {"whole_power({0}, {1}, {1} < 0)", "pow({0}, {1})", "pow_{N}({0}, {1})"},
+               [](auto a, auto b) { return raised(a, b); });
+TILIA_COMPLEX_TOO(sqrt);
+TILIA_COMPLEX_TOO(exp);
+TILIA_COMPLEX_TOO(log);
+TILIA_COMPLEX_TOO(log10);
+TILIA_CIRCULAR(sin);
+TILIA_CIRCULAR(cos);
+TILIA_CIRCULAR(tan);
+TILIA_COMPLEX_TOO(sinh);
+TILIA_COMPLEX_TOO(cosh);
+TILIA_COMPLEX_TOO(tanh);
+TILIA_REAL_ONLY(asin);
+TILIA_REAL_ONLY(acos);
+TILIA_REAL_ONLY(atan);
+
+// The rest serve the library's own formulas, and the operands that take no storage.
+TILIA_OPERATOR(is_zero, "is_zero", boolean_type, 1, {"{0} == 0", "", ""},
+               [](auto a) { return a == 0; });
+TILIA_OPERATOR(where, "where", same_type, 1,
+               {"{0} ? {1} : {2}", "{0} ? {1} : {2}", "{0} ? {1} : {2}", "{0} ? {1} : {2}"},
+               [](bool condition, auto a, auto b) { return condition ? a : b; });
+// Its operand, under the structure of its own view.
+TILIA_OPERATOR(triangle, "triangle", same_type, 1, {"{0}", "{0}", "{0}", "{0}"},
+               [](auto a) { return a; });
+TILIA_OPERATOR(shift_right, "shift_right", same_type, 1, {"{0} >> {1}", "", ""},
+               [](auto a, auto b) { return a >> b; });
+TILIA_OPERATOR(random_below, "random_below", same_type, 8, {"random_below({0}, {1})", "", ""},
+               [](auto a, auto b) { return decltype(a)(random_below(wrapping(a), wrapping(b))); });
+TILIA_OPERATOR(random_bits, "random_bits", same_type, 4, {"random_bits({0}, {1})", "", ""},
+               [](auto a, auto b) { return decltype(a)(random_bits(wrapping(a), wrapping(b))); });
+TILIA_OPERATOR(hypot, "hypot", same_type, 16,
+               {"", "isnan({0}) || isnan({1}) ? NAN : hypot({0}, {1})", ""},
+               [](auto a, auto b) { return is_nan(a) || is_nan(b) ? a + b : std::hypot(a, b); });
+
+#undef TILIA_CIRCULAR
+#undef TILIA_COMPLEX_TOO
+#undef TILIA_REAL_ONLY
+#undef TILIA_BUILT_IN
+#undef TILIA_OPERATOR
+
+} // namespace tilia::detail

@@ -1,0 +1,96 @@
+// The matrix product as a core. It chooses between the exact engine and GEMM.
+#include "host/arithmetic.hpp"
+#include "ops/exact/emulation.hpp"
+#include "ops/exact/exact_product.hpp"
+#include "ops/gemm/gemm.hpp"
+#include "ops/product/on_host.hpp"
+
+#include <tilia/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tilia::detail {
+namespace {
+
+class product_core final : public core {
+public:
+  extent size_of(const operand_list& operands) const override {
+    const extent left = operands[0].values.size;
+    const extent right = operands[1].values.size;
+    if (left.columns != right.rows)
+      throw shape_error(fmt::format(
+          "prod: the left operand is {}x{} and the right is {}x{}; {} and {} must be equal",
+          left.rows, left.columns, right.rows, right.columns, left.columns, right.rows));
+    return {left.rows, right.columns};
+  }
+
+  axes axes_of(std::size_t operand) const override {
+    return operand == 0 ? axes{axis::rows, axis::depth} : axes{axis::depth, axis::columns};
+  }
+
+  /// A window that transposes is one that does not, on Bᵀ·Aᵀ.
+  bool slice(node& n, const window& part) const override {
+    if (core::slice(n, part))
+      return true;
+    const auto flipped = [](extent step) { return extent{step.columns, step.rows}; };
+    transpose_operands(n);
+    if (core::slice(n, {part.size, flipped(part.first), flipped(part.down), flipped(part.across)}))
+      return true;
+    transpose_operands(n);
+    return false;
+  }
+
+  /// The host's vectors do several terms in the time of one addition.
+  double cost(const node& n) const override {
+    const type_facts& type = facts(n.values.type);
+    const index lanes = std::clamp<index>(n.right().values.size.columns, 2,
+                                          type.kind == number_kind::real ? 32 / type.bytes : 2);
+    return 1 + static_cast<double>(n.left().values.size.columns) / static_cast<double>(lanes);
+  }
+
+  void evaluate(const node& n, const host_operands& in, std::byte* out) const override {
+    with_arithmetic(n, [&](auto tag) {
+      using T = typename decltype(tag)::type;
+      multiply_members(reinterpret_cast<const T*>(in[0]), reinterpret_cast<const T*>(in[1]),
+                       reinterpret_cast<T*>(out), n);
+    });
+  }
+
+  void launch(execution& run, const step& work) const override {
+    if (suits_exact_engine(run, work))
+      multiply_exactly(run, work);
+    else if (!multiply_by_emulation(run, work))
+      multiply(run, work);
+  }
+
+  depth_join join() const override { return {&op::add}; }
+
+  workspace_rates workspace(execution& run, const step& work) const override {
+    if (suits_exact_engine(run, work))
+      return exact_workspace(run, work);
+    // The right operand of a complex product is packed as twice as many numbers.
+    const element_type type = work.core->values.type;
+    return {{2 * facts(type).bytes, 2 * facts(type).bytes * parts_of(type)}};
+  }
+
+private:
+  static void transpose_operands(node& n) {
+    n.operands = {n.right(), n.left()};
+    transpose(n.left());
+    transpose(n.right());
+  }
+};
+
+element_type product_type(element_type operands) {
+  return digits_in(operands) != 0 ? element_type::int32 : operands;
+}
+
+constexpr product_core product_descriptor;
+
+} // namespace
+
+constexpr operation op::product{"prod", product_type, nullptr, &product_descriptor};
+
+} // namespace tilia::detail

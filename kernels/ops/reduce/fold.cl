@@ -1,0 +1,18 @@
+// Comes before each fold. A fold reduces entries of the type `element`, whose arithmetic is in
+// `number`. Its file lists the FIELDS of its `state`, in 24 bytes at most, says DECLARE_STATE, and defines:
+//
+//   state nothing(void)                       the state of no entries
+//   state of_entry(element x, long position)
+//   state merged(state a, state b)            in any order
+//   outcome(state s PARAMETERS)               the result
+//
+// If it defines ORDERED, it also has `extended`: a cheaper `merged`, where b's entries come after a's.
+
+#define DECLARE_FIELD(type, name) type name;
+#define DECLARE_STATE     \
+  typedef struct {        \
+    FIELDS(DECLARE_FIELD) \
+  } state
+
+// For FIELDS, in a `merged` that adds.
+#define ADD_FIELD(type, name) a.name += b.name;
