@@ -2,14 +2,14 @@
 
 #include "ir/step.hpp"
 
-#include <deque>
+#include <forward_list>
 
 namespace tilia::detail {
 
 /// Owns the nodes of the expressions that the library writes for itself.
 class node_pool {
 public:
-  node& keep(const node& n) { return nodes_.emplace_back(n); }
+  node& keep(const node& n) { return nodes_.emplace_front(n); }
 
   node& load(const view& source, std::uint64_t modulus = 0) {
     node& made = keep(load_of(source));
@@ -44,8 +44,11 @@ public:
     return made;
   }
 
+  /// Takes over another pool's nodes, which stay where they are.
+  void absorb(node_pool& other) { nodes_.splice_after(nodes_.before_begin(), other.nodes_); }
+
 private:
-  std::deque<node> nodes_;
+  std::forward_list<node> nodes_;
 };
 
 } // namespace tilia::detail

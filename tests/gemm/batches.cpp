@@ -2,6 +2,8 @@
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
+#include "exec/plan/assign.hpp"
+
 using namespace tests;
 using tilia::matrix;
 
@@ -82,6 +84,31 @@ BOOST_AUTO_TEST_CASE(any_formula_can_be_a_stack) {
   on_host_and_device(check);
   const scoped_limit limit(256 * kibibyte);
   check();
+}
+
+BOOST_AUTO_TEST_CASE(members_may_be_shared_or_transposed) {
+  using namespace tilia::detail;
+  constexpr std::size_t count = 700;
+  const rows<float> entries = pattern<float>(count * 5, 4);
+  const rows<float> shared = pattern<float>(5, 3, 1);
+  const rows<float> addend = pattern<float>(4, 3, 2);
+  const rows<float> expected = tabulate<float>(count * 4, 3, [&](std::size_t i, std::size_t j) {
+    float sum = addend[i % 4][j];
+    for (std::size_t l = 0; l < 5; ++l)
+      sum += entries[i / 4 * 5 + l][i % 4] * shared[l][j];
+    return sum;
+  });
+  const auto a = matrix_of(entries);
+  const auto b = matrix_of(shared);
+  const auto d = matrix_of(addend);
+  for (const std::size_t bytes : {tilia::no_memory_limit, 64 * kibibyte}) {
+    const scoped_limit limit(bytes);
+    const matrix<float> c(count * 4, 3);
+    execution run(thread_options(), tilia::current_device().context());
+    const term members = split_rows(a.resolve(), count);
+    assign(run, split_rows(c.resolve(), count), prod(trans(members), b.resolve()) + d.resolve());
+    BOOST_TEST(holds(c, expected));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(stacks_that_do_not_match_are_refused) {

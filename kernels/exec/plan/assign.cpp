@@ -198,7 +198,8 @@ void assign(const handle& owner, const view& destination, node& root) {
   assign(thread_options(), owner, destination, root);
 }
 
-void assign_on_device(execution& run, const view& destination, node& root) {
+void assign(execution& run, const view& destination, term value) {
+  node& root = value.root();
   if (count_of(destination.size) == 0)
     return;
   replace_empty_sums(root);

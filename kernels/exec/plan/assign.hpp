@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/term.hpp"
 #include "runtime/execution.hpp"
 
 #include <tilia/detail/handle.hpp>
@@ -11,9 +12,9 @@ namespace tilia::detail {
 void assign(const run_options& options, handle& destination, node& value);
 void assign(const run_options& options, const handle& owner, const view& destination, node& root);
 
-/// Queues `destination = root` on a device, however small it is. For the library's own
+/// Queues `destination = value` on a device, however small it is. For the library's own
 /// algorithms: sizes are not checked, and the destination is not the user's memory.
-void assign_on_device(execution& run, const view& destination, node& root);
+void assign(execution& run, const view& destination, term value);
 
 /// An expression's entries, for the host to read. A matrix is left where it is, unless that would
 /// mean fetching more than these, and the device can pick them out.

@@ -56,7 +56,7 @@ template <class T> class balanced_system {
 public:
   balanced_system(const matrix_operand<T>& a, const node& b)
       : a_(a), b_(a.size1(), static_cast<std::size_t>(b.values.size.columns)) {
-    assign(b_.owner(), b_.resolve(), node_pool().copy(b));
+    assign(b_.owner(), b_.resolve(), term(b).root());
     const bool is_tall = a_.size1() > a_.size2();
     const bool is_wide = a_.size1() < a_.size2();
     if (!is_tall) {

@@ -23,15 +23,15 @@ void cholesky_on_device(execution& run, const view& a) {
       kernel.call().define("SIDE", side).pass(few.size());
       return kernel.ended({"solvers/dense/cholesky.cl"}, {1, run.on_cpu() ? 1 : threads});
     });
-    substitute(run, {part(a, few, few), true}, {false, false},
+    substitute(run, conj(part(a, few, few)), {false, false},
                transposed(part(a, {few.end, size}, few)));
   };
   const auto update = [&](interval done, interval rest) {
     for (const window& strip : lower_strips({size - rest.first, rest.size()})) {
       const interval tall{rest.first + strip.first.rows, size};
       const interval top{tall.first, tall.first + strip.size.columns};
-      subtract_product(run, with_structure(part(a, tall, top), triangle_from(false, 0)),
-                       {part(a, tall, done)}, adjoint({part(a, top, done)}));
+      const view trailing = with_structure(part(a, tall, top), triangle_from(false, 0));
+      assign(run, trailing, trailing - prod(part(a, tall, done), herm(part(a, top, done))));
     }
   };
   by_halves({0, size}, {side, 2048}, leaf, update);

@@ -63,7 +63,7 @@ void exchange_on_device(execution& run, const pivots& exchanges, const view& ent
                    backwards);
 
   const handle old = allocate_like(entries, size);
-  copy_entries(run, old.whole, entries);
+  assign(run, old.whole, entries);
   in_place_kernel kernel(run, "gather_rows", entries);
   constexpr index length = 4096;
   kernel.functions().operand("source", load_of(old.whole), entries.type);

@@ -1,6 +1,7 @@
 // The blocked, recursive structure of every factorization and solve. It knows nothing of numbers.
 #pragma once
 
+#include "ir/term.hpp"
 #include "runtime/rounding.hpp"
 
 #include <algorithm>
@@ -15,8 +16,10 @@ struct interval {
   index size() const { return end - first; }
 };
 
-inline view part(const view& v, interval rows, interval columns) {
-  return sliced(v, {{rows.size(), columns.size()}, {rows.first, columns.first}});
+/// Some rows and columns of a view or a term.
+template <class Matrix> Matrix part(Matrix whole, interval rows, interval columns) {
+  return sliced(std::move(whole),
+                window{{rows.size(), columns.size()}, {rows.first, columns.first}});
 }
 
 struct block_sizes {

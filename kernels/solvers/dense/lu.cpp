@@ -20,8 +20,9 @@ pivots lu_on_device(execution& run, const view& a, bool pivoting) {
   };
   const auto update = [&](interval done, interval rest) {
     const interval below{done.end, a.size.rows};
-    substitute(run, {part(a, done, done)}, {false, true}, part(a, done, rest));
-    subtract_product(run, part(a, below, rest), {part(a, below, done)}, {part(a, done, rest)});
+    substitute(run, part(a, done, done), {false, true}, part(a, done, rest));
+    const view trailing = part(a, below, rest);
+    assign(run, trailing, trailing - prod(part(a, below, done), part(a, done, rest)));
   };
   by_halves({0, steps}, {panels.width(), 2048}, leaf, update);
   update({0, steps}, {steps, a.size.columns});

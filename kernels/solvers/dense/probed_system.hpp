@@ -8,7 +8,7 @@
 // another needed in double.
 #pragma once
 
-#include "ir/node_pool.hpp"
+#include "ir/term.hpp"
 #include "solvers/dense/evaluated.hpp"
 
 #include <tilia/detail/checked_solve.hpp>
@@ -71,8 +71,7 @@ public:
   matrix<T> solve_with_probes(const node& b) const {
     const auto given = static_cast<std::size_t>(b.values.size.columns);
     matrix<T> sides(a_.size1(), given + probe_count);
-    node_pool nodes; // planning changes the nodes, and b may be needed again
-    assign(sides.owner(), columns(sides, 0, given).resolve(), nodes.copy(b));
+    assign(sides.owner(), columns(sides, 0, given).resolve(), term(b).root());
     if (is_wide_)
       columns(sides, given, probe_count) = probes_;
     else
@@ -144,7 +143,7 @@ private:
   /// zero.
   bool residual_spoils(const matrix<T>& x, const node& b) const {
     matrix<T> sides(a_.size1(), x.size2());
-    assign(sides.owner(), sides.resolve(), node_pool().copy(b));
+    assign(sides.owner(), sides.resolve(), term(b).root());
     // Each row's, as far as it is more than the rounding of that row.
     const vector<real_t<T>> residuals = of_each_row<op::norm, real_t<T>>(element_max(
         element_abs(sides - prod(a_, x)) - 1000 * roundoff * prod(element_abs(a_), element_abs(x)),

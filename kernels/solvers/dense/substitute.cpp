@@ -8,7 +8,7 @@
 namespace tilia::detail {
 namespace {
 
-kernel_call substitute_block(const execution& run, const operand& a, triangle part, const view& b,
+kernel_call substitute_block(const execution& run, const term& a, triangle part, const view& b,
                              index side, index gpu_threads) {
   in_place_kernel kernel(run, "substitute", b);
   constexpr index rows_each = 8;
@@ -16,12 +16,12 @@ kernel_call substitute_block(const execution& run, const operand& a, triangle pa
   // Two columns to a work-item where one would take more than one wave of work-groups.
   const index own = b.size.columns > 64 * run.compute_units() ? 2 : 1;
   const index span = run.on_cpu() ? 512 / facts(b.type).bytes : own * threads * rows_each / side;
-  kernel.functions().operand("triangle", operand_nodes(a).root(), b.type);
+  kernel.functions().operand("triangle", a.root(), b.type);
   kernel.call()
       .define("SIDE", side)
       .define("SPAN", span)
       .define("RUN", rows_each)
-      .define("TRIANGLE_ALONG_ROWS", runs_along_rows(a.entries) ? 1 : 0)
+      .define("TRIANGLE_ALONG_ROWS", runs_along_rows(a.root()) ? 1 : 0)
       .pass(b.size.rows)
       .pass(b.size.columns)
       .pass(part.upper ? 1 : 0)
@@ -38,14 +38,14 @@ index thin_side(const device_profile& device, element_type type) {
   return std::min(most, 4096 / facts(type).bytes);
 }
 
-kernel_call substitute_columns(const execution& run, const operand& a, triangle part, const view& b,
+kernel_call substitute_columns(const execution& run, const term& a, triangle part, const view& b,
                                index side, index gpu_threads) {
   in_place_kernel kernel(run, "substitute_column", b);
-  kernel.functions().operand("triangle", operand_nodes(a).root(), b.type);
+  kernel.functions().operand("triangle", a.root(), b.type);
   kernel.call()
       .define("SIDE", side)
       .define("STEP", facts(b.type).bytes == 16 ? 16 : 32)
-      .define("TRIANGLE_ALONG_ROWS", runs_along_rows(a.entries) ? 1 : 0)
+      .define("TRIANGLE_ALONG_ROWS", runs_along_rows(a.root()) ? 1 : 0)
       .pass(b.size.rows)
       .pass(part.upper ? 1 : 0)
       .pass(part.unit ? 1 : 0);
@@ -55,7 +55,7 @@ kernel_call substitute_columns(const execution& run, const operand& a, triangle 
 
 } // namespace
 
-void substitute(execution& run, const operand& a, triangle part, const view& b) {
+void substitute(execution& run, const term& a, triangle part, const view& b) {
   if (count_of(b.size) == 0)
     return;
   const index size = b.size.rows;
@@ -68,7 +68,7 @@ void substitute(execution& run, const operand& a, triangle part, const view& b) 
     return part.upper ? interval{size - steps.end, size - steps.first} : steps;
   };
   const auto block = [&](interval rows, interval columns) {
-    return operand{detail::part(a.entries, placed(rows), placed(columns)), a.conjugated};
+    return detail::part(a, placed(rows), placed(columns));
   };
   const auto rows_of_b = [&](interval rows) {
     return detail::part(b, placed(rows), {0, b.size.columns});
@@ -81,7 +81,7 @@ void substitute(execution& run, const operand& a, triangle part, const view& b) 
         });
       },
       [&](interval done, interval rest) {
-        subtract_product(run, rows_of_b(rest), block(rest, done), {rows_of_b(done)});
+        assign(run, rows_of_b(rest), rows_of_b(rest) - prod(block(rest, done), rows_of_b(done)));
       });
 }
 

@@ -21,10 +21,10 @@ modulus checked_prime(const char* function, const node& a) {
   return p;
 }
 
-matrix<residue> matrix_from(node value, modulus p) {
-  matrix<residue> made(static_cast<std::size_t>(value.values.size.rows),
-                       static_cast<std::size_t>(value.values.size.columns), p);
-  assign(made.owner(), made.resolve(), value);
+matrix<residue> matrix_from(term value, modulus p) {
+  matrix<residue> made(static_cast<std::size_t>(value.size().rows),
+                       static_cast<std::size_t>(value.size().columns), p);
+  assign(made.owner(), made.resolve(), value.root());
   return made;
 }
 

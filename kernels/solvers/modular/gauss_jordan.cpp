@@ -3,7 +3,6 @@
 #include "exec/plan/assign.hpp"
 #include "host/evaluate.hpp"
 #include "ir/modular.hpp"
-#include "ir/node_pool.hpp"
 #include "ir/tree.hpp"
 #include "solvers/dense/exchange.hpp"
 
@@ -14,8 +13,6 @@ namespace {
 
 constexpr index leaf_columns = 64;
 constexpr index block_columns = 1024;
-
-constexpr arithmetic modular{element_type::residue};
 
 std::size_t unsigned_size(index size) { return static_cast<std::size_t>(size); }
 
@@ -57,8 +54,12 @@ gauss_jordan::gauss_jordan(node& a, node* beside, clearing extent_of_work)
   }
 }
 
-node gauss_jordan::result(interval rows, interval columns) const {
-  return load_of(work_, part(work_.whole, rows, columns));
+term gauss_jordan::result(interval rows, interval columns) const {
+  return {part(work_.whole, rows, columns), work_.modulus};
+}
+
+void gauss_jordan::store(interval rows, interval columns, term value) {
+  assign(options_, work_, part(work_.whole, rows, columns), value.root());
 }
 
 interval gauss_jordan::factors_of(interval leading) const {
@@ -69,8 +70,8 @@ interval gauss_jordan::factors_of(interval leading) const {
 pivot_block gauss_jordan::search(interval columns) {
   for (index height = 2 * columns.size();; height = rows_) {
     const interval rows{rank(), std::min(rank() + height, rows_)};
-    node panel = result(rows, columns);
-    pivot_block block = find_pivots(host_readable(options_, panel).whole, work_.modulus);
+    pivot_block block =
+        find_pivots(host_readable(options_, result(rows, columns).root()).whole, work_.modulus);
     if (rows.end == rows_ || static_cast<index>(block.rows.size()) == columns.size())
       return block;
   }
@@ -118,16 +119,12 @@ void gauss_jordan::eliminate(interval columns) {
                    : 0;
       });
   const interval rows{clears_ == clearing::all ? 0 : leading.end, rows_};
-  node_pool nodes;
-  assign(options_, work_, part(work_.whole, rows, factors_of(leading)),
-         nodes.apply(op::product, modular, nodes.keep(result(rows, columns)),
-                     nodes.load(spread.whole, p)));
+  store(rows, factors_of(leading), prod(result(rows, columns), {spread.whole, p}));
   if (clears_ == clearing::all) {
     const handle own = tabulated(p, {found, found}, [&](index i, index j) {
       return (inverse(i, j) + (i == j ? p - 1 : 0)) % p;
     });
-    assign(options_, work_, part(work_.whole, leading, factors_of(leading)),
-           nodes.load(own.whole, p));
+    store(leading, factors_of(leading), {own.whole, p});
     apply(leading, columns);
   }
 }
@@ -137,17 +134,13 @@ void gauss_jordan::apply(interval leading, interval columns) {
   const interval rows{clears_ == clearing::all ? 0 : leading.end, rows_};
   if (leading.size() == 0 || rows.size() == 0 || columns.size() == 0)
     return;
-  node_pool nodes;
-  node* pivot_rows = &nodes.keep(result(leading, columns));
+  term pivot_rows = result(leading, columns);
   handle copy = allocate(modulus(work_.modulus), 0, 0, layout::row_major);
   if (clears_ == clearing::all) { // they are among the rows that change
-    assign(options_, copy, *pivot_rows);
-    pivot_rows = &nodes.keep(load_of(copy, copy.whole));
+    assign(options_, copy, pivot_rows.root());
+    pivot_rows = term(copy.whole, copy.modulus);
   }
-  node& product =
-      nodes.apply(op::product, modular, nodes.keep(result(rows, factors_of(leading))), *pivot_rows);
-  assign(options_, work_, part(work_.whole, rows, columns),
-         nodes.apply(op::add, modular, nodes.keep(result(rows, columns)), product));
+  store(rows, columns, result(rows, columns) + prod(result(rows, factors_of(leading)), pivot_rows));
 }
 
 void gauss_jordan::update(interval done, interval rest) {

@@ -31,7 +31,7 @@ public:
   std::uint64_t determinant() const { return determinant_; }
 
   /// Some rows and columns of what `a` and `beside` have become, side by side.
-  node result(interval rows, interval columns) const;
+  term result(interval rows, interval columns) const;
 
 private:
   /// A run of columns that has been eliminated, and the rows of its pivots.
@@ -42,6 +42,7 @@ private:
 
   index rank() const { return static_cast<index>(pivot_columns_.size()); }
   interval factors_of(interval leading) const;
+  void store(interval rows, interval columns, term value);
   pivot_block search(interval columns);
   void exchange(const std::vector<index>& rows, index first_column);
   void eliminate(interval columns);
