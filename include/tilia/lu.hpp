@@ -37,8 +37,8 @@ template <class T> logarithmic<T> logarithm_of(const wide_product& product) {
 template <class E> using factor_t = floating_t<value_t<E>>;
 
 template <class E, if_expression<E> = 0>
-void solve_by_lu(const E& factors, const pivots& exchanges, const target& b) {
-  solve_by_lu(lowered(factors).root(), exchanges, b);
+void solve_by_lu(const E& factors, const permutation& rows, const target& b) {
+  solve_by_lu(lowered(factors).root(), rows, b);
 }
 
 template <class A, class B>
@@ -55,8 +55,8 @@ auto checked_solution(const char* function, factorization method, const A& a, co
 template <class E> wide_product determinant_of(const E& a) {
   check_system("determinant", a.shape());
   matrix<factor_t<E>> factors = a;
-  const pivots exchanges = factor_lu(target_of(factors));
-  return diagonal_product(lowered(factors).root(), exchanges);
+  const permutation rows = factor_lu(target_of(factors));
+  return diagonal_product(lowered(factors).root(), rows.exchanges());
 }
 
 } // namespace detail
@@ -65,7 +65,7 @@ template <class E> wide_product determinant_of(const E& a) {
 /// throws `singular_error`, after completing both the factors and `exchanges`.
 template <class A, detail::if_expression<A> = 0> void inplace_lu(A&& a, pivots& exchanges) {
   static_assert(detail::rank_of<A> == 2, "tilia: only a matrix has factors");
-  exchanges = detail::factor_lu(detail::target_of(a()));
+  exchanges = detail::factor_lu(detail::target_of(a())).exchanges();
   detail::check_diagonal("lu", detail::lowered(a()).root());
 }
 
@@ -82,14 +82,15 @@ template <class T> class lu_factors {
 public:
   /// Throws `singular_error` if a pivot is zero.
   template <class E>
-  explicit lu_factors(const matrix_expression<E>& a) : packed_(a), norm_(norm_1(packed_)) {
-    inplace_lu(packed_, exchanges_);
+  explicit lu_factors(const matrix_expression<E>& a)
+      : packed_(a), norm_(norm_1(packed_)), rows_(detail::factor_lu(detail::target_of(packed_))) {
+    detail::check_diagonal("lu", detail::lowered(packed_).root());
   }
 
   /// The solution of A·X = B, however few digits it has.
   template <class B, int Rank> auto solve(const expression<B, Rank>& b) const {
     detail::solution_for<T, B> x = b;
-    detail::solve_by_lu(packed_, exchanges_, detail::target_of(x));
+    detail::solve_by_lu(packed_, rows_, detail::target_of(x));
     return x;
   }
 
@@ -105,10 +106,10 @@ public:
     detail::check_system("condition", packed_.shape());
     const auto solve_either = [this](const detail::target& x, bool adjoint) {
       if (!adjoint)
-        return detail::solve_by_lu(packed_, exchanges_, x);
+        return detail::solve_by_lu(packed_, rows_, x);
       detail::solve_unchecked(herm(packed_), lower_tag::part, x);
       detail::solve_unchecked(herm(packed_), unit_upper_tag::part, x);
-      detail::exchange_rows(exchanges_, x, true);
+      detail::exchange_rows(rows_.exchanges(), x, true);
     };
     return static_cast<detail::real_t<T>>(detail::estimate_condition(
         norm_.value(), detail::type_of<T>(), packed_.size1(), solve_either));
@@ -116,26 +117,27 @@ public:
 
   /// L, which is m×min(m, n) with a unit diagonal, as a formula.
   auto lower() const {
-    return triangular(subrange(packed_, 0, packed_.size1(), 0, exchanges_.size()),
-                      unit_lower_tag());
+    return triangular(subrange(packed_, 0, packed_.size1(), 0, steps()), unit_lower_tag());
   }
   /// U, which is min(m, n)×n.
   auto upper() const {
-    return triangular(subrange(packed_, 0, exchanges_.size(), 0, packed_.size2()), upper_tag());
+    return triangular(subrange(packed_, 0, steps(), 0, packed_.size2()), upper_tag());
   }
   /// P.
-  const pivots& exchanges() const& { return exchanges_; }
-  pivots exchanges() && { return std::move(exchanges_); }
+  const pivots& exchanges() const& { return rows_.exchanges(); }
+  pivots exchanges() && { return rows_.exchanges(); }
 
 private:
+  std::size_t steps() const { return std::min(packed_.size1(), packed_.size2()); }
+
   detail::wide_product product() const {
     detail::check_system("determinant", packed_.shape());
-    return detail::diagonal_product(detail::lowered(packed_).root(), exchanges_);
+    return detail::diagonal_product(detail::lowered(packed_).root(), rows_.exchanges());
   }
 
   matrix<T> packed_; // row-major, in which rows are exchanged fastest
   scalar<detail::real_t<T>> norm_;
-  pivots exchanges_;
+  detail::permutation rows_;
 };
 
 /// Factors a matrix of any shape. Integers are taken as double.

@@ -131,7 +131,7 @@ struct permutation_matrix : vector<T> {
 template <class M, class T, class Array>
 std::size_t lu_factorize(M&& a, permutation_matrix<T, Array>& pm) {
   detail::check_rows("lu_factorize", a.shape(), static_cast<detail::index>(pm.size()));
-  const pivots exchanges = detail::factor_lu(detail::target_of(a));
+  const pivots exchanges = detail::factor_lu(detail::target_of(a)).exchanges();
   for (std::size_t i = 0; i < pm.size(); ++i)
     pm(i) = static_cast<T>(i < exchanges.size() ? exchanges[i] : i);
   return detail::first_zero_pivot(a);

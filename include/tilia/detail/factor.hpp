@@ -6,6 +6,7 @@
 #include <complex>
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -36,6 +37,30 @@ struct triangle {
 /// Step j exchanged row j with row `pivots[j]`.
 using pivots = std::vector<std::size_t>;
 
+/// The exchanges of rows in a factorization. Those that a device found stay there, for its solves,
+/// until the host asks for them.
+class permutation {
+public:
+  permutation(pivots exchanges = {});
+  /// It is never moved from, so that it always has a state.
+  permutation(const permutation&) = default;
+  permutation& operator=(const permutation&) = default;
+  ~permutation() = default;
+  /// `steps` has the pivots as 32-bit integers. See `offsets`.
+  permutation(std::shared_ptr<storage> steps, std::shared_ptr<storage> offsets);
+
+  /// This may wait for the device.
+  const pivots& exchanges() const;
+
+  /// Row i of P·A is row `i + offsets[i]` of A. Null unless a device has found them, for a square
+  /// A.
+  storage* offsets() const;
+
+private:
+  struct state;
+  std::shared_ptr<state> state_;
+};
+
 /// Throws `shape_error` unless `a` is square, and has `rows` rows if they are given.
 void check_system(const char* function, extent a, std::optional<index> rows = {});
 /// Throws `shape_error` unless `a` has `rows` rows.
@@ -54,10 +79,10 @@ void check_diagonal(const char* function, node& a);
 void solve_triangular(node& a, triangle part, const target& b);
 
 /// Goes on past a zero pivot, so that P·A = L·U holds for any matrix.
-pivots factor_lu(const target& a);
+permutation factor_lu(const target& a);
 
 /// b = A⁻¹·b, from the factors of A. All is checked before b is changed.
-void solve_by_lu(node& factors, const pivots& exchanges, const target& b);
+void solve_by_lu(node& factors, const permutation& rows, const target& b);
 
 /// For the uBLAS and ViennaCL calls that have no pivots.
 void factor_lu_unpivoted(const target& a);

@@ -3,9 +3,11 @@
 
 #define EACH (2 * WIDTH * SPAN / THREADS)
 
-KERNEL(THREADS)(global const int* pivots, long corner, long width, long gap, long gap_end, long columns PARAMETERS) {
+KERNEL(THREADS)(global const int* pivots, global long* offsets, long keeps_offsets, long corner, long width,
+                long gap, long gap_end, long columns PARAMETERS) {
   RUN_ONCE(THREADS);
-  local int exchanges[WIDTH], to[2 * WIDTH], from[2 * WIDTH];
+  local int exchanges[WIDTH], to[2 * WIDTH], from[2 * WIDTH], original[2 * WIDTH];
+  const bool moves_offsets = keeps_offsets && get_group_id(0) == 0;
   EACH_SHARED(j, 0, width)
     exchanges[j] = pivots[corner + j];
   SYNC();
@@ -19,8 +21,12 @@ KERNEL(THREADS)(global const int* pivots, long corner, long width, long gap, lon
     }
     from[move] = row;
     to[move] = repeated || row == end ? -1 : end;
+    original[move] = moves_offsets ? row + offsets[row] : 0;
   }
   SYNC();
+  EACH_SHARED(move, 0, 2 * WIDTH)
+    if (moves_offsets && to[move] >= 0)
+      offsets[to[move]] = original[move] - to[move];
 
   element values[EACH];
 #if THREADS == 1

@@ -16,14 +16,18 @@
 
 namespace tilia::detail {
 
-void queue_exchanges(execution& run, const view& a, const buffer& exchanges, interval steps,
-                     interval left_out, index width) {
+void queue_exchanges(execution& run, const view& a, const panel_exchanges& panel,
+                     interval left_out) {
   run.launch_streaming([&](index threads) {
     in_place_kernel kernel(run, "exchange_rows", a);
     const index span = run.on_cpu() ? 2048 / facts(a.type).bytes : 32;
-    kernel.call().define("WIDTH", width).define("SPAN", span).pass(exchanges);
+    kernel.call().define("WIDTH", panel.width).define("SPAN", span).pass(panel.pivots);
+    if (panel.offsets != nullptr)
+      kernel.call().pass(panel.offsets->bring_to(run)).writes(*panel.offsets).pass(1);
+    else
+      kernel.call().pass(panel.pivots).pass(0);
     for (const index size :
-         {steps.first, steps.size(), left_out.first, left_out.end, a.size.columns})
+         {panel.steps.first, panel.steps.size(), left_out.first, left_out.end, a.size.columns})
       kernel.call().pass(size);
     return kernel.ended({"solvers/dense/exchange.cl"},
                         {parts_in(a.size.columns, span), run.on_cpu() ? 1 : threads});
@@ -41,8 +45,8 @@ void exchange_few_rows(const run_options& options, const pivots& exchanges, cons
                  reinterpret_cast<std::uint32_t*>(rows.write_on_host(old_values::discard)),
                  [](std::size_t row) { return static_cast<std::uint32_t>(row); });
   execution run(options, options.usual_device());
-  queue_exchanges(run, a, *rows.bring_to(run), {0, static_cast<index>(exchanges.size())}, {0, 0},
-                  width);
+  queue_exchanges(run, a, {*rows.bring_to(run), {0, static_cast<index>(exchanges.size())}, width},
+                  {0, 0});
 }
 
 void check_exchanges(const pivots& exchanges, index rows) {
@@ -61,13 +65,23 @@ void exchange_on_device(execution& run, const pivots& exchanges, const view& ent
   std::iota(numbers, numbers + size.rows, 0);
   exchange_on_host(exchanges, dense_view(&order, element_type::int64, {size.rows, 1}, false),
                    backwards);
+  for (index i = 0; i < size.rows; ++i)
+    numbers[i] -= i;
+  gather_rows(run, order, entries);
+}
 
+void gather_rows(execution& run, storage& offsets, const view& entries) {
+  const extent size = entries.size;
   const handle old = allocate_like(entries, size);
   assign(run, old.whole, entries);
   in_place_kernel kernel(run, "gather_rows", entries);
   constexpr index length = 4096;
   kernel.functions().operand("source", load_of(old.whole), entries.type);
-  kernel.call().define("RUN", length).pass(order.bring_to(run)).pass(size.rows).pass(size.columns);
+  kernel.call()
+      .define("RUN", length)
+      .pass(offsets.bring_to(run))
+      .pass(size.rows)
+      .pass(size.columns);
   const extent lines = runs_along_rows(entries) ? size : extent{size.columns, size.rows};
   run.launch(kernel.ended({"solvers/dense/gather.cl"},
                           {lines.rows * parts_in(lines.columns, length), run.on_cpu() ? 1 : 64}));

@@ -8,9 +8,22 @@
 
 namespace tilia::detail {
 
-/// Queues the exchanges `steps`, of at most `width`, in all the columns but those `left_out`.
-void queue_exchanges(execution& run, const view& a, const buffer& exchanges, interval steps,
-                     interval left_out, index width);
+/// Some steps of a list of exchanges that is on a device.
+struct panel_exchanges {
+  const buffer& pivots;
+  interval steps;
+  /// The most steps in a panel.
+  index width;
+  /// If not null, the `permutation::offsets` that are to be kept up to date.
+  storage* offsets = nullptr;
+};
+
+/// Queues them, in all the columns but those `left_out`.
+void queue_exchanges(execution& run, const view& a, const panel_exchanges& panel,
+                     interval left_out);
+
+/// Queues a kernel after which row i is what row `i + offsets[i]` was.
+void gather_rows(execution& run, storage& offsets, const view& entries);
 
 /// Throws `shape_error` unless these are the exchanges of so many rows.
 void check_exchanges(const pivots& exchanges, index rows);

@@ -1,11 +1,11 @@
-// Row i of the matrix becomes row order[i] of `source`. A work-group takes a run of RUN entries.
+// Row i of the matrix becomes row i + offsets[i] of `source`. A work-group takes a run of RUN entries.
 
-KERNEL(THREADS)(global const long* order, long rows, long columns PARAMETERS) {
+KERNEL(THREADS)(global const long* offsets, long rows, long columns PARAMETERS) {
   RUN_ONCE(THREADS);
   const long length = ALONG_ROWS ? columns : rows, runs = parts_in(length, RUN);
   const long line = get_group_id(0) / runs, first = get_group_id(0) % runs * RUN;
   EACH_SHARED(e, 0, (int)min((long)RUN, length - first)) {
     const long i = ALONG_ROWS ? line : first + e, j = ALONG_ROWS ? first + e : line;
-    put(i, j, source(order[i], j ARGUMENTS) ARGUMENTS);
+    put(i, j, source(i + offsets[i], j ARGUMENTS) ARGUMENTS);
   }
 }

@@ -227,7 +227,7 @@ private:
   bool is_wide_;
   bool has_grown_ = false; // whether LU has pivots far beyond any entry of A
   matrix<T> lu_;
-  pivots exchanges_;
+  permutation exchanges_;
   std::optional<qr_factors<T>> qr_;
   std::vector<std::complex<double>> pivots_;
   std::vector<real_t<T>> weights_;
