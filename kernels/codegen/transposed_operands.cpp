@@ -44,7 +44,7 @@ void transposed_operands::emit(emitter& functions, kernel_call& call) const {
   std::string list;
   for (std::size_t part = 0; part < parts_.size(); ++part) {
     const element_type type = parts_[part]->values.type;
-    functions.operand(fmt::format("transposed_{}", part), *parts_[part], type);
+    functions.operand("transposed_", *parts_[part], type, {}, static_cast<std::uint8_t>(part));
     list += fmt::format("f({}, {}) ", part, facts(type).name);
   }
   call.define("TRANSPOSED", any() ? 1 : 0).define("SIDE", side_).define("EACH_TRANSPOSED(f)", list);

@@ -174,7 +174,7 @@ void context::build(const kernel_call& call, const run_options& options) {
 
 void context::build_once(const kernel_call& first, const std::array<index, 3>& size,
                          const std::function<void()>& build_rest) {
-  const std::uint64_t key = XXH3_64bits_withSeed(first.outline().data(), first.outline().size(),
+  const std::uint64_t key = XXH3_64bits_withSeed(first.key().data(), first.key().size(),
                                                  XXH3_64bits(size.data(), sizeof size));
   const std::lock_guard lock(preparing_);
   if (prepared_.count(key) != 0)

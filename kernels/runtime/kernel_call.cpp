@@ -1,23 +1,39 @@
 #include "runtime/kernel_call.hpp"
 
+#include <cstring>
 #include <utility>
 
 namespace tilia::detail {
 
+namespace {
+
+/// In a key, a zero byte is followed by this and then by the part. All else is source as it stands.
+struct generated_part {
+  kernel_call::writer write;
+  std::size_t bytes;
+};
+
+} // namespace
+
+std::string included_file(std::string_view path) {
+  return joined("// ", path, "\n", kernel_file(path));
+}
+
 kernel_call::kernel_call(std::string name) : name_(std::move(name)) {
   arguments_.reserve(20);
-  inclusions_.reserve(8);
   define("KERNEL_NAME", name_).include("runtime/prelude.cl");
 }
 
-kernel_call& kernel_call::include(std::string_view path) {
-  outline_.append("// ", path, "\n");
-  inclusions_.push_back({outline().size(), path});
+kernel_call& kernel_call::include(std::string_view path) { return generate(included_file, path); }
+
+kernel_call& kernel_call::generate(writer write, std::string_view part) {
+  const generated_part header{write, part.size()};
+  key_.append("\0", std::string_view(reinterpret_cast<const char*>(&header), sizeof header), part);
   return *this;
 }
 
 kernel_call& kernel_call::append(std::string_view code) {
-  outline_.append(code);
+  key_.append(code);
   return *this;
 }
 
@@ -38,12 +54,15 @@ kernel_call& kernel_call::pass(const constant& number, std::size_t bytes) {
 
 std::string kernel_call::source() const {
   std::string whole;
-  std::size_t copied = 0;
-  for (const inclusion& file : inclusions_) {
-    whole.append(outline(), copied, file.after - copied).append(kernel_file(file.path));
-    copied = file.after;
+  std::string_view rest = key();
+  for (std::size_t mark = 0; (mark = rest.find('\0')) != std::string_view::npos;) {
+    generated_part header{};
+    std::memcpy(&header, rest.data() + mark + 1, sizeof header);
+    whole.append(rest.substr(0, mark))
+        .append(header.write(rest.substr(mark + 1 + sizeof header, header.bytes)));
+    rest.remove_prefix(mark + 1 + sizeof header + header.bytes);
   }
-  return whole.append(outline(), copied);
+  return whole.append(rest);
 }
 
 } // namespace tilia::detail

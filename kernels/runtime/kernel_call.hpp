@@ -2,7 +2,7 @@
 
 #include "runtime/text.hpp"
 
-#include <tilia/detail/node.hpp>
+#include <tilia/detail/constant.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -16,7 +16,11 @@ namespace tilia::detail {
 /// The text of an embedded `.cl` file, by its path under kernels/.
 std::string_view kernel_file(std::string_view path);
 
+/// The same, after a comment that names it.
+std::string included_file(std::string_view path);
+
 class buffer;
+class storage;
 
 /// Every launch is one-dimensional.
 struct launch_size {
@@ -26,7 +30,8 @@ struct launch_size {
   double operations = 0;
 };
 
-/// One kernel's source and arguments, put together in the order in which they are given.
+/// One kernel's program and arguments, in the order in which they are given. The program is kept as
+/// a short key. Its source follows from the key alone, and is written only if it must be built.
 class kernel_call {
 public:
   /// A buffer, or the bytes of a number.
@@ -36,14 +41,18 @@ public:
     std::size_t bytes;
   };
 
+  /// Turns a part of a key into source.
+  using writer = std::string (*)(std::string_view part);
+
   explicit kernel_call(std::string name);
 
   /// As a string or an integer.
   template <class Value> kernel_call& define(std::string_view macro, const Value& value) {
-    outline_.append("#define ", macro, " ", value, "\n");
+    key_.append("#define ", macro, " ", value, "\n");
     return *this;
   }
   kernel_call& include(std::string_view path);
+  kernel_call& generate(writer write, std::string_view part);
   kernel_call& append(std::string_view code);
   kernel_call& build_with(std::string_view options);
 
@@ -79,20 +88,13 @@ public:
   const std::string& options() const { return options_; }
   const std::vector<argument>& arguments() const { return arguments_; }
 
-  /// The source with files named but not read: short, and the same only for the same program.
-  std::string_view outline() const { return outline_.view(); }
+  std::string_view key() const { return key_.view(); }
   std::string source() const;
 
 private:
-  struct inclusion {
-    std::size_t after;
-    std::string_view path;
-  };
-
   std::string name_;
   std::string options_;
-  text<3072> outline_;
-  std::vector<inclusion> inclusions_;
+  text<2048> key_;
   std::vector<argument> arguments_;
   std::vector<storage*> written_;
   launch_size size_{};

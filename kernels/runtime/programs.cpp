@@ -22,7 +22,7 @@ std::string options_for(const device_profile& device, const kernel_call& call) {
 } // namespace
 
 built_kernel& programs::kernel_for(const kernel_call& call, plan* recorded) {
-  const XXH128_hash_t hash = XXH3_128bits(call.outline().data(), call.outline().size());
+  const XXH128_hash_t hash = XXH3_128bits(call.key().data(), call.key().size());
   std::unique_lock table_lock(mutex_);
   built_kernel& entry = kernels_[{hash.low64, hash.high64}];
   table_lock.unlock();

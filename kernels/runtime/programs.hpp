@@ -42,7 +42,7 @@ private:
   cl::Device device_;
   const device_profile* profile_;
   std::mutex mutex_;
-  /// By the 128-bit hash of a call's outline.
+  /// By the 128-bit hash of a call's key.
   std::map<std::pair<std::uint64_t, std::uint64_t>, built_kernel> kernels_;
 };
 

@@ -9,8 +9,7 @@
 
 namespace tilia::detail {
 
-/// Kernel source as it is put together, which is most of a small statement's time on the host. So
-/// it has its room in place.
+/// Text that is put together for every launch, and so has its room in place.
 template <std::size_t Room> class text {
 public:
   text() = default;

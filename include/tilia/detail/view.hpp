@@ -2,15 +2,12 @@
 // broadcasts, batches and triangles are all arithmetic on it.
 #pragma once
 
+#include <tilia/detail/constant.hpp>
 #include <tilia/detail/element_type.hpp>
-
-#include <cstdint>
 
 namespace tilia::detail {
 
 class storage;
-
-using index = std::int64_t;
 
 /// A number of rows and of columns: a size, a position or a step.
 struct extent {

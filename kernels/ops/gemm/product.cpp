@@ -48,9 +48,7 @@ void product::add_to(kernel_call& call, product_part used, index lanes) const {
   emitter functions(*run_, lanes);
   if (used != product_part::operands)
     functions.store(work_);
-  if (used == product_part::store) {
-    functions.ahead("result", *work_.root, {work_.core});
-  } else {
+  if (used != product_part::store) {
     functions.operand("a_operand", *a_, work_.core->values.type);
     functions.operand("b_operand", *b_, work_.core->values.type);
     call.define("A_ALONG_DEPTH", runs_along_depth(factor::a) ? 1 : 0)

@@ -44,6 +44,6 @@ KERNEL(THREADS)(long rows PARAMETERS) {
   EACH_OF_SQUARE(e, SIDE) {
     const number pivot = REAL_PART(block[COLUMN(e)][COLUMN(e)]), root = pivot > 0 ? sqrt(pivot) : pivot;
     if (COLUMN(e) <= ROW(e) && ROW(e) < size)
-      put(ROW(e), COLUMN(e), ROW(e) == COLUMN(e) ? FROM_REAL(root) : block[COLUMN(e)][ROW(e)] / root ARGUMENTS);
+      entry_put(ROW(e), COLUMN(e), ROW(e) == COLUMN(e) ? FROM_REAL(root) : block[COLUMN(e)][ROW(e)] / root ARGUMENTS);
   }
 }

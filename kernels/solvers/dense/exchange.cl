@@ -38,7 +38,7 @@ KERNEL(THREADS)(global const int* pivots, global long* offsets, long keeps_offse
         const long source = from[move], destination = to[move], begin = spans[side][0], end = spans[side][1];
         if (writing)
           VECTOR_LOOP for (long c = begin; c < end; ++c)
-            put(destination, c, values[move * SPAN + c - first] ARGUMENTS);
+            entry_put(destination, c, values[move * SPAN + c - first] ARGUMENTS);
         else
           VECTOR_LOOP for (long c = begin; c < end; ++c)
             values[move * SPAN + c - first] = entry(source, c ARGUMENTS);
@@ -56,7 +56,7 @@ KERNEL(THREADS)(global const int* pivots, global long* offsets, long keeps_offse
   UNROLL for (int q = 0; q < EACH; ++q) {
     PLACE(q)
     if (wanted)
-      put(to[move], c, values[q] ARGUMENTS);
+      entry_put(to[move], c, values[q] ARGUMENTS);
   }
 #endif
 }

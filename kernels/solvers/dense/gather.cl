@@ -6,6 +6,6 @@ KERNEL(THREADS)(global const long* offsets, long rows, long columns PARAMETERS) 
   const long line = get_group_id(0) / runs, first = get_group_id(0) % runs * RUN;
   EACH_SHARED(e, 0, (int)min((long)RUN, length - first)) {
     const long i = ALONG_ROWS ? line : first + e, j = ALONG_ROWS ? first + e : line;
-    put(i, j, source(i + offsets[i], j ARGUMENTS) ARGUMENTS);
+    entry_put(i, j, source(i + offsets[i], j ARGUMENTS) ARGUMENTS);
   }
 }

@@ -4,9 +4,8 @@ namespace tilia::detail {
 
 in_place_kernel::in_place_kernel(const execution& run, const char* name, const view& matrix)
     : matrix_(matrix), functions_(run), call_(name) {
-  functions_.operand("entry", load_of(matrix), matrix.type);
-  functions_.ahead("entry", load_of(matrix), {});
-  functions_.target(matrix, matrix.type);
+  const node entries = load_of(matrix);
+  functions_.operands("entry", {{&entries, matrix.type, &matrix_}});
 }
 
 kernel_call in_place_kernel::ended(std::initializer_list<std::string_view> files,

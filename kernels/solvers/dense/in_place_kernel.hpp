@@ -4,7 +4,8 @@
 
 namespace tilia::detail {
 
-/// A kernel that works in place on a matrix, which it reads by `entry(i, j)` and writes by `put`.
+/// A kernel that works in place on a matrix, which it reads by `entry(i, j)` and writes by
+/// `entry_put`.
 class in_place_kernel {
 public:
   in_place_kernel(const execution& run, const char* name, const view& matrix);

@@ -35,7 +35,7 @@ INLINE void move_rows(SPACE element* copy, long pitch, int top, int rows, int wi
   if (in)                                     \
     AT(r, c) = entry(top + (r), c ARGUMENTS); \
   else                                        \
-    put(top + (r), c, AT(r, c) ARGUMENTS);
+    entry_put(top + (r), c, AT(r, c) ARGUMENTS);
 #if THREADS == 1 && ALONG_ROWS
   for (int r = 0; r < rows; ++r) {
     if (in)

@@ -28,7 +28,7 @@ KERNEL(1)(long rows, long upper, long unit PARAMETERS) {
 #endif
   }
   for (long i = 0; i < rows; ++i)
-    put(i, column, x[i] ARGUMENTS);
+    entry_put(i, column, x[i] ARGUMENTS);
 }
 
 #else
@@ -95,7 +95,7 @@ KERNEL(THREADS)(long rows, long upper, long unit PARAMETERS) {
     barrier(CLK_LOCAL_MEM_FENCE);
   }
   for (int i = t; i < size; i += THREADS)
-    put(AT(i), column, x[i] ARGUMENTS);
+    entry_put(AT(i), column, x[i] ARGUMENTS);
 }
 
 #endif

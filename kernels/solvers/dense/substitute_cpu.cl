@@ -15,7 +15,7 @@ KERNEL(1)(long rows, long columns, long upper, long unit PARAMETERS) {
   for (int j = 0; j < size; ++j) {
     element solved[SPAN];
     EACH_COLUMN(count) solved[q] = unit ? x[j][q] : OVER(x[j][q], lower[j][j]);
-    EACH_COLUMN(count) put(AT(j), first + q, solved[q] ARGUMENTS);
+    EACH_COLUMN(count) entry_put(AT(j), first + q, solved[q] ARGUMENTS);
     for (int i = j + 1; i < size; ++i) {
       const element factor = lower[j][i];
       EACH_COLUMN(count) x[i][q] -= TIMES(factor, solved[q]);

@@ -36,5 +36,5 @@ KERNEL(THREADS)(long rows, long columns, long upper, long unit PARAMETERS) {
 
   EACH_OWN(i, q)
     if (INSIDE(i, q))
-      put(AT(top + i), first + q * PLACES, x[i][q] ARGUMENTS);
+      entry_put(AT(top + i), first + q * PLACES, x[i][q] ARGUMENTS);
 }
