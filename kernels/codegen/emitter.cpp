@@ -52,8 +52,9 @@ void emitter::operands(const char* name, const std::vector<value>& values, const
   end_function(opcode::function, name, unnumbered, given);
 }
 
-void emitter::store(const step& work, const inputs& given) {
-  add_output({work.root, work.root->values.type, &work.destination}, given);
+void emitter::store(step work, const inputs& given) {
+  for (const output& next : work)
+    add_output({next.root, next.root->values.type, &next.destination, next.old}, given);
   end_function(opcode::result_function, "result", unnumbered, given);
 }
 
@@ -83,17 +84,17 @@ void emitter::add_to(kernel_call& call) const {
 
 void emitter::add_output(const value& next, const inputs& given) {
   add_value(*next.root, given);
-  instruction output{opcode::output, next.type};
+  instruction made{opcode::output, next.type};
   if (const view* const destination = next.destination) {
-    const bound_view bound = bind(*destination, old_values::discard);
-    output.operand_type = destination->type;
-    output.parameter = bound.pointer;
-    output.address = bound.address;
+    const bound_view bound = bind(*destination, next.old);
+    made.operand_type = destination->type;
+    made.parameter = bound.pointer;
+    made.address = bound.address;
     if (!is_general(*destination))
-      output.structure = bind(destination->structure, *destination);
+      made.structure = bind(destination->structure, *destination);
     written_.push_back(destination->memory);
   }
-  instructions_.push_back(output);
+  instructions_.push_back(made);
   outputs_.push_back(next.destination);
 }
 

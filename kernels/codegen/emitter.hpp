@@ -29,6 +29,7 @@ public:
     const node* root;
     element_type type;
     const view* destination = nullptr;
+    old_values old = old_values::keep;
   };
 
   explicit emitter(const execution& run, index lanes = 1);
@@ -43,11 +44,11 @@ public:
   /// store.
   void operands(const char* name, const std::vector<value>& values, const inputs& given = {});
 
-  /// Defines the value of a step, `result(i, j, reads, given...)`, and `put(i, j, value)`, which
+  /// Defines the values of a step, `result(i, j, reads, given...)`, and `put(i, j, value)`, which
   /// stores one. The loads are a function of their own, `reads_t read(i, j)`, so that a GPU can
   /// start many before it waits.
-  void store(const step& work, const inputs& given);
-  void store(const step& work) { store(work, {work.core}); }
+  void store(step work, const inputs& given);
+  void store(output work) { store(work, {work.core}); }
 
   /// Defines MODULUS, and MODULAR(f), the function of modular.cl that suits it.
   void modulus(std::uint64_t p);

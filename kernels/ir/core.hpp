@@ -7,7 +7,8 @@
 namespace tilia::detail {
 
 class execution;
-struct step;
+class step;
+struct output;
 
 /// What one dimension of an operand runs along.
 enum class axis : std::uint8_t {
@@ -64,11 +65,15 @@ public:
   virtual void evaluate(const node& n, const host_operands& in, std::byte* out) const = 0;
 
   /// Queues a step that has this core. It may change the step's nodes.
-  virtual void launch(execution& run, const step& work) const = 0;
+  virtual void launch(execution& run, step work) const = 0;
+
+  /// Whether it is a reduction, whose steps may have further reductions and element-wise outputs.
+  /// The step of any other core has one output.
+  virtual bool is_reduction() const { return false; }
 
   virtual depth_join join() const { return {}; }
 
-  virtual workspace_rates workspace(execution& /*run*/, const step& /*work*/) const { return {}; }
+  virtual workspace_rates workspace(execution& /*run*/, const output& /*work*/) const { return {}; }
 
 protected:
   constexpr core() = default;

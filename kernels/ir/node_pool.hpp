@@ -35,8 +35,8 @@ public:
     return made;
   }
 
-  step copy(const step& work) {
-    step made{work.destination, &copy(*work.root), nullptr};
+  output copy(const output& work) {
+    output made{work.destination, &copy(*work.root), nullptr, work.old};
     walk(*made.root, [&](node& n) {
       made.core = is_core(n) ? &n : made.core;
       return !is_core(n);

@@ -2,20 +2,44 @@
 
 #include "ir/tree.hpp"
 
+#include <vector>
+
 namespace tilia::detail {
 
-/// The work of one kind of kernel: `destination = root`, where `root` is element-wise but for its
-/// core, if it has one. The core's operands are element-wise, and do not overlap the destination.
-struct step {
+/// `destination = root`, where `root` is element-wise but for its core, if it has one. The core's
+/// operands are element-wise, and do not overlap the destination.
+struct output {
   view destination;
   node* root;
   node* core;
+  /// Whether the destination's storage must hold its old values beforehand.
+  old_values old = old_values::keep;
 };
 
-inline bool is_product(const step& work) { return work.core != nullptr && is_product(*work.core); }
+/// The outputs of one kernel, in order: each sees what those before it store. It does not own them.
+/// exec/plan/fusion.hpp says which can be together.
+class step {
+public:
+  step(output* first, std::size_t count) : first_(first), count_(count) {}
+  step(output& only) : step(&only, 1) {}
+  step(std::vector<output>& all) : step(all.data(), all.size()) {}
 
-/// Turns a step into the one that does the same to the transposes.
-inline void transpose(step& work) {
+  std::size_t size() const { return count_; }
+  output& front() const { return *first_; }
+  output* begin() const { return first_; }
+  output* end() const { return first_ + count_; }
+
+private:
+  output* first_;
+  std::size_t count_;
+};
+
+inline bool is_product(const output& work) {
+  return work.core != nullptr && is_product(*work.core);
+}
+
+/// Turns an output into the one that does the same to the transposes.
+inline void transpose(output& work) {
   work.destination = transposed(work.destination);
   transpose(*work.root);
 }

@@ -4,18 +4,40 @@
 #include "ops/elementwise/elementwise.hpp"
 #include "runtime/midway.hpp"
 
-namespace tilia::detail {
+#include <algorithm>
 
-shortfall launch(execution& run, const step& work, old_values old) {
-  storage& destination = *work.destination.memory;
+namespace tilia::detail {
+namespace {
+
+const node* first_core(step work) {
+  const output* const found = std::find_if(work.begin(), work.end(),
+                                           [](const output& next) { return next.core != nullptr; });
+  return found != work.end() ? found->core : nullptr;
+}
+
+/// A core changes the nodes, which are needed again if the step must run in blocks.
+void launch_on_copy(execution& run, const core& kind, step work) {
+  node_pool nodes;
+  std::vector<output> copies;
+  std::vector<std::shared_ptr<const buffer>> in_use;
+  for (const output& next : work) {
+    copies.push_back(nodes.copy(next));
+    in_use.push_back(next.destination.memory->bring_to(run, next.old));
+  }
+  kind.launch(run, copies);
+}
+
+} // namespace
+
+shortfall launch(execution& run, step work) {
+  const storage& destination = *work.front().destination.memory;
   const std::uint64_t writes = destination.device_writes();
   return shortfall_of([&] {
     try {
-      const std::shared_ptr<const buffer> in_use = destination.bring_to(run, old);
-      if (work.core != nullptr)
-        work.core->op->core->launch(run, node_pool().copy(work));
+      if (const node* const found = first_core(work))
+        launch_on_copy(run, *found->op->core, work);
       else
-        assign_elementwise(run, node_pool().copy(work));
+        assign_elementwise(run, work);
     } catch (const error& failure) {
       if (destination.device_writes() != writes)
         throw_midway(failure.what());

@@ -1,5 +1,9 @@
+#include "support/limit.hpp"
 #include "support/rows.hpp"
 
+#include "exec/plan/assign.hpp"
+
+#include <numeric>
 #include <sstream>
 
 using namespace tests;
@@ -20,6 +24,10 @@ struct fused_operands {
 bool is_one_kernel(const tilia::plan& done) {
   BOOST_TEST_INFO(done);
   return done.kernels.size() == 1 && done.temporaries == 0;
+}
+
+auto launches_of(const tilia::plan& done, const char* kernel) {
+  return std::count(done.kernels.begin(), done.kernels.end(), kernel);
 }
 
 template <int Count, class E> auto doubled(const E& e) {
@@ -62,6 +70,76 @@ BOOST_FIXTURE_TEST_CASE(only_what_must_be_formed_is_a_temporary, fused_operands)
   text << done;
   BOOST_TEST(text.str().find("kernels: reduce, reduce\n") == 0U);
   BOOST_TEST(done.temporaries == 1U);
+}
+
+BOOST_FIXTURE_TEST_CASE(reductions_of_one_size_share_a_kernel, fused_operands) {
+  const tilia::plan done = plan_of([&] { y = prod(a, x) - 2 * row_sum(element_abs(c)); });
+  BOOST_TEST(done.kernels.size() == 1U);
+  for (std::size_t i = 0; i < 40; ++i) {
+    float expected = 0;
+    for (std::size_t j = 0; j < 40; ++j)
+      expected += a(i, j) * x(j) - 2 * std::abs(float{c(i, j)});
+    BOOST_TEST(y(i) == expected);
+  }
+}
+
+// As in a step of conjugate gradients.
+BOOST_AUTO_TEST_CASE(updates_and_their_reductions_are_one_pass) {
+  using namespace tilia::detail;
+  for (const auto& [n, bytes] : {std::pair(std::size_t{1000}, tilia::no_memory_limit),
+                                 {300001, tilia::no_memory_limit},
+                                 {300001, mebibyte}}) {
+    const rows<double> start = pattern<double>(3, n);
+    const auto given = matrix_of(start);
+    const vector<double> p = row(given, 0);
+    const vector<double> x = row(given, 1);
+    const vector<double> r = row(given, 2);
+    const vector<double> results(2);
+    const auto result = [&](std::size_t k) { return subrange(results, k, k + 1).resolve(); };
+    const scoped_limit limit(bytes);
+    const tilia::plan done = plan_of([&] {
+      execution run(thread_options(), tilia::current_device().context());
+      assign(run, {{x.resolve(), x.resolve() + p.resolve()},
+                   {r.resolve(), r.resolve() - element_prod(p.resolve(), x.resolve())},
+                   {result(0), each_row(op::sum, trans(element_prod(r.resolve(), r.resolve())))},
+                   {result(1), each_row(op::largest, trans(x.resolve()))}});
+    });
+    BOOST_TEST((bytes == mebibyte
+                    ? !done.tiles.empty()
+                    : launches_of(done, "elementwise") == 0 && launches_of(done, "reduce") == 1));
+    std::vector<double> new_x;
+    std::vector<double> new_r;
+    for (std::size_t i = 0; i < n; ++i) {
+      new_x.push_back(start[1][i] + start[0][i]);
+      new_r.push_back(start[2][i] - start[0][i] * new_x[i]);
+    }
+    BOOST_TEST(holds(x, new_x));
+    BOOST_TEST(holds(r, new_r));
+    BOOST_TEST(results(0) == std::inner_product(new_r.begin(), new_r.end(), new_r.begin(), 0.));
+    BOOST_TEST(results(1) == *std::max_element(new_x.begin(), new_x.end()));
+  }
+}
+
+BOOST_FIXTURE_TEST_CASE(outputs_are_apart_if_one_reads_another_entry_of_the_other, fused_operands) {
+  using namespace tilia::detail;
+  const rows<float> before = rows_of(a);
+  execution run(thread_options(), tilia::current_device().context());
+  const matrix<float> d = a;
+  const auto launches = [&](const view& read) {
+    c = a;
+    return plan_of([&] {
+             assign(run,
+                    {{c.resolve(), c.resolve() + a.resolve()}, {d.resolve(), read - a.resolve()}});
+           })
+        .kernels.size();
+  };
+  BOOST_TEST(launches(c.resolve()) == 1U);
+  BOOST_TEST(holds(d, before));
+  BOOST_TEST(launches(project(c, tilia::slice(39, -1, 40), tilia::slice(0, 1, 40)).resolve()) ==
+             2U);
+  BOOST_TEST(holds(d, tabulate<float>(40, 40, [&](std::size_t i, std::size_t j) {
+                     return 2 * before[39 - i][j] - before[i][j];
+                   })));
 }
 
 BOOST_AUTO_TEST_CASE(a_statement_too_large_for_one_kernel_is_cut_up) {

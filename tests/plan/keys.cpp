@@ -21,7 +21,8 @@ emitted emit(const Destination& destination, const E& e, int lanes = 1) {
   const execution run(thread_options(), tilia::current_device().context());
   lowered form(e);
   emitter functions(run, lanes);
-  functions.store({destination.resolve(), &form.root(), nullptr}, {});
+  output work{destination.resolve(), &form.root(), nullptr};
+  functions.store(work, {});
   kernel_call call("emitted");
   functions.add_to(call);
   return {std::string(call.key()), call.source()};

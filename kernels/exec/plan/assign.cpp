@@ -2,6 +2,7 @@
 // else planned, and queued on a device or run in blocks.
 #include "exec/plan/assign.hpp"
 
+#include "exec/plan/fusion.hpp"
 #include "exec/plan/host_choice.hpp"
 #include "exec/plan/modulus_coercion.hpp"
 #include "exec/plan/placement.hpp"
@@ -28,8 +29,6 @@ struct statement {
   view destination;
   node* root;
   std::optional<device> home;
-  /// Whether it is more than a step of one of the library's own algorithms.
-  bool is_users = true;
   /// Whether the host will wait for the result, so that fetching scalars for it costs nothing.
   bool is_awaited = false;
 
@@ -91,43 +90,54 @@ bool transfer(const statement& s) {
 }
 
 /// Queues a step with its matrices whole on the device, unless they do not fit.
-bool launch_whole(execution& run, const planner::planned_step& planned) {
+bool launch_whole(execution& run, step work) {
   const std::shared_lock lock(run.device().allocating());
-  return !launch(run, planned.work, planned.old);
+  return !launch(run, work);
 }
 
-std::shared_ptr<storage> queue(execution& own, const statement& s, bool may_replace) {
-  const bool is_bound = s.destination.memory->exposed_on_device();
-  const std::function<bool(double)>* const callback = s.is_users ? s.options->progress : nullptr;
-  const auto [devices, in_blocks] =
-      place(own, s.destination, *s.root,
-            {s.is_users && !s.home && !is_bound, callback != nullptr && !is_bound});
-  for (const group_member& member : devices) // the limit may have been lowered
+/// Each step runs whole if it may and fits, and else each of its outputs runs in blocks.
+void run_outputs(execution& run, std::vector<output>& outputs, const placement& where,
+                 progress& meter) {
+  for (const group_member& member : where.devices) // the limit may have been lowered
     member.device->trim_to(capacity_of(member.device->profile()));
-  context& device = *devices.front().device;
-  execution on_leader(*s.options, device);
-  execution& run = &device == &own.device() ? own : on_leader;
-  const bool watched = in_blocks && callback != nullptr;
-  staging users_memory(in_blocks ? nullptr : &device.profile(), s.destination, *s.root);
+  output* const end = outputs.data() + outputs.size();
+  for (output* next = outputs.data(); next != end;) {
+    const step work = where.in_blocks ? *next : fused_step(next, end);
+    next = work.end();
+    if (!where.in_blocks && launch_whole(run, work))
+      continue;
+    for (output& single : work) {
+      if (work.size() > 1 && launch_whole(run, single))
+        continue;
+      storage& written = *single.destination.memory;
+      if (single.old == old_values::discard && !written.exposed_on_device() && written.is_lost())
+        written.write_on_host(old_values::discard); // blocks would keep the old values
+      run_in_blocks(run, single, where.devices, meter);
+    }
+  }
+  run.device().flush();
+}
+
+std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
+  const bool is_bound = s.destination.memory->exposed_on_device();
+  const std::function<bool(double)>* const callback = s.options->progress;
+  const placement where = place(*s.options, s.where(), s.destination, *s.root,
+                                {!s.home && !is_bound, callback != nullptr && !is_bound});
+  execution run(*s.options, *where.devices.front().device);
+  const bool watched = where.in_blocks && callback != nullptr;
+  staging users_memory(where.in_blocks ? nullptr : &run.profile(), s.destination, *s.root);
+  planner planned;
   // A cancelled statement leaves the library's own matrices as they were.
-  const planner planned(
+  planned.add_statement(
       {users_memory.destination(), s.root, nullptr},
-      {may_replace, watched && !s.destination.memory->exposed(), s.is_users && !in_blocks});
+      {may_replace, watched && !s.destination.memory->exposed(), !where.in_blocks});
   if (plan* const recorded = s.options->recorded)
     recorded->temporaries += planned.temporary_count();
   double volume = 0;
-  for (const planner::planned_step& next : planned.steps())
-    volume += box_of(next.work).volume();
+  for (const output& next : planned.outputs())
+    volume += box_of(next).volume();
   progress meter(watched ? callback : nullptr, volume);
-  for (const planner::planned_step& next : planned.steps()) {
-    if (!in_blocks && launch_whole(run, next))
-      continue;
-    storage& written = *next.work.destination.memory;
-    if (next.old == old_values::discard && !written.exposed_on_device() && written.is_lost())
-      written.write_on_host(old_values::discard); // blocks would keep the old values
-    run_in_blocks(run, next.work, devices, meter);
-  }
-  device.flush();
+  run_outputs(run, planned.outputs(), where, meter);
   users_memory.deliver();
   meter.complete();
   return planned.replacement();
@@ -139,12 +149,10 @@ std::shared_ptr<storage> execute(const statement& s, bool may_replace) {
     return {};
   drop_zero_terms(*s.root, s.destination);
   replace_empty_sums(*s.root);
-  if (suits_host(s)) {
+  if (suits_host(s))
     assign_on_host(*s.options, s.destination, *s.root);
-  } else if (!is_transfer(s) || !transfer(s)) {
-    execution run(*s.options, s.where());
-    return queue(run, s, may_replace);
-  }
+  else if (!is_transfer(s) || !transfer(s))
+    return queue(s, may_replace);
   return {};
 }
 
@@ -198,12 +206,27 @@ void assign(const handle& owner, const view& destination, node& root) {
   assign(thread_options(), owner, destination, root);
 }
 
+void assign(execution& run, std::vector<assignment> statements) {
+  planner planned;
+  placement where{{{&run.device(), 1}}, false};
+  for (auto& [destination, value] : statements) {
+    if (count_of(destination.size) == 0)
+      continue;
+    replace_empty_sums(value.root());
+    where.in_blocks = where.in_blocks ||
+                      place(run.options(), run.device(), destination, value.root(), {}).in_blocks;
+    planned.add_statement({destination, &value.root(), nullptr}, {});
+  }
+  if (plan* const recorded = run.options().recorded)
+    recorded->temporaries += planned.temporary_count();
+  progress unwatched(nullptr, 1);
+  run_outputs(run, planned.outputs(), where, unwatched);
+}
+
 void assign(execution& run, const view& destination, term value) {
-  node& root = value.root();
-  if (count_of(destination.size) == 0)
-    return;
-  replace_empty_sums(root);
-  queue(run, {&run.options(), destination, &root, {}, false}, false);
+  std::vector<assignment> only;
+  only.push_back({destination, std::move(value)});
+  assign(run, std::move(only));
 }
 
 handle host_readable(const run_options& options, node& root) {
@@ -225,8 +248,7 @@ scalar_value compute_scalar(node& root, bool is_awaited) {
     known_modulus(0);
   scalar_value result{nullptr, {}, root.modulus};
   storage number(result.number.bytes.data(), bytes, ownership::exposed);
-  statement s{&thread_options(), dense_view(&number, type, {1, 1}, true), &root, {}, true,
-              is_awaited};
+  statement s{&thread_options(), dense_view(&number, type, {1, 1}, true), &root, {}, is_awaited};
   if (!suits_host(s)) {
     result.memory = std::make_shared<storage>(bytes);
     s.destination.memory = result.memory.get();

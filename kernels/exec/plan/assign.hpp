@@ -12,8 +12,14 @@ namespace tilia::detail {
 void assign(const run_options& options, handle& destination, node& value);
 void assign(const run_options& options, const handle& owner, const view& destination, node& root);
 
-/// Queues `destination = value` on a device, however small it is. For the library's own
-/// algorithms: sizes are not checked, and the destination is not the user's memory.
+struct assignment {
+  view destination;
+  term value;
+};
+
+/// Queues assignments in order on a device, however small they are, in as few kernels as it can.
+/// For the library's own algorithms: sizes are not checked, and no matrix is in the user's memory.
+void assign(execution& run, std::vector<assignment> statements);
 void assign(execution& run, const view& destination, term value);
 
 /// An expression's entries, for the host to read. A matrix is left where it is, unless that would

@@ -52,10 +52,10 @@ bool is_round_trip(const device_profile& device, const view& destination, const 
 
 } // namespace
 
-placement place(const execution& run, const view& destination, const node& root,
+placement place(const run_options& options, context& own, const view& destination, const node& root,
                 liberties allowed) {
-  device_group devices = allowed.shares ? device_group_for(run.options(), root, run.device())
-                                        : device_group{{&run.device(), 1}};
+  device_group devices =
+      allowed.shares ? device_group_for(options, root, own) : device_group{{&own, 1}};
   const device_profile& first = devices.front().device->profile();
   const demand needed = demand_of(destination, root);
   const bool too_large = needed.total > static_cast<double>(capacity_of(first)) ||

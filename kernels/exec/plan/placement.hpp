@@ -2,7 +2,6 @@
 #pragma once
 
 #include "exec/stream/device_group.hpp"
-#include "runtime/execution.hpp"
 
 namespace tilia::detail {
 
@@ -17,6 +16,7 @@ struct liberties {
   bool reports;
 };
 
-placement place(const execution& run, const view& destination, const node& root, liberties allowed);
+placement place(const run_options& options, context& own, const view& destination, const node& root,
+                liberties allowed);
 
 } // namespace tilia::detail

@@ -1,5 +1,6 @@
 #include "exec/plan/planner.hpp"
 
+#include "exec/plan/fusion.hpp"
 #include "exec/plan/gram.hpp"
 #include "exec/plan/scaled_sum.hpp"
 #include "ir/overlap.hpp"
@@ -14,11 +15,8 @@
 namespace tilia::detail {
 namespace {
 
-// OpenCL promises 1024 bytes of arguments. A leaf takes up to 32, and an exact product up to 420.
-constexpr int most_leaves = 20;
-
 /// Whether a step reads an element of its destination other than the one that it is writing.
-bool has_hazard(const step& work) {
+bool has_hazard(const output& work) {
   bool hazard = false;
   for_each_access(*work.root, [&](const view& v, axes along) {
     hazard = hazard || (may_overlap(v, work.destination) &&
@@ -73,7 +71,7 @@ bool suits_packing(const node& operand) {
 
 /// If the core of a step is a stack of products, makes the step a batch, so that the rest of it can
 /// be their epilogue.
-void unstack(step& work) {
+void unstack(output& work) {
   const node* first = nullptr;
   any_node(*work.root, [&](const node& n) { return is_core(n) && (first = &n) != nullptr; });
   if (first == nullptr || !is_stack(*first))
@@ -92,7 +90,7 @@ view arranged_as(const view& like, const view& destination) {
 
 } // namespace
 
-planner::planner(const step& statement, delivery how) {
+void planner::add_statement(const output& statement, delivery how) {
   walk(*statement.root, [&](node& n) {
     replace_diagonal(n, nodes_);
     return true;
@@ -101,7 +99,7 @@ planner::planner(const step& statement, delivery how) {
   add(statement, how);
 }
 
-void planner::add(step work, delivery how) {
+void planner::add(output work, delivery how) {
   const view destination = work.destination;
   if (is_general(destination) && is_gram(*work.root) &&
       work.root->values.type == destination.type) {
@@ -141,15 +139,15 @@ void planner::add_gram(const view& destination, node& product) {
   prepare_operand(operand, true); // once, for both sides of every strip
   if (operand.is(op::load))
     unconjugated(product.right()) = load_of(transposed(operand.values));
-  const std::size_t first = steps_.size();
+  const std::size_t first = outputs_.size();
   for (const window& strip : lower_strips(destination.size)) {
     node& part = nodes_.copy(product);
     take_slice(part, strip);
-    step work{sliced(destination, strip), &part, &part};
+    output work{sliced(destination, strip), &part, &part};
     prepare_core(work);
     append(work);
   }
-  steps_[first].old = untouched_by(destination);
+  outputs_[first].old = untouched_by(destination);
 
   const auto add_copy = [&](const view& to, const view& from, const operation& op) {
     append({to, &nodes_.apply(op, {type}, nodes_.load(from)), nullptr});
@@ -161,11 +159,12 @@ void planner::add_gram(const view& destination, node& product) {
     add_copy(diagonal_of(destination), diagonal_of(destination), op::real);
 }
 
-void planner::append(step work) {
+void planner::append(output work) {
   const bool reads_destination =
       any_access(*work.root, [&](const view& v) { return v.memory == work.destination.memory; });
   share_variant(work, nodes_);
-  steps_.push_back({work, reads_destination ? old_values::keep : untouched_by(work.destination)});
+  work.old = reads_destination ? old_values::keep : untouched_by(work.destination);
+  outputs_.push_back(work);
 }
 
 int planner::limit_leaves(node& root) {
@@ -185,7 +184,7 @@ int planner::limit_leaves(node& root) {
 }
 
 /// Keeps one core, around which the rest of the expression is the epilogue.
-node* planner::isolate_core(const step& work) {
+node* planner::isolate_core(const output& work) {
   node* kept = nullptr;
   walk(*work.root, [&](node& n) {
     if (!is_core(n))
@@ -199,7 +198,7 @@ node* planner::isolate_core(const step& work) {
   return kept;
 }
 
-void planner::prepare_core(step& work) {
+void planner::prepare_core(output& work) {
   node& core = *work.core;
   const extent size = core.values.size;
   const bool is_single = is_product(core) && core.values.batch.count == 1;

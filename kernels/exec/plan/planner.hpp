@@ -10,16 +10,10 @@
 
 namespace tilia::detail {
 
-/// Cuts a statement into steps, each of which one kind of kernel can do. As a rule only the last
-/// step writes to the destination, so that a failure before it changes nothing.
+/// Cuts statements into outputs, each of which one kind of kernel can compute. As a rule only the
+/// last of a statement writes to the destination, so that a failure before it changes nothing.
 class planner {
 public:
-  struct planned_step {
-    step work;
-    /// Whether the destination's storage must hold its old values when the step begins.
-    old_values old;
-  };
-
   struct delivery {
     /// Whether a result that was formed aside may stay there, as the destination's new storage.
     bool may_replace = false;
@@ -29,26 +23,28 @@ public:
     bool in_one_step = false;
   };
 
-  planner(const step& statement, delivery how);
+  /// Plans one more statement, whose nodes it changes and keeps pointers to.
+  void add_statement(const output& statement, delivery how);
 
-  const std::vector<planned_step>& steps() const { return steps_; }
+  /// In order. `fused_step` joins them into steps.
+  std::vector<output>& outputs() { return outputs_; }
   std::size_t temporary_count() const { return temporaries_.size(); }
 
   /// The storage that takes the destination's place, or null.
   const std::shared_ptr<storage>& replacement() const { return replacement_; }
 
 private:
-  void add(step work, delivery how);
+  void add(output work, delivery how);
   void add_gram(const view& destination, node& product);
-  void append(step work);
+  void append(output work);
   int limit_leaves(node& root);
-  node* isolate_core(const step& work);
-  void prepare_core(step& work);
+  node* isolate_core(const output& work);
+  void prepare_core(output& work);
   void prepare_operand(node& operand, bool read_often);
   void materialize(node& n, bool along_rows);
   view temporary(const view& like, bool along_rows);
 
-  std::vector<planned_step> steps_;
+  std::vector<output> outputs_;
   std::vector<std::shared_ptr<storage>> temporaries_;
   std::shared_ptr<storage> replacement_;
   node_pool nodes_;

@@ -51,7 +51,7 @@ struct coefficients {
 };
 
 /// Finds α and β, if `n` is a sum of at most one term in each and nothing else.
-bool collect(const node& n, const step& work, bool negated, coefficients& found) {
+bool collect(const node& n, const output& work, bool negated, coefficients& found) {
   const element_type type = work.destination.type;
   if (n.values.type != type || n.modulus != 0)
     return false;
@@ -83,7 +83,7 @@ void drop_zero_terms(node& root, const view& destination) {
     drop_from_sum(root, destination);
 }
 
-void share_variant(step& work, node_pool& pool) {
+void share_variant(output& work, node_pool& pool) {
   const element_type type = work.destination.type;
   coefficients found;
   // A complex 1 is not neutral: it turns the other part of an infinite number into NaN.

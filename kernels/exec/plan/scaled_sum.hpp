@@ -12,6 +12,6 @@ void drop_zero_terms(node& root, const view& destination);
 /// Rewrites each spelling of `C = ±αAB` to one form, and each of `C = ±αAB ± βC` to another, so
 /// that they share two programs. One would do, but a test of β keeps a GPU's reads of C from
 /// overlapping. New nodes go to `pool`.
-void share_variant(step& work, node_pool& pool);
+void share_variant(output& work, node_pool& pool);
 
 } // namespace tilia::detail

@@ -49,9 +49,9 @@ double seconds_for(execution& run, const node& like, index n) {
     left.modulus = like.modulus;
     node right = left;
     node product = combined(op::product, {like.values.type, like.modulus}, {left, right});
+    output work{dense_view(&result, type, {n, n}, true), &product, &product, old_values::discard};
     const auto start = std::chrono::steady_clock::now();
-    if (launch(run, {dense_view(&result, type, {n, n}, true), &product, &product},
-               old_values::discard))
+    if (launch(run, work))
       break;
     run.device().finish();
     least = std::min(

@@ -54,7 +54,7 @@ view repeated_as(view copy, const view& v) {
                 {v.size, {}, {v.row_stride != 0 ? 1 : 0, 0}, {0, v.column_stride != 0 ? 1 : 0}});
 }
 
-void narrow(step& work, const job& part) {
+void narrow(output& work, const job& part) {
   const box whole = box_of(work);
   if (whole.count != 1)
     take_members(*work.root, part.block.first.rows, part.block.size.rows);
@@ -67,7 +67,7 @@ void narrow(step& work, const job& part) {
 
 } // namespace
 
-step_on_host::step_on_host(const step& given)
+step_on_host::step_on_host(const output& given)
     : work(given), inputs(inputs_of(given)),
       destination_bytes(given.destination.memory->write_on_host()) {
   for (const input& read : inputs)
@@ -108,10 +108,10 @@ view pipeline::upload(slot& into, host_view<const std::byte> part, bool along_ro
 }
 
 std::variant<pipeline::started, memory_error> pipeline::start(const job& part) {
-  const step& whole = whole_->work;
+  const output& whole = whole_->work;
   const bool is_last = part.first + part.depth == box_of(whole).depth;
   node_pool nodes;
-  step work = nodes.copy(whole);
+  output work = nodes.copy(whole);
   std::vector<std::pair<view*, std::size_t>> loads;
   for_each_access(*work.root, [&](view& entries, axes along) {
     const auto found = std::find_if(whole_->inputs.begin(), whole_->inputs.end(),
@@ -144,9 +144,9 @@ std::variant<pipeline::started, memory_error> pipeline::start(const job& part) {
     *total = nodes.apply(*total->op->core->join().by, {type, total->modulus},
                          nodes.load(so_far, total->modulus), *work.core);
   }
+  output launched{is_last ? work.destination : so_far, is_last ? work.root : total, work.core};
   const std::lock_guard lock(run_->device().allocating());
-  if (const shortfall lack =
-          launch(*run_, is_last ? work : step{so_far, total, work.core}, old_values::keep))
+  if (const shortfall lack = launch(*run_, launched))
     return *lack;
   return started{part, run_->device().mark(), is_last ? &results_.present() : nullptr};
 }

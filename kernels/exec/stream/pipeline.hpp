@@ -12,9 +12,9 @@ namespace tilia::detail {
 
 /// A step whose matrices have all been brought to the host.
 struct step_on_host {
-  explicit step_on_host(const step& given);
+  explicit step_on_host(const output& given);
 
-  step work;
+  output work;
   std::vector<input> inputs;
   std::vector<const std::byte*> input_bytes;
   std::byte* destination_bytes;

@@ -16,7 +16,7 @@ namespace {
 constexpr double least_volume = 1024;
 
 /// Whether the rows, the columns and the depth of a step can be cut.
-std::array<bool, 3> sides_to_cut(const step& work) {
+std::array<bool, 3> sides_to_cut(const output& work) {
   if (work.core == nullptr)
     return {true, true, false};
   const node& n = *work.core;
@@ -39,7 +39,7 @@ double bytes_in(extent size, index each) {
 /// What a block of some size needs of a device's memory.
 class footprint {
 public:
-  footprint(execution& run, const step& work)
+  footprint(execution& run, const output& work)
       : device_(&run.profile()), work_(work), inputs_(inputs_of(work)),
         rates_(work.core != nullptr ? work.core->op->core->workspace(run, work)
                                     : workspace_rates()) {}
@@ -73,13 +73,13 @@ public:
 
 private:
   const device_profile* device_;
-  step work_;
+  output work_;
   std::vector<input> inputs_;
   workspace_rates rates_;
 };
 
 /// The side with the largest length times its weight is the next to be cut.
-std::array<double, 3> weights_for(const device_profile& device, const step& work) {
+std::array<double, 3> weights_for(const device_profile& device, const output& work) {
   // The traffic of a product falls as its blocks grow, whatever their depth, so that is cut first.
   if (is_product(work))
     return {1, 1, device.type == device_type::cpu ? 2. : 10.};
@@ -101,7 +101,7 @@ index shortened(index length, index whole) {
 
 } // namespace
 
-box box_of(const step& work) {
+box box_of(const output& work) {
   return {work.destination.size, work.core != nullptr ? depth_of(*work.core) : 1,
           work.destination.batch.count};
 }
@@ -112,7 +112,7 @@ extent input::size_in(const box& part) const {
           entries.column_stride == 0 ? 1 : size.columns};
 }
 
-std::vector<input> inputs_of(const step& work) {
+std::vector<input> inputs_of(const output& work) {
   std::vector<input> inputs;
   for_each_access(*work.root, [&](const view& entries, axes along) {
     if (std::none_of(inputs.begin(), inputs.end(),
@@ -122,7 +122,7 @@ std::vector<input> inputs_of(const step& work) {
   return inputs;
 }
 
-bool can_be_cut(const step& work, const box& block) {
+bool can_be_cut(const output& work, const box& block) {
   if (block.volume() <= least_volume || work.destination.batch.count != 1)
     return block.volume() > least_volume && block.count > 1;
   const auto [rows, columns, depth] = sides_to_cut(work);
@@ -130,11 +130,11 @@ bool can_be_cut(const step& work, const box& block) {
          (depth && block.depth > 1);
 }
 
-std::size_t block_bytes(execution& run, const step& work, const box& block) {
+std::size_t block_bytes(execution& run, const output& work, const box& block) {
   return static_cast<std::size_t>(footprint(run, work).of(block).total);
 }
 
-box largest_block(execution& run, const step& work, std::size_t budget, least_parts wanted) {
+box largest_block(execution& run, const output& work, std::size_t budget, least_parts wanted) {
   const footprint needs(run, work);
   const std::size_t allocation = run.profile().limits.largest_allocation;
   const box whole = box_of(work);

@@ -20,7 +20,7 @@ struct box {
   }
 };
 
-box box_of(const step& work);
+box box_of(const output& work);
 
 /// Blocks are windows on a grid of cells. A cell is an entry of the destination, or a whole member
 /// of a batch, which is cut only between its members. These two convert between cells and boxes.
@@ -50,7 +50,7 @@ struct input {
   extent size_in(const box& part) const;
 };
 
-std::vector<input> inputs_of(const step& work);
+std::vector<input> inputs_of(const output& work);
 
 /// The type in which a core's partial results are kept.
 inline element_type partial_type(const node& core) {
@@ -58,7 +58,7 @@ inline element_type partial_type(const node& core) {
 }
 
 /// Whether they can be kept in the destination's block.
-inline bool gathers_in_place(const step& work) {
+inline bool gathers_in_place(const output& work) {
   return is_general(work.destination) && partial_type(*work.core) == work.destination.type;
 }
 
@@ -76,13 +76,13 @@ struct least_parts {
 };
 
 /// Whether a step can run in smaller boxes than this.
-bool can_be_cut(const step& work, const box& block);
+bool can_be_cut(const output& work, const box& block);
 
 /// About how much of the device's memory a box needs.
-std::size_t block_bytes(execution& run, const step& work, const box& block);
+std::size_t block_bytes(execution& run, const output& work, const box& block);
 
 /// The largest box whose buffers and workspace fit in `budget` bytes. Throws `memory_error` if none
 /// of a useful size does.
-box largest_block(execution& run, const step& work, std::size_t budget, least_parts wanted);
+box largest_block(execution& run, const output& work, std::size_t budget, least_parts wanted);
 
 } // namespace tilia::detail

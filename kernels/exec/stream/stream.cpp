@@ -18,7 +18,7 @@ namespace tilia::detail {
 namespace {
 
 /// The rest is for what kernels need beyond the estimate. Only a product gains from huge blocks.
-std::size_t first_budget(const execution& run, const step& work) {
+std::size_t first_budget(const execution& run, const output& work) {
   const std::size_t most = capacity_of(run.profile()) / 8 * 7;
   return can_be_cut(work, box_of(work)) && !is_product(work) ? std::min(most, std::size_t{1} << 29)
                                                              : most;
@@ -129,7 +129,7 @@ void merge(plan* recorded, const plan& other) {
 }
 
 /// The first member works on this thread, and each of the others on one of its own.
-void share_out(execution& leader, const step& work, const device_group& devices, progress& meter,
+void share_out(execution& leader, const output& work, const device_group& devices, progress& meter,
                least_parts wanted) {
   const box largest = largest_block(leader, work, first_budget(leader, work), wanted);
   const step_on_host whole(work);
@@ -167,7 +167,7 @@ void share_out(execution& leader, const step& work, const device_group& devices,
 
 /// An index cannot be joined from parts. So the peak of each part is found first, and then
 /// the index within the part that holds the peak of those.
-void find_index(execution& run, const step& work, const device_group& devices, progress& meter) {
+void find_index(execution& run, const output& work, const device_group& devices, progress& meter) {
   node& core = *work.core;
   const arithmetic types{core.operand_type};
   const operation& peak_of = *core.op->core->join().peak;
@@ -207,7 +207,7 @@ void find_index(execution& run, const step& work, const device_group& devices, p
 
 } // namespace
 
-void run_in_blocks(execution& run, const step& work, device_group devices, progress& meter) {
+void run_in_blocks(execution& run, const output& work, device_group devices, progress& meter) {
   if (work.destination.memory->exposed_on_device())
     throw memory_error(
         fmt::format("a {}x{} result cannot be computed in blocks, because you have its buffer, and "

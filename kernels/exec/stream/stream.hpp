@@ -9,6 +9,6 @@ namespace tilia::detail {
 
 /// Runs a step, and leaves its result on the host. `run` is on the first device of the group. Only
 /// a product is shared among the device group. `meter` advances by the step's volume.
-void run_in_blocks(execution& run, const step& work, device_group devices, progress& meter);
+void run_in_blocks(execution& run, const output& work, device_group devices, progress& meter);
 
 } // namespace tilia::detail

@@ -27,9 +27,11 @@ extent tile_for(const device_profile& device, extent size, const transposed_oper
   return tile;
 }
 
-kernel_call call_for(const execution& run, const step& work, index threads) {
-  const extent size = work.destination.size;
-  const transposed_operands staged(run.profile(), *work.root, threads);
+kernel_call call_for(const execution& run, step work, index threads) {
+  const extent size = work.front().destination.size;
+  const transposed_operands staged =
+      work.size() == 1 ? transposed_operands(run.profile(), *work.front().root, threads)
+                       : transposed_operands();
   const extent tile = tile_for(run.profile(), size, staged, threads);
   emitter functions(run, run.on_cpu() ? 16 : 1);
   kernel_call call("elementwise");
@@ -42,7 +44,7 @@ kernel_call call_for(const execution& run, const step& work, index threads) {
     call.define("THREADS", threads)
         .define("EACH", count_of(tile) / threads)
         .include("ops/elementwise/gpu.cl");
-  call.over({work.destination.batch.count * parts_in(size.rows, tile.rows) *
+  call.over({work.front().destination.batch.count * parts_in(size.rows, tile.rows) *
                  parts_in(size.columns, tile.columns),
              threads});
   return call;
@@ -51,13 +53,18 @@ kernel_call call_for(const execution& run, const step& work, index threads) {
 } // namespace
 
 void assign_elementwise(execution& run, step work) {
-  if (!runs_along_rows(work.destination))
-    transpose(work);
-  if (has_one_line(work.destination) && has_one_line(*work.root)) {
-    const window line = as_one_line(work.destination.size);
-    work.destination = sliced(work.destination, line);
-    take_slice(*work.root, line);
-  }
+  if (!runs_along_rows(work.front().destination))
+    for (output& next : work)
+      transpose(next);
+  const auto is_one_line = [](const output& next) {
+    return has_one_line(next.destination) && has_one_line(*next.root);
+  };
+  if (std::all_of(work.begin(), work.end(), is_one_line))
+    for (output& next : work) {
+      const window line = as_one_line(next.destination.size);
+      next.destination = sliced(next.destination, line);
+      take_slice(*next.root, line);
+    }
   run.launch_streaming(
       [&](index threads) { return call_for(run, work, run.on_cpu() ? 1 : threads); });
 }

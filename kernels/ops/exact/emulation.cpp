@@ -32,7 +32,9 @@ public:
   /// Queues a reduction of each row.
   void reduce(execution& run, const operation& op, node& entries) {
     node result = combined(op, reals, {entries});
-    op.core->launch(run, {dense_view(&memory_, real, {rows_, 1}, true), &result, &result});
+    output work{dense_view(&memory_, real, {rows_, 1}, true), &result, &result,
+                old_values::discard};
+    op.core->launch(run, work);
   }
 
   double* on_host() { return reinterpret_cast<double*>(memory_.write_on_host()); }
@@ -102,9 +104,9 @@ private:
   row_values counts_;
 };
 
-bool scan_and_multiply(execution& run, const step& given) {
+bool scan_and_multiply(execution& run, const output& given) {
   node_pool nodes;
-  step work = nodes.copy(given);
+  output work = nodes.copy(given);
   const extent size = work.destination.size;
   const emulation how = emulation_for(work.core->left().values.size.columns);
   transpose(work.core->right());
@@ -153,7 +155,7 @@ bool emulation_pays(const device_profile& device, const product_shape& shape) {
          emulated <= 0.92 * shape.operations() / 56;
 }
 
-bool multiply_by_emulation(execution& run, const step& work) {
+bool multiply_by_emulation(execution& run, const output& work) {
   if (work.core->values.batch.count != 1 || work.core->values.type != real)
     return false;
   const product_shape shape = shape_of(work);

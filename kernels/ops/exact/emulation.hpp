@@ -24,6 +24,6 @@ bool emulation_pays(const device_profile& device, const product_shape& shape);
 
 /// Queues a step, if its core is a product of doubles that emulation does faster and as accurately.
 /// That takes a scan, for which it waits. If not, it leaves the step as it was.
-bool multiply_by_emulation(execution& run, const step& work);
+bool multiply_by_emulation(execution& run, const output& work);
 
 } // namespace tilia::detail

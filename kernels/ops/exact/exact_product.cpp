@@ -75,7 +75,7 @@ std::uint64_t centres_of(index limbs) { return 0x8080808080808080 >> (64 - 8 * l
 
 class exact_product {
 public:
-  exact_product(execution& run, const step& work, const encoding& chosen)
+  exact_product(execution& run, const output& work, const encoding& chosen)
       : run_(&run), work_(work), size_(work.destination.size), problem_(problem_of(*work.core)),
         encoding_(chosen), multiply_(multiply_for(run, *work.core)),
         left_operand_(operand(work.core->left(), false)),
@@ -113,9 +113,9 @@ public:
         links.size() == 1 ? view() : scratch(p != 0 ? storage_for(p) : problem_.result, size_);
     for (std::size_t l = 0; l + 1 < links.size(); ++l)
       launch(sum_through(links[l], so_far, p));
-    const step ending = sum_through(links.back(), so_far, p);
+    const output ending = sum_through(links.back(), so_far, p);
     *work_.core = nodes_.apply(op::convert, arithmetic_of(*work_.core), unshifted(*ending.root));
-    launch({work_.destination, work_.root, ending.core});
+    launch({work_.destination, work_.root, ending.core, work_.old});
   }
 
 private:
@@ -153,7 +153,7 @@ private:
   }
 
   /// The step that takes the sum so far through one link, modulo m or wrapping.
-  step sum_through(const link& next, const view& so_far, std::uint64_t m) {
+  output sum_through(const link& next, const view& so_far, std::uint64_t m) {
     node& product = nodes_.apply(
         op::product, {multiply_.word}, nodes_.load(left_.columns(next.left_first, next.words)),
         nodes_.load(transposed(right_.columns(next.right_first, next.words))));
@@ -196,10 +196,10 @@ private:
     const element_type type = problem_.result;
     node& sums = nodes_.apply(op::sum, {type}, operand);
     const view result = scratch(type, sums.values.size);
-    op::sum.core->launch(
-        *run_,
-        {result, &plus(times(factor, sums, type), nodes_.integer(type, result.size, addend), type),
-         &sums});
+    output work{result,
+                &plus(times(factor, sums, type), nodes_.integer(type, result.size, addend), type),
+                &sums};
+    op::sum.core->launch(*run_, work);
     return nodes_.load(result);
   }
 
@@ -210,10 +210,10 @@ private:
   view scratch(element_type type, extent size) {
     return scratch_.emplace_back(*run_, type, size).entries();
   }
-  void launch(const step& work) const { multiply(*run_, work, multiply_.method); }
+  void launch(const output& work) const { multiply(*run_, work, multiply_.method); }
 
   execution* run_;
-  step work_;
+  output work_;
   extent size_;
   exact_problem problem_;
   encoding encoding_;
@@ -228,7 +228,7 @@ private:
 
 } // namespace
 
-bool suits_exact_engine(execution& run, const step& work) {
+bool suits_exact_engine(execution& run, const output& work) {
   const node& core = *work.core;
   if (core.values.batch.count != 1 || !is_integer(core.values.type))
     return false;
@@ -253,7 +253,7 @@ bool suits_exact_engine(execution& run, const step& work) {
            static_cast<double>(count_of(size)) * static_cast<double>(problem.depth) >= launches));
 }
 
-workspace_rates exact_workspace(execution& run, const step& work) {
+workspace_rates exact_workspace(execution& run, const output& work) {
   const exact_problem problem = problem_of(*work.core);
   const encoding chosen = choose_encoding(problem);
   const index digit_bytes = 4 / digits_in(multiply_for(run, *work.core).word);
@@ -265,7 +265,7 @@ workspace_rates exact_workspace(execution& run, const step& work) {
           chosen.remainders ? chosen.products : facts(problem.result).bytes};
 }
 
-void multiply_exactly(execution& run, step work, const std::optional<encoding>& given) {
+void multiply_exactly(execution& run, output work, const std::optional<encoding>& given) {
   if (!runs_along_rows(work.destination))
     transpose(work);
   const encoding chosen = given ? *given : choose_encoding(problem_of(*work.core));

@@ -83,7 +83,7 @@ view encoded_operand::columns(index first, index count) const {
   return sliced(planes_.entries(), {{planes_.entries().size.rows, count}, {0, first}});
 }
 
-void decode(execution& run, const step& work, const scratch_matrix& planes) {
+void decode(execution& run, const output& work, const scratch_matrix& planes) {
   const extent size = work.destination.size;
   const auto count = static_cast<std::size_t>(planes.entries().size.rows / size.rows);
   const std::uint64_t p = work.core->modulus;

@@ -42,6 +42,6 @@ private:
 
 /// Queues a step whose core's remainders are in `planes`, one below another. Its destination runs
 /// along its rows.
-void decode(execution& run, const step& work, const scratch_matrix& planes);
+void decode(execution& run, const output& work, const scratch_matrix& planes);
 
 } // namespace tilia::detail

@@ -19,7 +19,7 @@ product_method method_for(execution& run, const product_shape& shape) {
   });
 }
 
-void multiply(execution& run, const step& work, product_method method) {
+void multiply(execution& run, const output& work, product_method method) {
   if (uses_tensor_cores(method))
     multiply_on_tensor_cores(run, work, method);
   else if (method == product_method::cpu)
@@ -28,7 +28,7 @@ void multiply(execution& run, const step& work, product_method method) {
     multiply_tiled(run, work, method == product_method::packed);
 }
 
-void multiply(execution& run, const step& work) {
+void multiply(execution& run, const output& work) {
   multiply(run, work, method_for(run, shape_of(work)));
 }
 

@@ -10,7 +10,7 @@ namespace tilia::detail {
 product_method method_for(execution& run, const product_shape& shape);
 
 /// Queues a step whose core is a matrix product.
-void multiply(execution& run, const step& work, product_method method);
-void multiply(execution& run, const step& work);
+void multiply(execution& run, const output& work, product_method method);
+void multiply(execution& run, const output& work);
 
 } // namespace tilia::detail

@@ -9,7 +9,7 @@
 namespace tilia::detail {
 namespace {
 
-step oriented(step work, bool along_rows) {
+output oriented(output work, bool along_rows) {
   if (runs_along_rows(work.destination) != along_rows)
     transpose(work);
   return work;
@@ -25,7 +25,7 @@ element_type stored_type(const node& core) {
 
 } // namespace
 
-product_shape shape_of(const step& work) {
+product_shape shape_of(const output& work) {
   const element_type type = work.core->operand_type;
   const extent size = work.core->values.size;
   return {real_type(type),
@@ -36,7 +36,7 @@ product_shape shape_of(const step& work) {
           stored_type(*work.core)};
 }
 
-product::product(execution& run, step work, bool destination_along_rows)
+product::product(execution& run, output work, bool destination_along_rows)
     : run_(&run), work_(oriented(work, destination_along_rows)), shape_(shape_of(work_)),
       a_(&work_.core->left()), b_(&work_.core->right()) {
   transpose(work_.core->right());

@@ -10,7 +10,7 @@
 
 namespace tilia::detail {
 
-product_shape shape_of(const step& work);
+product_shape shape_of(const output& work);
 
 enum class factor { a, b };
 
@@ -20,7 +20,7 @@ enum class product_part { operands, store, both };
 class product {
 public:
   /// Transposes the step if need be, so that its destination runs as the back end likes it.
-  product(execution& run, step work, bool destination_along_rows);
+  product(execution& run, output work, bool destination_along_rows);
 
   execution& run() const { return *run_; }
   const product_shape& shape() const { return shape_; }
@@ -49,7 +49,7 @@ private:
   const node& operand(factor which) const { return which == factor::a ? *a_ : *b_; }
 
   execution* run_;
-  step work_;
+  output work_;
   product_shape shape_{};
   const node* a_;
   const node* b_; // transposed

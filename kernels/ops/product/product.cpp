@@ -58,7 +58,8 @@ public:
     });
   }
 
-  void launch(execution& run, const step& work) const override {
+  void launch(execution& run, step outputs) const override {
+    const output& work = outputs.front();
     if (suits_exact_engine(run, work))
       multiply_exactly(run, work);
     else if (!multiply_by_emulation(run, work))
@@ -67,7 +68,7 @@ public:
 
   depth_join join() const override { return {&op::add}; }
 
-  workspace_rates workspace(execution& run, const step& work) const override {
+  workspace_rates workspace(execution& run, const output& work) const override {
     if (suits_exact_engine(run, work))
       return exact_workspace(run, work);
     // The right operand of a complex product is packed as twice as many numbers.

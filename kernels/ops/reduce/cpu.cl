@@ -1,31 +1,26 @@
 // Reduces rows on a CPU. A work-item takes up to GROUP_ROWS rows and one part of their depth, and
-// reads LANES neighbours at a time. Their states are kept field by field, so that they are vectors.
+// reads LANES neighbours at a time.
 
 #define TILE_ARGUMENTS EACH_TRANSPOSED(TURNED)
 #define STREAMS 2
-#define SLOTS (ALONG ? 4 * LANES : GROUP_ROWS)
-#define DECLARE_ARRAY(type, name) type name[SLOTS];
+
+#define SLOTS_FIELD(n) slots_##n s##n;
+#define GET(n) get_##n(&all->s##n, slot),
+#define SET(n) set_##n(&all->s##n, slot, s.s##n);
 typedef struct {
-  FIELDS(DECLARE_ARRAY)
+  EACH_FOLD(SLOTS_FIELD)
 } slots;
+INLINE state get(const slots* all, long slot) { return (state){EACH_FOLD(GET)}; }
+INLINE void set(slots* all, long slot, state s) { EACH_FOLD(SET) }
 
-#define GET_FIELD(type, name) s.name = all->name[slot];
-#define SET_FIELD(type, name) all->name[slot] = s.name;
-INLINE state get(const slots* all, long slot) {
-  state s;
-  FIELDS(GET_FIELD)
-  return s;
-}
-INLINE void set(slots* all, long slot, state s) { FIELDS(SET_FIELD) }
-
-// Merges entries (line, first) and on into as many slots. `position` is the depth of entry q.
-#define ABSORB(slot, line, first, position)                                            \
-  {                                                                                    \
-    element values[LANES];                                                             \
-    EACH_TRANSPOSED(TURN_LANES)                                                           \
-    operand_lanes(line, first EACH_TRANSPOSED(TURNED_LANES), values ARGUMENTS);           \
-    FOR_VECTORS for (int q = 0; q < LANES; ++q)                                             \
-      set(&all, (slot) + q, extended(get(&all, (slot) + q), of_entry(values[q], position))); \
+// Merges entries (line, first) and on into as many slots. Entry q is at depth l of row i.
+#define ABSORB(slot, line, first, i, l)                                                  \
+  {                                                                                      \
+    term values[LANES];                                                                  \
+    EACH_TRANSPOSED(TURN_LANES)                                                          \
+    operand_lanes(line, first EACH_TRANSPOSED(TURNED_LANES), values ARGUMENTS);          \
+    FOR_VECTORS for (int q = 0; q < LANES; ++q)                                          \
+      set(&all, (slot) + q, extended(get(&all, (slot) + q), STATE_OF(i, l, values[q]))); \
   }
 
 KERNEL(1)(STATES_PARAMETER long rows, long depth, long group_rows, long part_depth PARAMETERS) {
@@ -45,7 +40,7 @@ KERNEL(1)(STATES_PARAMETER long rows, long depth, long group_rows, long part_dep
         set(&all, slot, nothing());
       KEEP_ROLLED for (; l + LANES <= end; l += LANES) {
         operand_ahead(i, l + ENTRIES_AHEAD ARGUMENTS);
-        ABSORB((l - begin) & (SLOTS - 1), i, l, l + q)
+        ABSORB((l - begin) & (SLOTS - 1), i, l, i, l + q)
       }
       UNROLL for (int reach = SLOTS / 2; reach > 0; reach /= 2)
         for (int slot = 0; slot < reach; ++slot)
@@ -71,7 +66,7 @@ KERNEL(1)(STATES_PARAMETER long rows, long depth, long group_rows, long part_dep
       KEEP_ROLLED for (; b + LANES <= height; b += LANES)
         KEEP_ROLLED for (long a = start; a < stop; ++a) {
           operand_ahead(tile_top + a + STREAMS, top + b ARGUMENTS);
-          ABSORB(b, tile_top + a, top + b, tile_top + a)
+          ABSORB(b, tile_top + a, top + b, top + b + q, tile_top + a)
         }
       KEEP_ROLLED for (; b < height; ++b)
         KEEP_ROLLED for (long a = start; a < stop; ++a)

@@ -1,4 +1,4 @@
-// Comes before each fold. A fold reduces entries of the type `element`, whose arithmetic is in
+// Comes before the folds. A fold reduces entries of the type `element`, whose arithmetic is in
 // `number`. Its file lists the FIELDS of its `state`, in 24 bytes at most, says DECLARE_STATE, and defines:
 //
 //   state nothing(void)                       the state of no entries
@@ -7,6 +7,15 @@
 //   outcome(state s PARAMETERS)               the result
 //
 // If it defines ORDERED, it also has `extended`: a cheaper `merged`, where b's entries come after a's.
+
+// A kernel may have several folds, so each name gets the number of its FOLD. Use OWN for any further one.
+#define OWN(name) JOIN(name##_, FOLD)
+#define state OWN(state)
+#define nothing OWN(nothing)
+#define of_entry OWN(of_entry)
+#define merged OWN(merged)
+#define extended OWN(extended)
+#define outcome OWN(outcome)
 
 #define DECLARE_FIELD(type, name) type name;
 #define DECLARE_STATE     \

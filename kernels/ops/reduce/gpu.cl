@@ -16,11 +16,11 @@ KERNEL(THREADS)(STATES_PARAMETER long rows, long depth, long group_rows, long pa
   long l = part * part_depth + lane;
   // A batch has no branch in it, so that its reads overlap.
   KEEP_ROLLED for (; l + (BATCH - 1) * ROW_LANES < end; l += BATCH * ROW_LANES) {
-    state terms[BATCH];
+    term terms[BATCH];
     UNROLL for (int q = 0; q < BATCH; ++q)
-      terms[q] = TERM(i, l + q * ROW_LANES);
+      terms[q] = READ_TERM(i, l + q * ROW_LANES);
     UNROLL for (int q = 0; q < BATCH; ++q)
-      sum = extended(sum, terms[q]);
+      sum = extended(sum, STATE_OF(i, l + q * ROW_LANES, terms[q]));
   }
   _Pragma("unroll 4") for (; l < end; l += ROW_LANES)
     sum = extended(sum, TERM(i, l));

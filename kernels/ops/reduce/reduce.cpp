@@ -28,13 +28,19 @@ index lanes_within(index wanted, index threads) {
   return 1;
 }
 
-direction direction_of(const node& operand) {
+/// What is computed for each entry: a reduction's operand, or all of an element-wise output.
+node& entries_of(const output& work) {
+  return work.core != nullptr ? work.core->left() : *work.root;
+}
+
+direction direction_of(step work) {
   bool along_depth = false;
   bool along_rows = false;
-  for_each_access(operand, [&](const view& v, axes /*along*/) {
-    if (!repeats(v))
-      (runs_along_rows(v) ? along_depth : along_rows) = true;
-  });
+  for (const output& next : work)
+    for_each_access(entries_of(next), [&](const view& v, axes /*along*/) {
+      if (!repeats(v))
+        (runs_along_rows(v) ? along_depth : along_rows) = true;
+    });
   if (along_rows)
     return along_depth ? direction::mixed : direction::along_rows;
   return direction::along_depth;
@@ -85,22 +91,55 @@ struct pass {
   std::shared_ptr<const buffer> states;
   bool second;
   transposed_operands staged;
+
+  bool writes_states() const { return states != nullptr && !second; }
 };
 
-kernel_call call_for(const execution& run, const step& work, const pass& what) {
-  const bool cpu = run.on_cpu();
-  const bool along = reads_along_depth(run.profile(), what.way);
-  const bool writes_states = what.states != nullptr && !what.second;
-  const node& core = *work.core;
-  const element_type type = core.modulus != 0 ? element_type::uint64 : core.operand_type;
-  emitter functions(run, cpu ? 16 : 1);
-  if (core.modulus != 0)
-    functions.modulus(core.modulus);
-  if (!writes_states)
-    functions.store(work);
-  if (!what.second)
-    functions.operand("operand", core.left(), type, what.staged.parts());
+/// The type of the entries that a fold takes.
+element_type folded_type(const node& core) {
+  return core.modulus != 0 ? element_type::uint64 : core.operand_type;
+}
 
+/// Each fold has the number of its output.
+void add_folds(kernel_call& call, step work) {
+  call.include("ops/reduce/fold.cl");
+  std::string numbers;
+  for (const output& next : work) {
+    if (next.core == nullptr)
+      continue;
+    numbers += joined("f(", &next - work.begin(), ") ");
+    define_numbers(call.define("FOLD", &next - work.begin()), folded_type(*next.core));
+    static_cast<const reduction*>(next.core->op->core)->add_fold(call, *next.core);
+    call.include("ops/reduce/fold_end.cl");
+  }
+  call.define("EACH_FOLD(f)", numbers).include("ops/reduce/passes.cl");
+}
+
+emitter functions_for(const execution& run, step work, const pass& what) {
+  std::vector<emitter::value> entries;
+  std::vector<output> results;
+  emitter::inputs cores;
+  for (const output& next : work) {
+    if (next.core == nullptr) {
+      entries.push_back({next.root, next.root->values.type, &next.destination, next.old});
+      continue;
+    }
+    entries.push_back({&next.core->left(), folded_type(*next.core)});
+    results.push_back(next);
+    cores.push_back(next.core);
+  }
+  emitter functions(run, run.on_cpu() ? 16 : 1);
+  if (cores.front()->modulus != 0)
+    functions.modulus(cores.front()->modulus);
+  if (!what.writes_states())
+    functions.store(results, cores);
+  if (!what.second)
+    functions.operands("operand", entries, what.staged.parts());
+  return functions;
+}
+
+kernel_call call_for(const execution& run, step work, const pass& what) {
+  emitter functions = functions_for(run, work, what);
   kernel_call call(what.second ? "merge_parts" : "reduce");
   what.staged.emit(functions, call);
   if (what.states != nullptr)
@@ -109,18 +148,16 @@ kernel_call call_for(const execution& run, const step& work, const pass& what) {
                        .pass(what.size.columns)
                        .pass(what.shares.group_rows)
                        .pass(what.shares.part_depth));
-  define_numbers(call, type);
-  call.include("ops/reduce/fold.cl");
-  static_cast<const reduction*>(core.op->core)->add_fold(call, core);
-  call.define("ALONG", along ? 1 : 0)
+  call.define("ALONG", reads_along_depth(run.profile(), what.way) ? 1 : 0)
       .define("READS_STATES", what.second ? 1 : 0)
-      .define("WRITES_STATES", writes_states ? 1 : 0)
+      .define("WRITES_STATES", what.writes_states() ? 1 : 0)
       .define("THREADS", what.shares.threads)
       .define("BATCH", what.way == direction::mixed ? 4 : 8)
-      .define("GROUP_ROWS", cpu ? most_cpu_rows : what.shares.group_rows)
-      .include("codegen/transposed_cpu.cl")
-      .include("ops/reduce/passes.cl")
-      .include(cpu ? "ops/reduce/cpu.cl" : "ops/reduce/gpu.cl");
+      .define("GROUP_ROWS", run.on_cpu() ? most_cpu_rows : what.shares.group_rows);
+  add_folds(call, work);
+  if (run.on_cpu())
+    call.include("codegen/transposed_cpu.cl");
+  call.include(run.on_cpu() ? "ops/reduce/cpu.cl" : "ops/reduce/gpu.cl");
   call.over({parts_in(what.size.rows, what.shares.group_rows) *
                  parts_in(what.size.columns, what.shares.part_depth),
              what.shares.threads});
@@ -129,14 +166,22 @@ kernel_call call_for(const execution& run, const step& work, const pass& what) {
 
 } // namespace
 
-void reduction::launch(execution& run, const step& work) const {
+void reduction::launch(execution& run, step work) const {
   const device_profile& profile = run.profile();
   const bool cpu = profile.type == device_type::cpu;
-  node& operand = work.core->left();
+  node& operand = entries_of(work.front());
   const extent size = operand.values.size;
-  const direction way = direction_of(operand);
-  if (!reads_along_depth(profile, way))
-    transpose(operand);
+  const direction way = direction_of(work);
+  index state_bytes = 0;
+  for (output& next : work) {
+    state_bytes += next.core != nullptr ? most_state_bytes : 0;
+    if (reads_along_depth(profile, way))
+      continue;
+    if (next.core != nullptr)
+      transpose(next.core->left());
+    else
+      transpose(next);
+  }
   const transposed_operands staged = cpu && way == direction::mixed
                                          ? transposed_operands(profile, operand, 1)
                                          : transposed_operands();
@@ -150,7 +195,7 @@ void reduction::launch(execution& run, const step& work) const {
   run.launch_streaming([&](index threads) {
     const geometry shares = share(size, way, threads);
     parts = parts_in(size.columns, shares.part_depth);
-    states = parts > 1 ? run.workspace(size.rows * parts * most_state_bytes) : nullptr;
+    states = parts > 1 ? run.workspace(size.rows * parts * state_bytes) : nullptr;
     return call_for(run, work, {size, way, shares, states, false, staged});
   });
   if (parts > 1)

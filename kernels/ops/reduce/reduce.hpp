@@ -15,7 +15,8 @@ public:
   axes axes_of(std::size_t /*operand*/) const final { return {axis::rows, axis::depth}; }
 
   /// One kernel, or two if the rows are too few to fill the device and must be cut into parts.
-  void launch(execution& run, const step& work) const final;
+  void launch(execution& run, step work) const final;
+  bool is_reduction() const final { return true; }
 
   /// Adds the OpenCL form of the fold to a kernel. fold.cl says what that must define.
   virtual void add_fold(kernel_call& call, const node& n) const = 0;

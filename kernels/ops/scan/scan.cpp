@@ -13,7 +13,7 @@ namespace tilia::detail {
 namespace {
 
 /// One kernel, or two for a long vector.
-void scan_column(execution& run, const step& work) {
+void scan_column(execution& run, const output& work) {
   const node& core = *work.core;
   const index size = core.values.size.rows;
   const index bytes = facts(core.operand_type).bytes;
@@ -64,7 +64,7 @@ public:
     });
   }
 
-  void launch(execution& run, const step& work) const override { scan_column(run, work); }
+  void launch(execution& run, step work) const override { scan_column(run, work.front()); }
 };
 
 constexpr scan_core scan_descriptor;

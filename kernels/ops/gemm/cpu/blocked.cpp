@@ -65,7 +65,7 @@ division divide(const product& work, const register_tile& tile) {
 
 } // namespace
 
-void multiply_blocked(execution& run, const step& work, std::size_t vector_bytes) {
+void multiply_blocked(execution& run, const output& work, std::size_t vector_bytes) {
   const product whole(run, work, true);
   const product_shape& shape = whole.shape();
   const register_tile tile = register_tile_from(whole.tuned(), vector_bytes, shape.number)

@@ -95,7 +95,7 @@ bool multiply_direct(const product& work, const tiled_choice& choice) {
   });
 }
 
-void multiply_tiled(execution& run, const step& work, bool packed) {
+void multiply_tiled(execution& run, const output& work, bool packed) {
   const product whole(run, work, true);
   with_choice(
       whole, packed ? reading::packed : reading::direct_split_k, [&](const tiled_choice& choice) {

@@ -6,7 +6,7 @@
 
 namespace tilia::detail {
 
-void multiply_tiled(execution& run, const step& work, bool packed);
+void multiply_tiled(execution& run, const output& work, bool packed);
 
 /// Queues the direct kernel so that it runs only if the first word of `verdict` is 0 by then.
 void multiply_tiled_unless(const product& work, const buffer& verdict);

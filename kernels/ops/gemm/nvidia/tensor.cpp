@@ -41,7 +41,7 @@ constexpr encoding digits{"int8", "UNSCANNED", "", "ops/gemm/nvidia/bytes.cl", 1
 
 class tensor_product {
 public:
-  tensor_product(execution& run, const step& work, product_method method)
+  tensor_product(execution& run, const output& work, product_method method)
       : work_(run, work, false), on_hopper_(method == product_method::tensor),
         tile_{tensor_tile_for(run.profile(), work_.shape(), method).rows, tensor_tile_columns} {}
 
@@ -184,7 +184,7 @@ private:
 
 } // namespace
 
-void multiply_on_tensor_cores(execution& run, const step& work, product_method method) {
+void multiply_on_tensor_cores(execution& run, const output& work, product_method method) {
   tensor_product(run, work, method).multiply();
 }
 

@@ -8,6 +8,6 @@
 namespace tilia::detail {
 
 /// The nvidia back end, by the method `tensor` or `mma`.
-void multiply_on_tensor_cores(execution& run, const step& work, product_method method);
+void multiply_on_tensor_cores(execution& run, const output& work, product_method method);
 
 } // namespace tilia::detail

@@ -22,7 +22,7 @@ INLINE state merged(state a, state b) {
 #define LARGE 0x1p480
 #define LARGE_SCALE 0x1p-544
 #endif
-INLINE state of_part(number x) {
+INLINE state OWN(of_part)(number x) {
   const number size = x < 0 ? -x : x;
   const number small = (size < SMALL ? size : 0) * SMALL_SCALE, large = (size > LARGE ? size : 0) * LARGE_SCALE;
   const number medium = size < SMALL | size > LARGE ? 0 : size;
@@ -30,9 +30,9 @@ INLINE state of_part(number x) {
 }
 INLINE state of_entry(element x, long position) {
 #if PARTS == 2
-  return merged(of_part(x.x), of_part(x.y));
+  return merged(OWN(of_part)(x.x), OWN(of_part)(x.y));
 #else
-  return of_part(x);
+  return OWN(of_part)(x);
 #endif
 }
 INLINE number outcome(state s PARAMETERS) {

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ir/step.hpp"
+
+namespace tilia::detail {
+
+/// The most leaves in a step. OpenCL promises 1024 bytes of arguments. A leaf takes up to 32, and
+/// an exact product up to 420.
+constexpr int most_leaves = 20;
+
+/// The longest run of outputs from `first` that one kernel can compute. They are element-wise, or
+/// reductions of rows, over entries of one size and layout. Each reads what another writes only at
+/// the entry that it is computing.
+step fused_step(output* first, output* end);
+
+} // namespace tilia::detail

@@ -1,0 +1,26 @@
+// Comes after each fold, and adds what follows from its FIELDS.
+
+#ifndef ORDERED
+INLINE state extended(state a, state b) { return merged(a, b); }
+#endif
+
+#ifdef ON_CPU
+// A CPU keeps many states field by field, so that they are vectors.
+#define SLOTS (ALONG ? 4 * LANES : GROUP_ROWS)
+#define DECLARE_ARRAY(type, name) type name[SLOTS];
+#define GET_FIELD(type, name) s.name = all->name[slot];
+#define SET_FIELD(type, name) all->name[slot] = s.name;
+typedef struct {
+  FIELDS(DECLARE_ARRAY)
+} OWN(slots);
+INLINE state OWN(get)(const OWN(slots)* all, long slot) {
+  state s;
+  FIELDS(GET_FIELD)
+  return s;
+}
+INLINE void OWN(set)(OWN(slots)* all, long slot, state s) { FIELDS(SET_FIELD) }
+#endif
+
+#undef FIELDS
+#undef ORDERED
+#undef FOLD
