@@ -1,6 +1,7 @@
 #include "codegen/emitter.hpp"
 
 #include "ir/modular.hpp"
+#include "ir/overlap.hpp"
 
 #include <tilia/error.hpp>
 
@@ -72,8 +73,8 @@ void emitter::add_to(kernel_call& call) const {
   call.generate(source_of, {reinterpret_cast<const char*>(instructions_.data()),
                             instructions_.size() * sizeof(instruction)});
   call.count_bytes(bytes_);
-  for (storage* destination : written_)
-    call.writes(*destination);
+  for (const kernel_call::write& part : written_)
+    call.writes(part);
   for (const kernel_call::argument& argument : arguments_) {
     if (argument.memory != nullptr)
       call.pass(argument.memory);
@@ -92,7 +93,7 @@ void emitter::add_output(const value& next, const inputs& given) {
     made.address = bound.address;
     if (!is_general(*destination))
       made.structure = bind(destination->structure, *destination);
-    written_.push_back(destination->memory);
+    written_.push_back({destination->memory, bytes_spanned(*destination)});
   }
   instructions_.push_back(made);
   outputs_.push_back(next.destination);

@@ -79,7 +79,7 @@ private:
   std::vector<std::pair<std::uint64_t, parameter_id>> moduli_;
   /// The destination of each output of the present function, or null.
   std::vector<const view*> outputs_;
-  std::vector<storage*> written_;
+  std::vector<kernel_call::write> written_;
   std::size_t bytes_ = 0;
   bool is_batched_ = false;
 };

@@ -1,6 +1,7 @@
 // Evaluates a node at a time, each into a dense row-major array.
 #include "host/evaluate.hpp"
 
+#include "ir/overlap.hpp"
 #include "ir/tree.hpp"
 
 #include <tilia/detail/storage.hpp>
@@ -28,7 +29,7 @@ public:
   /// The entries of `n`, in new memory unless `n` is a load.
   host_view<const std::byte> entries(const node& n) {
     if (n.is(op::load))
-      return {n.values.memory->read_on_host(), n.values};
+      return read_on_host(n.values);
     if (n.is(op::constant))
       return {n.number.bytes.data(), n.values};
     const host_view<std::byte> out =
@@ -119,6 +120,13 @@ private:
 
 } // namespace
 
+host_view<const std::byte> read_on_host(const view& entries) {
+  storage& memory = *entries.memory;
+  return {memory.is_current_on_host() ? memory.read_on_host()
+                                      : memory.read_on_host(bytes_spanned(entries)),
+          entries};
+}
+
 double work_of(const node& root) {
   double work = 0;
   walk(root, [&](const node& n) {
@@ -140,7 +148,11 @@ void assign_on_host(const run_options& options, const view& destination, const n
   host_view<const std::byte> result = host.entries(root);
   if (root.is(op::load)) // it may overlap the destination
     result = host.copy_of(result, root.values.type);
-  copy_on_host(result, {destination.memory->write_on_host(untouched_by(destination)), destination});
+  storage& written = *destination.memory;
+  copy_on_host(result, {untouched_by(destination) == old_values::discard
+                            ? written.write_on_host(old_values::discard)
+                            : written.write_on_host(bytes_spanned(destination)),
+                        destination});
 }
 
 } // namespace tilia::detail

@@ -15,6 +15,9 @@ template <class Byte> struct host_view {
   view values;
 };
 
+/// Fetches the part of its storage that a view spans.
+host_view<const std::byte> read_on_host(const view& entries);
+
 /// Copies between views of one size that do not overlap, converting as `=` does.
 void copy_on_host(host_view<const std::byte> from, host_view<std::byte> to);
 

@@ -41,6 +41,15 @@ region region_of(const view& v) {
   return span;
 }
 
+byte_range bytes_spanned(const view& v) {
+  if (count_of(v) == 0)
+    return {0, 0};
+  const region span = region_of(v);
+  const index each = facts(v.type).bytes;
+  return {static_cast<std::size_t>(span.first * each),
+          static_cast<std::size_t>((span.last - span.first + 1) * each)};
+}
+
 bool may_overlap(const view& a, const view& b) {
   if (a.memory != b.memory || count_of(a.size) == 0 || count_of(b.size) == 0)
     return false;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilia/detail/byte_set.hpp>
 #include <tilia/detail/checks.hpp>
 #include <tilia/detail/view.hpp>
 
@@ -13,6 +14,9 @@ struct region {
 
 /// The stretch of storage in which a view that is not empty lies.
 region region_of(const view& v);
+
+/// The same in bytes, for any view.
+byte_range bytes_spanned(const view& v);
 
 /// False only if the views have no element in common. Blocks side by side in one matrix, and its
 /// odd and even rows, are seen to be apart.

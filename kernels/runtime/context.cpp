@@ -227,11 +227,11 @@ bool context::launch(const kernel_call& call, const run_options& options) {
   return true;
 }
 
-void context::note_launched(const std::string& kernel, const std::vector<storage*>& written,
-                            plan* recorded) {
+void context::note_launched(const std::string& kernel,
+                            const std::vector<kernel_call::write>& written, plan* recorded) {
   log_.add();
-  for (storage* entries : written)
-    entries->written_on(*this);
+  for (const auto& [entries, bytes] : written)
+    entries->written_on(*this, bytes);
   if (recorded != nullptr)
     recorded->kernels.push_back(kernel);
   opened_->pace.count_launch(opened_->queue, log_);

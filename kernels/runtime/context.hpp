@@ -30,11 +30,6 @@ namespace tilia::detail {
 
 class execution;
 
-struct byte_range {
-  std::size_t first;
-  std::size_t count;
-};
-
 /// Fills or empties a chunk of a transfer, whose bytes are counted from the transfer's first.
 /// Several threads call it at once. Each chunk begins at a multiple of every element's size.
 using chunk_handler = std::function<void(std::byte* bytes, byte_range chunk)>;
@@ -71,7 +66,7 @@ public:
   void note_queued();
   /// The same after a kernel, which also counts towards the bound on what may be queued. The
   /// storages that it writes are then current here alone.
-  void note_launched(const std::string& kernel, const std::vector<storage*>& written,
+  void note_launched(const std::string& kernel, const std::vector<kernel_call::write>& written,
                      plan* recorded);
 
   /// A buffer from the pool, of unspecified content.

@@ -9,7 +9,7 @@ namespace {
 
 /// In a key, a zero byte is followed by this and then by the part. All else is source as it stands.
 struct generated_part {
-  kernel_call::writer write;
+  kernel_call::writer expand;
   std::size_t bytes;
 };
 
@@ -26,8 +26,8 @@ kernel_call::kernel_call(std::string name) : name_(std::move(name)) {
 
 kernel_call& kernel_call::include(std::string_view path) { return generate(included_file, path); }
 
-kernel_call& kernel_call::generate(writer write, std::string_view part) {
-  const generated_part header{write, part.size()};
+kernel_call& kernel_call::generate(writer expand, std::string_view part) {
+  const generated_part header{expand, part.size()};
   key_.append("\0", std::string_view(reinterpret_cast<const char*>(&header), sizeof header), part);
   return *this;
 }
@@ -59,7 +59,7 @@ std::string kernel_call::source() const {
     generated_part header{};
     std::memcpy(&header, rest.data() + mark + 1, sizeof header);
     whole.append(rest.substr(0, mark))
-        .append(header.write(rest.substr(mark + 1 + sizeof header, header.bytes)));
+        .append(header.expand(rest.substr(mark + 1 + sizeof header, header.bytes)));
     rest.remove_prefix(mark + 1 + sizeof header + header.bytes);
   }
   return whole.append(rest);

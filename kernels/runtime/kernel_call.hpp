@@ -3,6 +3,7 @@
 #include "runtime/text.hpp"
 
 #include <tilia/detail/constant.hpp>
+#include <tilia/detail/storage.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -18,9 +19,6 @@ std::string_view kernel_file(std::string_view path);
 
 /// The same, after a comment that names it.
 std::string included_file(std::string_view path);
-
-class buffer;
-class storage;
 
 /// Every launch is one-dimensional.
 struct launch_size {
@@ -41,6 +39,11 @@ public:
     std::size_t bytes;
   };
 
+  struct write {
+    storage* memory;
+    byte_range bytes;
+  };
+
   /// Turns a part of a key into source.
   using writer = std::string (*)(std::string_view part);
 
@@ -52,7 +55,7 @@ public:
     return *this;
   }
   kernel_call& include(std::string_view path);
-  kernel_call& generate(writer write, std::string_view part);
+  kernel_call& generate(writer expand, std::string_view part);
   kernel_call& append(std::string_view code);
   kernel_call& build_with(std::string_view options);
 
@@ -65,8 +68,9 @@ public:
   kernel_call& pass(const constant& number, std::size_t bytes);
 
   /// Says that the kernel writes to a storage, whose other copies its launch then makes stale.
-  kernel_call& writes(storage& written) {
-    written_.push_back(&written);
+  kernel_call& writes(storage& written) { return writes({&written, {0, written.bytes()}}); }
+  kernel_call& writes(const write& part) {
+    written_.push_back(part);
     return *this;
   }
 
@@ -82,7 +86,7 @@ public:
   }
 
   const launch_size& size() const { return size_; }
-  const std::vector<storage*>& written() const { return written_; }
+  const std::vector<write>& written() const { return written_; }
   double bytes() const { return bytes_; }
   const std::string& name() const { return name_; }
   const std::string& options() const { return options_; }
@@ -96,7 +100,7 @@ private:
   std::string options_;
   text<2048> key_;
   std::vector<argument> arguments_;
-  std::vector<storage*> written_;
+  std::vector<write> written_;
   launch_size size_{};
   double bytes_ = 0;
 };

@@ -13,17 +13,29 @@
 #include <cstring>
 
 namespace tilia::detail {
+namespace {
+
+/// A transfer of this much takes little longer than one of a byte.
+constexpr std::size_t block_bytes = std::size_t{16} << 10;
+/// The bytes that the bus carries in the time that it takes to start a transfer, and to take a
+/// lock.
+constexpr std::size_t transfer_overhead = std::size_t{256} << 10;
+constexpr std::size_t access_overhead = 512;
+/// A copy that is stale in more places than this is taken to be stale everywhere.
+constexpr std::size_t most_stale_runs = 16;
+
+} // namespace
 
 storage::storage(std::size_t bytes, ownership owner) : bytes_(bytes), owner_(owner) {
   if (owner != ownership::exposed || bytes == 0)
     return;
-  update_host(old_values::keep);
+  update_host(all_bytes());
   writable_ = host_.get();
 }
 
 storage::storage(std::byte* memory, std::size_t bytes, ownership owner)
-    : bytes_(bytes), owner_(owner), host_(std::shared_ptr<void>(), memory), readable_(memory),
-      writable_(memory), blank_(false) {}
+    : bytes_(bytes), owner_(owner), host_(std::shared_ptr<void>(), memory),
+      stale_on_host_(bytes, false), readable_(memory), writable_(memory), blank_(false) {}
 
 storage::~storage() {
   if (is_forked_child()) // where nothing is evicted, and locks may be held for ever
@@ -42,7 +54,8 @@ void storage::expose_on(context& device, std::shared_ptr<buffer> memory, old_val
     device.write(*memory, 0, read_on_host(), bytes_);
   const std::lock_guard lock(mutex_);
   forget_copies();
-  copies_ = {{&device, std::move(memory), true}};
+  copies_ = {{&device, std::move(memory), {bytes_, false}}};
+  stale_on_host_.set_all(true);
   device.copies().touch(*this); // it cannot leave, so an adopted context stays open for it
   host_ = nullptr;
   zero_copy_device_ = nullptr;
@@ -61,30 +74,75 @@ const buffer& storage::exposed_buffer() {
 }
 
 void storage::fetch_element(std::byte* to, std::size_t first, std::size_t count) {
-  if (owning_device_ == nullptr)
-    fetch();
-  read_into(to, first, count);
+  if (owning_device_ != nullptr)
+    read_into(to, first, count);
+  else
+    std::memcpy(to, read_on_host({first, count}) + first, count);
 }
 
 void storage::store_element(const std::byte* from, std::size_t first, std::size_t count) {
   if (owning_device_ != nullptr)
     owning_device_->write(exposed_buffer(), first, from, count);
   else
-    std::memcpy(take_over(old_values::keep) + first, from, count);
+    std::memcpy(write_on_host({first, count}) + first, from, count);
+}
+
+const std::byte* storage::read_on_host(byte_range needed) {
+  const std::lock_guard lock(mutex_);
+  const byte_range blocks = blocks_around(needed);
+  if (pays_to_move(blocks, !stale_on_host_.runs_in(blocks).empty()))
+    update_host(blocks);
+  else
+    update_host(all_bytes());
+  return host_.get();
+}
+
+std::byte* storage::write_on_host(byte_range changed) {
+  if (std::byte* memory = writable_.load(std::memory_order_acquire))
+    return memory;
+  std::unique_lock lock(mutex_);
+  const byte_range blocks = blocks_around(changed);
+  const auto lacks_all = [](const device_copy& copy) { return copy.stale.has_all(); };
+  const auto has_them = [&](const device_copy& copy) { return copy.stale.runs_in(blocks).empty(); };
+  if (std::all_of(copies_.begin(), copies_.end(), lacks_all) ||
+      !pays_to_move(blocks, std::any_of(copies_.begin(), copies_.end(), has_them))) {
+    lock.unlock();
+    return take_over(old_values::keep);
+  }
+  update_host(blocks);
+  for (device_copy& copy : copies_)
+    copy.stale.set(blocks, true);
+  written_on_host_ = true;
+  return host_.get();
+}
+
+byte_range storage::blocks_around(byte_range part) const {
+  const std::size_t first = part.first / block_bytes * block_bytes;
+  const std::size_t end = (part.first + part.count + block_bytes - 1) / block_bytes * block_bytes;
+  return {first, std::min(end, bytes_) - first};
+}
+
+// A loop over all the elements loses at most an eighth of a whole transfer to this.
+bool storage::pays_to_move(byte_range blocks, bool is_transfer) {
+  if (blank_ || zero_copy_device_ != nullptr || owning_device_ != nullptr ||
+      bytes_ <= transfer_overhead || overhead_ > bytes_ / 8)
+    return false;
+  overhead_ += is_transfer ? transfer_overhead + blocks.count : access_overhead;
+  return true;
 }
 
 const std::byte* storage::fetch() {
   const std::lock_guard lock(mutex_);
-  update_host(old_values::keep);
+  update_host(all_bytes());
   return host_.get();
 }
 
 std::byte* storage::take_over(old_values old) {
   const std::lock_guard lock(mutex_);
   wait_for_zero_copy_device(); // a write must not overtake a queued read
-  update_host(old);
+  update_host(all_bytes(), old);
   for (device_copy& copy : copies_)
-    copy.current = false;
+    copy.stale.set_all(true);
   writer_ = nullptr;
   written_on_host_ = true;
   writable_ = host_.get();
@@ -99,16 +157,20 @@ std::shared_ptr<const buffer> storage::bring_to(const execution& run, old_values
   device_copy& copy = copy_on(device);
   device.copies().touch(*this);
   writable_ = nullptr;
-  if (old == old_values::keep && !copy.current) {
+  if (old == old_values::keep && !copy.stale.empty()) {
     if (blank_) {
       run.fill_with_zeros(copy.memory, bytes_);
       writer_ = &device;
       launch_ = device.launches().latest();
     } else {
-      update_host(old_values::keep);
-      device.write(*copy.memory, 0, host_.get(), bytes_); // moves nothing if the bytes are shared
+      for (const byte_range part : copy.stale.runs_in(all_bytes())) {
+        update_host(part);
+        // This moves nothing if the bytes are shared.
+        device.write(*copy.memory, part.first, host_.get() + part.first, part.count);
+      }
     }
-    copy.current = owning_device_ == nullptr;
+    copy.stale.set_all(owning_device_ != nullptr);
+    overhead_ = 0;
     blank_ = false;
   }
   zero_copy_busy_ = zero_copy_busy_ || zero_copy_device_ == &device;
@@ -124,8 +186,8 @@ bool storage::leave(const context& device) {
   });
   if (leaving->memory.use_count() > 1)
     return false;
-  if (leaving->current && owning_device_ == nullptr && !is_lost())
-    update_host(old_values::keep);
+  if (&device == writer_ && owning_device_ == nullptr && !is_lost())
+    update_host(all_bytes());
   if (zero_copy_device_ == &device) {
     wait_for_zero_copy_device();
     retire(*leaving->memory);
@@ -135,10 +197,21 @@ bool storage::leave(const context& device) {
   return true;
 }
 
-void storage::written_on(const context& device) {
+void storage::written_on(const context& device, byte_range changed) {
   const std::lock_guard lock(mutex_);
-  for (device_copy& copy : copies_)
-    copy.current = copy.device == &device;
+  const auto make_stale = [&](byte_set& stale) {
+    stale.set(changed, true);
+    if (stale.run_count() > most_stale_runs)
+      stale.set_all(true);
+  };
+  make_stale(stale_on_host_);
+  for (device_copy& copy : copies_) {
+    if (copy.device == &device)
+      copy.stale.set_all(false);
+    else
+      make_stale(copy.stale);
+  }
+  overhead_ = 0;
   writer_ = &device;
   launch_ = device.launches().latest();
   ++device_writes_;
@@ -153,6 +226,10 @@ void storage::read_into(std::byte* to, std::size_t first, std::size_t count) {
     std::memset(to, 0, count);
   } else if (readable_ != nullptr) {
     std::memmove(to, host_.get() + first, count);
+  } else if (!is_lost() &&
+             !latest_copy().stale.runs_in({first, count}).empty()) { // each has a part
+    update_host({first, count});
+    std::memmove(to, host_.get() + first, count);
   } else {
     read_from_device(to, first, count);
   }
@@ -163,7 +240,7 @@ void storage::settle() {
   wait_for_zero_copy_device();
 }
 
-void storage::update_host(old_values old) {
+void storage::update_host(byte_range needed, old_values old) {
   if (readable_ != nullptr)
     return;
   if (old == old_values::keep)
@@ -177,9 +254,16 @@ void storage::update_host(old_values old) {
   if (old == old_values::keep && blank_) {
     std::memset(host_.get(), 0, fresh ? 0 : bytes_);
   } else if (old == old_values::keep) {
-    read_from_device(host_.get(), 0, bytes_);
+    for (const byte_range part : stale_on_host_.runs_in(needed))
+      read_from_device(host_.get() + part.first, part.first, part.count);
   }
-  readable_ = owning_device_ == nullptr ? host_.get() : nullptr;
+  if (owning_device_ != nullptr)
+    return;
+  if (blank_ || needed.count == bytes_)
+    stale_on_host_.set_all(false);
+  else
+    stale_on_host_.set(needed, false);
+  readable_ = stale_on_host_.empty() ? host_.get() : nullptr;
   blank_ = false;
 }
 
@@ -211,7 +295,7 @@ storage::device_copy& storage::copy_on(context& device) {
   device_copy& copy = copies_.emplace_back(device_copy{
       &device,
       adopts ? device.adopt(host_, bytes_, owner_ == ownership::read_only) : device.lease(bytes_),
-      adopts && readable_ != nullptr});
+      {bytes_, !adopts || readable_ == nullptr}});
   if (shares) {
     host_ = host_bytes(*copy.memory);
     zero_copy_device_ = &device;
@@ -220,11 +304,15 @@ storage::device_copy& storage::copy_on(context& device) {
   return copy;
 }
 
+const storage::device_copy& storage::latest_copy() const {
+  const context* const latest = owning_device_ != nullptr ? owning_device_ : writer_;
+  return *std::find_if(copies_.begin(), copies_.end(),
+                       [&](const device_copy& copy) { return copy.device == latest; });
+}
+
 void storage::read_from_device(std::byte* to, std::size_t first, std::size_t count) const {
   check_not_lost();
-  const auto source = std::find_if(copies_.begin(), copies_.end(),
-                                   [](const device_copy& copy) { return copy.current; });
-  source->device->read(*source->memory, first, to, count);
+  latest_copy().device->read(*latest_copy().memory, first, to, count);
   check_not_lost(); // the driver may have told another thread
 }
 

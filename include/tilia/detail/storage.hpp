@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tilia/detail/byte_set.hpp>
+
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -24,10 +26,10 @@ enum class ownership : unsigned char {
   exposed    ///< the user's, who may write to it at any time
 };
 
-/// Bytes that have up to one copy on the host and one on each device. While no copy is current
-/// they are zeros. Any number of threads may read; a write needs the storage to itself. If the
-/// launch that wrote them is lost, whatever needs them throws `device_error` until they are
-/// replaced.
+/// Bytes that have up to one copy on the host and one on each device. Each copy knows which of its
+/// bytes are stale, and only those are moved. While no copy is current they are zeros. Any number
+/// of threads may read; a write needs the storage to itself. If the launch that wrote them is lost,
+/// whatever needs them throws `device_error` until they are replaced.
 class storage {
 public:
   explicit storage(std::size_t bytes, ownership owner = ownership::library);
@@ -73,7 +75,12 @@ public:
     return memory != nullptr ? memory : take_over(old);
   }
 
-  /// One element. After the first access of a loop these are a load or a store.
+  /// The same two, for a caller that needs only some of the bytes. They move the blocks around
+  /// those, until there have been so many calls that it is cheaper to move all.
+  const std::byte* read_on_host(byte_range needed);
+  std::byte* write_on_host(byte_range changed);
+
+  /// One element. Soon after a loop begins these are a load or a store.
   template <class T> T element(std::ptrdiff_t position) {
     if (const std::byte* memory = readable_.load(std::memory_order_acquire))
       return reinterpret_cast<const T*>(memory)[position];
@@ -97,8 +104,9 @@ public:
   /// Gives up the copy on a device, and loses nothing. False if that is in use.
   bool leave(const context& device);
 
-  /// Records that queued work has made the copy on `device` the only current one.
-  void written_on(const context& device);
+  /// Records that queued work changes the copy on `device`, all of which is current after that.
+  void written_on(const context& device) { written_on(device, all_bytes()); }
+  void written_on(const context& device, byte_range changed);
 
   /// How often that has happened.
   std::uint64_t device_writes() const { return device_writes_; }
@@ -113,17 +121,21 @@ private:
   struct device_copy {
     context* device;
     std::shared_ptr<buffer> memory;
-    bool current;
+    byte_set stale;
   };
 
+  byte_range all_bytes() const { return {0, bytes_}; }
   const std::byte* fetch();
   void fetch_element(std::byte* to, std::size_t first, std::size_t count);
   void store_element(const std::byte* from, std::size_t first, std::size_t count);
   std::byte* take_over(old_values old);
-  void update_host(old_values old);
+  void update_host(byte_range needed, old_values old = old_values::keep);
+  byte_range blocks_around(byte_range part) const;
+  bool pays_to_move(byte_range blocks, bool is_transfer);
   void check_not_lost() const;
   void wait_for_zero_copy_device();
   void forget_copies();
+  const device_copy& latest_copy() const;
   device_copy& copy_on(context& device);
   void read_from_device(std::byte* to, std::size_t first, std::size_t count) const;
 
@@ -131,12 +143,15 @@ private:
   ownership owner_ = ownership::library;
   std::mutex mutex_;
   std::shared_ptr<std::byte> host_;
+  byte_set stale_on_host_{bytes_, true};
   std::vector<device_copy> copies_;
+  std::size_t overhead_ =
+      0; // of moving blocks since a device last used it, in bytes that take as long
   context* zero_copy_device_ = nullptr; // the device whose copy is the host's own bytes
   bool zero_copy_busy_ = false;
   context* owning_device_ = nullptr;
   std::uint64_t device_writes_ = 0;
-  const context* writer_ = nullptr; // the device that wrote last, if the host did not
+  const context* writer_ = nullptr; // the device that has whatever the host lacks
   std::uint64_t launch_ = 0;        // its latest launch at that time
 
   // The lock-free path of element loops: `host_` while that access needs no work, else null.

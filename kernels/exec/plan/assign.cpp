@@ -69,12 +69,9 @@ bool is_transfer(const statement& s) {
 bool transfer(const statement& s) {
   const view& from = s.root->values;
   const view& to = s.destination;
-  const auto first_byte = [](const view& v) {
-    return static_cast<std::size_t>(v.offset * facts(v.type).bytes);
-  };
   if (to.memory->exposed()) {
-    from.memory->read_into(to.memory->write_on_host() + first_byte(to), first_byte(from),
-                           bytes_of(to));
+    from.memory->read_into(to.memory->write_on_host() + bytes_spanned(to).first,
+                           bytes_spanned(from).first, bytes_of(to));
     return true;
   }
   context& device = s.where();
@@ -83,9 +80,9 @@ bool transfer(const statement& s) {
     device.trim_to(capacity_of(device.profile()));
     const std::shared_ptr<const buffer> in_use =
         to.memory->bring_to({*s.options, device}, untouched_by(to));
-    device.write(*in_use, first_byte(to), from.memory->read_on_host() + first_byte(from),
-                 bytes_of(to));
-    to.memory->written_on(device);
+    device.write(*in_use, bytes_spanned(to).first,
+                 from.memory->read_on_host() + bytes_spanned(from).first, bytes_of(to));
+    to.memory->written_on(device, bytes_spanned(to));
   });
 }
 

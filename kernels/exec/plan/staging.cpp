@@ -58,15 +58,13 @@ void staging::deliver() {
 }
 
 std::optional<view> staging::borrow(const view& exposed, bool written) {
-  const region span = region_of(exposed);
-  const index element = facts(exposed.type).bytes;
-  std::byte* const first = exposed.memory->write_on_host() + span.first * element;
-  const auto bytes = static_cast<std::size_t>((span.last - span.first + 1) * element);
+  const std::size_t bytes = bytes_spanned(exposed).count;
+  std::byte* const first = exposed.memory->write_on_host() + bytes_spanned(exposed).first;
   if (device_ != nullptr && !suits_device(first, bytes, exposed, written))
     return {};
 
   view result = exposed;
-  result.offset -= span.first;
+  result.offset -= region_of(exposed).first;
   for (loan& lent : loans_) {
     result.memory = &lent.memory;
     if (lent.first == first && lent.memory.bytes() == bytes && lent.type == exposed.type)
