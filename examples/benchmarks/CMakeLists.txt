@@ -7,7 +7,7 @@ target_link_libraries(benchmark_timing PUBLIC tilia::tilia benchmark::benchmark 
 target_compile_definitions(benchmark_timing PUBLIC CL_HPP_TARGET_OPENCL_VERSION=120
                            CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_TARGET_OPENCL_VERSION=120)
 
-foreach(topic products types formulas solvers exact scaling)
+foreach(topic products types formulas launches solvers exact scaling)
   add_executable(benchmark_${topic} ${topic}.cpp)
   target_link_libraries(benchmark_${topic} PRIVATE benchmark_timing)
 endforeach()
@@ -48,7 +48,7 @@ if(Eigen3_FOUND AND OpenMP_FOUND)
 endif()
 if(CUDAToolkit_FOUND)
   add_peer(products cublas CUDA::cublas CUDA::cudart)
-  foreach(topic types exact scaling)
+  foreach(topic types launches exact scaling)
     add_peer(${topic} cublas CUDA::cublas CUDA::cudart)
   endforeach()
   add_peer(scaling cublasxt)

@@ -1,6 +1,7 @@
 #include "cuda_memory.hpp"
 #include "peer.hpp"
 #include "typed_peer.hpp"
+#include "vector_peer.hpp"
 
 #include <cublas_v2.h>
 
@@ -63,6 +64,23 @@ std::function<void()> prepare_typed(const typed_job& job) {
   };
 }
 
+vector_jobs prepare_vectors(std::size_t length, int in_a_row) {
+  const auto x = on_gpu<float>(nullptr, length);
+  const auto y = on_gpu<float>(nullptr, length);
+  const auto n = static_cast<int>(length);
+  return {[=] {
+            const float alpha = 0.5F;
+            for (int turn = 0; turn < in_a_row; ++turn)
+              check_cuda(cublasSaxpy(library(), n, &alpha, x.get(), 1, y.get(), 1));
+            check_cuda(cudaDeviceSynchronize());
+          },
+          [=] {
+            float product = 0;
+            check_cuda(cublasSdot(library(), n, x.get(), 1, y.get(), 1, &product));
+          }};
+}
+
+const bool registered_vectors = static_cast<bool>(cublas_vectors() = prepare_vectors);
 const bool registered_typed = static_cast<bool>(cublas_typed() = prepare_typed);
 const bool registered = register_peer(peer("cuBLAS", [](const auto& job) { return prepare(job); }));
 
