@@ -3,6 +3,7 @@
 #include "runtime/affinity.hpp"
 #include "runtime/buffer_pool.hpp"
 #include "runtime/execution.hpp"
+#include "runtime/launcher.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/pinned_transfer.hpp"
 #include "runtime/process.hpp"
@@ -56,16 +57,6 @@ thread_work& this_thread_work() {
   return work;
 }
 
-cl::CommandQueue queue_for(const cl::Context& context, const cl::Device& device,
-                           cl_command_queue given) {
-  if (given != nullptr)
-    return cl::CommandQueue(given, true);
-  cl_int status = CL_SUCCESS;
-  cl::CommandQueue made(context, device, CL_QUEUE_PROFILING_ENABLE, &status);
-  check(status, "clCreateCommandQueue");
-  return made;
-}
-
 /// Whether a transfer is large enough for pinned memory to pay.
 bool suits_pinned_memory(const device_profile& device, std::size_t bytes) {
   return !device.shares_host_memory && bytes >= std::size_t{4} << 20;
@@ -73,31 +64,12 @@ bool suits_pinned_memory(const device_profile& device, std::size_t bytes) {
 
 } // namespace
 
-/// Keeps a program that never waits from queueing without bound: every so many launches are
-/// marked, and the host waits for the previous mark.
-class throttle {
-public:
-  void count_launch(const cl::CommandQueue& queue, launch_log& log) {
-    std::unique_lock lock(mutex_);
-    if (++launches_ % 256 != 0)
-      return;
-    cl::Event mark;
-    log.check(queue.enqueueMarkerWithWaitList(nullptr, &mark), "clEnqueueMarkerWithWaitList");
-    std::swap(mark, last_mark_);
-    lock.unlock();
-    if (mark() != nullptr)
-      log.check(mark.wait(), "clWaitForEvents");
-  }
-
-private:
-  std::mutex mutex_;
-  std::size_t launches_ = 0;
-  cl::Event last_mark_;
-};
-
 struct context::opened {
   opened(context& owner, const cl::Context& made, cl_command_queue given)
-      : native(made), device(owner.id(), true), queue(queue_for(made, device, given)),
+      : native(made), device(owner.id(), true),
+        queue(given != nullptr ? cl::CommandQueue(given, true)
+                               : new_queue(made, device, is_tracing())),
+        launches(queue, owner.log_),
         pool(
             made, owner.profile(), [&owner] { return owner.copies().evict_one(owner); },
             [this, &owner] { owner.log_.settle("clFinish", [&] { return queue.finish(); }); }),
@@ -108,10 +80,10 @@ struct context::opened {
   cl::Context native;
   cl::Device device;
   cl::CommandQueue queue;
+  launcher launches;
   buffer_pool pool;
   programs kernels;
   pinned_transfer transfers;
-  throttle pace;
 };
 
 context::context(cl_device_id device, device_profile profile)
@@ -133,6 +105,7 @@ bool context::close_if_unclaimed() {
     return false;
   const std::lock_guard lock(opening_);
   is_closed_ = true;
+  ready_ = nullptr;
   opened_.reset();
   return true;
 }
@@ -145,6 +118,8 @@ context::~context() = default;
 
 context::opened& context::open() {
   check_not_forked();
+  if (opened* const ready = ready_.load(std::memory_order_acquire))
+    return *ready;
   const std::lock_guard lock(opening_);
   if (!opened_) {
     const cl::Device device(device_, true);
@@ -154,6 +129,7 @@ context::opened& context::open() {
     spread_workers(created, device, profile_);
     opened_ = std::make_unique<opened>(*this, created, nullptr);
   }
+  ready_ = opened_.get();
   return *opened_;
 }
 
@@ -199,11 +175,7 @@ bool context::launch(const kernel_call& call, const run_options& options) {
                 ? built.kernel.setArg(position++, argument.memory->memory())
                 : built.kernel.setArg(position++, argument.bytes, argument.number.bytes.data()),
             "clSetKernelArg");
-    const auto enqueue = [&] {
-      return device.queue.enqueueNDRangeKernel(
-          built.kernel, cl::NullRange, static_cast<std::size_t>(size.groups * size.group_size),
-          static_cast<std::size_t>(size.group_size), nullptr, wanted);
-    };
+    const auto enqueue = [&] { return device.launches.enqueue(built.kernel, size, wanted); };
     cl_int status = enqueue();
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE && device.pool.release_idle())
       status = enqueue();
@@ -224,17 +196,18 @@ bool context::launch(const kernel_call& call, const run_options& options) {
       add_to_trace(timed);
   }
   note_launched(call.name(), call.written(), options.recorded);
+  device.launches.flush_after(call.bytes(), size.operations);
   return true;
 }
 
 void context::note_launched(const std::string& kernel,
                             const std::vector<kernel_call::write>& written, plan* recorded) {
-  log_.add();
+  const std::uint64_t number = log_.add();
   for (const auto& [entries, bytes] : written)
     entries->written_on(*this, bytes);
   if (recorded != nullptr)
     recorded->kernels.push_back(kernel);
-  opened_->pace.count_launch(opened_->queue, log_);
+  opened_->launches.count_launch(number);
   note_queued();
 }
 

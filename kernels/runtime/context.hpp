@@ -134,6 +134,7 @@ private:
   std::mutex opening_;
   std::exception_ptr kept_failure_;
   std::unique_ptr<opened> opened_;
+  std::atomic<opened*> ready_{nullptr}; // the same, with no lock
   residency_list copies_;
   std::recursive_mutex streaming_;
   std::shared_mutex allocating_;

@@ -14,7 +14,7 @@ namespace tilia::detail {
 /// driver reports a failed kernel only at a later call, and does not say which kernel it was.
 class launch_log {
 public:
-  void add() { ++launched_; }
+  std::uint64_t add() { return ++launched_; }
   std::uint64_t latest() const { return launched_; }
   bool is_idle() const { return settled_ == launched_; }
 

@@ -112,7 +112,6 @@ void run_outputs(execution& run, std::vector<output>& outputs, const placement& 
       run_in_blocks(run, single, where.devices, meter);
     }
   }
-  run.device().flush();
 }
 
 std::shared_ptr<storage> queue(const statement& s, bool may_replace) {

@@ -5,7 +5,7 @@
 #include <tilia/detail/node.hpp>
 #include <tilia/detail/storage.hpp>
 
-#include <deque>
+#include <list>
 #include <optional>
 
 namespace tilia::detail {
@@ -48,8 +48,8 @@ private:
   view destination_;
   view users_destination_;
   bool scatters_ = false;
-  std::deque<loan> loans_;
-  std::deque<storage> copies_;
+  std::list<loan> loans_;
+  std::list<storage> copies_;
 };
 
 } // namespace tilia::detail
