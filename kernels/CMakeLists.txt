@@ -1,5 +1,6 @@
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
+find_package(Boost 1.71 REQUIRED)
 find_package(fmt 8 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 # Eigen 5 refuses to stand in for 3.4, so the version is not passed.
@@ -40,10 +41,12 @@ target_include_directories(tilia_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}
 target_include_directories(tilia_internals SYSTEM INTERFACE ${OPENCL_HPP_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(tilia_internals INTERFACE XXH_INLINE_ALL CL_HPP_TARGET_OPENCL_VERSION=120
                            CL_HPP_MINIMUM_OPENCL_VERSION=120)
-target_link_libraries(tilia_internals INTERFACE fmt::fmt-header-only Eigen3::Eigen nlohmann_json::nlohmann_json)
+target_link_libraries(tilia_internals INTERFACE Boost::headers fmt::fmt-header-only
+                      Eigen3::Eigen nlohmann_json::nlohmann_json)
 target_link_libraries(tilia PRIVATE $<BUILD_INTERFACE:tilia_internals> OpenCL::OpenCL Threads::Threads)
 # Nearly every file includes these, and parsing them took half of the build.
-target_precompile_headers(tilia PRIVATE <fmt/format.h> <algorithm> <complex> <functional> <map> <memory>
+target_precompile_headers(tilia PRIVATE <boost/container/small_vector.hpp> <fmt/format.h> <algorithm>
+                          <complex> <functional> <map> <memory>
                           <mutex> <optional> <shared_mutex> <vector>)
 
 # The <viennacl/...> headers, which must come before those of a system ViennaCL.

@@ -23,7 +23,9 @@ public:
   node& root() { return nodes_.front(); }
 
 private:
-  std::array<node, E::node_count> nodes_;
+  union { // which leaves them uninitialized: clearing them would take longer than a small statement
+    std::array<node, E::node_count> nodes_;
+  };
 };
 
 template <class E> typename E::value_type element_of(const E& e, std::size_t i, std::size_t j) {

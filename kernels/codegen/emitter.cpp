@@ -35,10 +35,7 @@ std::string numbers_of(std::string_view key) {
 } // namespace
 
 emitter::emitter(const execution& run, index lanes) : run_(&run) {
-  instructions_.reserve(32);
-  arguments_.reserve(16);
-  views_.reserve(4);
-  instructions_.push_back({opcode::lanes, {}, {}, static_cast<std::uint8_t>(lanes)});
+  instructions_.push_back({opcode::header, {}, {}, static_cast<std::uint8_t>(lanes), 0});
 }
 
 void emitter::operand(const char* name, const node& root, element_type type, const inputs& given,
@@ -75,12 +72,14 @@ void emitter::add_to(kernel_call& call) const {
   call.count_bytes(bytes_);
   for (const kernel_call::write& part : written_)
     call.writes(part);
-  for (const kernel_call::argument& argument : arguments_) {
-    if (argument.memory != nullptr)
-      call.pass(argument.memory);
-    else
-      call.pass(argument.number, argument.bytes);
+  for (std::size_t first = 0; first < coefficients_.size(); first += coefficients_each) {
+    std::array<index, coefficients_each> some{};
+    std::copy_n(&coefficients_[first], std::min(coefficients_each, coefficients_.size() - first),
+                some.begin());
+    call.pass(some);
   }
+  for (const kernel_call::argument& argument : arguments_)
+    call.pass(argument);
 }
 
 void emitter::add_output(const value& next, const inputs& given) {
@@ -126,7 +125,7 @@ void emitter::add_value(const node& n, const inputs& given) {
     next.code = opcode::constant;
     next.parameter =
         parameter(opcode::number_parameter, next.type,
-                  {nullptr, n.number, static_cast<std::size_t>(facts(next.type).bytes)});
+                  {n.number.bytes.data(), static_cast<std::size_t>(facts(next.type).bytes)});
   } else if (is_leaf(n)) {
     const bound_view bound = bind(n.values, old_values::keep);
     next.code = n.is(op::load) ? opcode::load : opcode::position;
@@ -151,8 +150,9 @@ void emitter::set_modulus(instruction& of, std::uint64_t p) {
   auto known = std::find_if(moduli_.begin(), moduli_.end(),
                             [&](const auto& bound) { return bound.first == p; });
   if (known == moduli_.end())
-    known = moduli_.insert(known, {p, parameter(opcode::modulus_parameter, {},
-                                                {nullptr, modulus_argument(p), sizeof(constant)})});
+    known =
+        moduli_.insert(known, {p, parameter(opcode::modulus_parameter, {},
+                                            {modulus_argument(p).bytes.data(), sizeof(constant)})});
   of.modulus = known->second;
   of.modulus_bits = bits_of(p);
 }
@@ -166,23 +166,24 @@ emitter::bound_view emitter::bind(const view& source, old_values old) {
   bound_view bound{source, bind(addresses_of(source), source), no_parameter};
   if (source.memory != nullptr) {
     bytes_ += std::min(bytes_of(source), source.memory->bytes());
-    bound.pointer = parameter(opcode::pointer_parameter, source.type,
-                              {source.memory->bring_to(*run_, old), {}, 0});
+    bound.pointer =
+        parameter(opcode::pointer_parameter, source.type, source.memory->bring_to(*run_, old));
   }
   return views_.emplace_back(bound);
 }
 
 form_parameters emitter::bind(const affine_form& form, const view& over) {
-  const auto coefficient = [&](index step, index count, bool may_be_unit) {
+  const auto of_step = [&](index step, index count, bool may_be_unit) {
     if (step == 1 && may_be_unit)
       return unit_coefficient;
-    return step != 0 || count <= 1 ? parameter(step) : no_parameter;
+    return step != 0 || count <= 1 ? coefficient(step) : no_parameter;
   };
   if (over.batch.count > 1 && !std::exchange(is_batched_, true))
-    parameter(opcode::member_parameter, element_type::int64, {nullptr, {}, sizeof(index)});
-  return {parameter(form.first), coefficient(form.down, over.size.rows, form.across != 1),
-          coefficient(form.across, over.size.columns, true),
-          over.batch.count > 1 ? parameter(form.member) : no_parameter};
+    parameter(opcode::member_parameter, element_type::int64,
+              {constant().bytes.data(), sizeof(index)});
+  return {coefficient(form.first), of_step(form.down, over.size.rows, form.across != 1),
+          of_step(form.across, over.size.columns, true),
+          over.batch.count > 1 ? coefficient(form.member) : no_parameter};
 }
 
 parameter_id emitter::parameter(opcode kind, element_type type, kernel_call::argument argument) {
@@ -191,9 +192,9 @@ parameter_id emitter::parameter(opcode kind, element_type type, kernel_call::arg
   return static_cast<parameter_id>(arguments_.size() - 1);
 }
 
-parameter_id emitter::parameter(index number) {
-  return parameter(opcode::number_parameter, element_type::int64,
-                   {nullptr, constant_of(number), sizeof number});
+parameter_id emitter::coefficient(index number) {
+  coefficients_.push_back(number);
+  return instructions_.front().parameter++;
 }
 
 void define_numbers(kernel_call& call, element_type type) {

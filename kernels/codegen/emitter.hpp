@@ -70,16 +70,17 @@ private:
   bound_view bind(const view& source, old_values old);
   form_parameters bind(const affine_form& form, const view& over);
   parameter_id parameter(opcode kind, element_type type, kernel_call::argument argument);
-  parameter_id parameter(index number);
+  parameter_id coefficient(index number);
 
   const execution* run_;
-  std::vector<instruction> instructions_;
-  std::vector<kernel_call::argument> arguments_;
-  std::vector<bound_view> views_;
+  small_list<instruction, 24> instructions_;
+  small_list<index, 32> coefficients_;
+  small_list<kernel_call::argument, 12> arguments_;
+  small_list<bound_view, 6> views_;
   std::vector<std::pair<std::uint64_t, parameter_id>> moduli_;
   /// The destination of each output of the present function, or null.
-  std::vector<const view*> outputs_;
-  std::vector<kernel_call::write> written_;
+  small_list<const view*, 4> outputs_;
+  small_list<kernel_call::write, 4> written_;
   std::size_t bytes_ = 0;
   bool is_batched_ = false;
 };

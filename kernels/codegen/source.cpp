@@ -27,13 +27,17 @@ std::string conversion(std::string text, element_type from, element_type to) {
 
 std::string name_of(parameter_id parameter) { return joined("p", parameter); }
 
+std::string coefficient_name(parameter_id number) {
+  return joined("c", number / coefficients_each, ".s", number % coefficients_each);
+}
+
 std::string text_of(const form_parameters& form) {
-  std::string sum = name_of(form.first);
+  std::string sum = coefficient_name(form.first);
   for (const auto& [coordinate, coefficient] :
        {std::pair("member", form.member), std::pair("i", form.down), std::pair("j", form.across)})
     if (coefficient != no_parameter)
       sum += joined(" + ", coordinate,
-                    coefficient != unit_coefficient ? " * " + name_of(coefficient) : "");
+                    coefficient != unit_coefficient ? " * " + coefficient_name(coefficient) : "");
   return sum;
 }
 
@@ -291,6 +295,10 @@ std::string parameters_text(const listing& code) {
   std::string passed;
   bool is_batched = false;
   parameter_id count = 0;
+  for (std::size_t k = 0; k * coefficients_each < code.front().parameter; ++k) {
+    declared += joined(", long", coefficients_each, " c", k);
+    passed += joined(", c", k);
+  }
   for (const instruction& next : code) {
     if (next.code > opcode::member_parameter)
       continue;

@@ -173,7 +173,7 @@ bool context::launch(const kernel_call& call, const run_options& options) {
     for (const kernel_call::argument& argument : call.arguments())
       check(argument.memory != nullptr
                 ? built.kernel.setArg(position++, argument.memory->memory())
-                : built.kernel.setArg(position++, argument.bytes, argument.number.bytes.data()),
+                : built.kernel.setArg(position++, argument.bytes, argument.number.data()),
             "clSetKernelArg");
     const auto enqueue = [&] { return device.launches.enqueue(built.kernel, size, wanted); };
     cl_int status = enqueue();
@@ -200,8 +200,8 @@ bool context::launch(const kernel_call& call, const run_options& options) {
   return true;
 }
 
-void context::note_launched(const std::string& kernel,
-                            const std::vector<kernel_call::write>& written, plan* recorded) {
+void context::note_launched(const std::string& kernel, const kernel_call::write_list& written,
+                            plan* recorded) {
   const std::uint64_t number = log_.add();
   for (const auto& [entries, bytes] : written)
     entries->written_on(*this, bytes);

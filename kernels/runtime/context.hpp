@@ -66,7 +66,7 @@ public:
   void note_queued();
   /// The same after a kernel, which also counts towards the bound on what may be queued. The
   /// storages that it writes are then current here alone.
-  void note_launched(const std::string& kernel, const std::vector<kernel_call::write>& written,
+  void note_launched(const std::string& kernel, const kernel_call::write_list& written,
                      plan* recorded);
 
   /// A buffer from the pool, of unspecified content.

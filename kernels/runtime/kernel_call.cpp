@@ -20,7 +20,6 @@ std::string included_file(std::string_view path) {
 }
 
 kernel_call::kernel_call(std::string name) : name_(std::move(name)) {
-  arguments_.reserve(20);
   define("KERNEL_NAME", name_).include("runtime/prelude.cl");
 }
 
@@ -40,16 +39,6 @@ kernel_call& kernel_call::append(std::string_view code) {
 kernel_call& kernel_call::build_with(std::string_view options) {
   options_ = options;
   return append("// ").append(options).append("\n");
-}
-
-kernel_call& kernel_call::pass(std::shared_ptr<const buffer> memory) {
-  arguments_.push_back({std::move(memory), {}, 0});
-  return *this;
-}
-
-kernel_call& kernel_call::pass(const constant& number, std::size_t bytes) {
-  arguments_.push_back({nullptr, number, bytes});
-  return *this;
 }
 
 std::string kernel_call::source() const {

@@ -1,16 +1,18 @@
 #pragma once
 
+#include "runtime/small_list.hpp"
 #include "runtime/text.hpp"
 
 #include <tilia/detail/constant.hpp>
 #include <tilia/detail/storage.hpp>
 
+#include <array>
 #include <cstddef>
+#include <cstring>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <vector>
 
 namespace tilia::detail {
 
@@ -34,8 +36,13 @@ class kernel_call {
 public:
   /// A buffer, or the bytes of a number.
   struct argument {
+    argument(std::shared_ptr<const buffer> given) : memory(std::move(given)), bytes(0) {}
+    argument(const void* value, std::size_t size) : bytes(size) {
+      std::memcpy(number.data(), value, size);
+    }
+
     std::shared_ptr<const buffer> memory;
-    constant number;
+    std::array<std::byte, 32> number{};
     std::size_t bytes;
   };
 
@@ -43,6 +50,9 @@ public:
     storage* memory;
     byte_range bytes;
   };
+
+  using write_list = small_list<write, 2>;
+  using argument_list = small_list<argument, 16>;
 
   /// Turns a part of a key into source.
   using writer = std::string (*)(std::string_view part);
@@ -63,9 +73,18 @@ public:
   kernel_call& pass(const buffer& memory) {
     return pass(std::shared_ptr<const buffer>(std::shared_ptr<void>(), &memory));
   }
-  kernel_call& pass(std::shared_ptr<const buffer> memory);
-  kernel_call& pass(index value) { return pass(constant_of(value), sizeof value); }
-  kernel_call& pass(const constant& number, std::size_t bytes);
+  kernel_call& pass(argument next) {
+    arguments_.push_back(std::move(next));
+    return *this;
+  }
+  kernel_call& pass(index value) { return pass(argument(&value, sizeof value)); }
+  /// As a `long4`.
+  kernel_call& pass(const std::array<index, 4>& values) {
+    return pass(argument(values.data(), sizeof values));
+  }
+  kernel_call& pass(const constant& number, std::size_t bytes) {
+    return pass(argument(number.bytes.data(), bytes));
+  }
 
   /// Says that the kernel writes to a storage, whose other copies its launch then makes stale.
   kernel_call& writes(storage& written) { return writes({&written, {0, written.bytes()}}); }
@@ -86,11 +105,11 @@ public:
   }
 
   const launch_size& size() const { return size_; }
-  const std::vector<write>& written() const { return written_; }
+  const write_list& written() const { return written_; }
   double bytes() const { return bytes_; }
   const std::string& name() const { return name_; }
   const std::string& options() const { return options_; }
-  const std::vector<argument>& arguments() const { return arguments_; }
+  const argument_list& arguments() const { return arguments_; }
 
   std::string_view key() const { return key_.view(); }
   std::string source() const;
@@ -99,8 +118,8 @@ private:
   std::string name_;
   std::string options_;
   text<2048> key_;
-  std::vector<argument> arguments_;
-  std::vector<write> written_;
+  argument_list arguments_;
+  write_list written_;
   launch_size size_{};
   double bytes_ = 0;
 };

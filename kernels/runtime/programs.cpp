@@ -26,15 +26,18 @@ built_kernel& programs::kernel_for(const kernel_call& call, plan* recorded) {
   std::unique_lock table_lock(mutex_);
   built_kernel& entry = kernels_[{hash.low64, hash.high64}];
   table_lock.unlock();
+  if (entry.is_built.load(std::memory_order_acquire))
+    return entry;
 
   const std::lock_guard lock(entry.mutex);
-  if (entry.kernel() == nullptr) {
+  if (!entry.is_built) {
     cl_int status = CL_SUCCESS;
     cl::Kernel kernel(load_or_build(call, recorded), call.name().c_str(), &status);
     check(status, "clCreateKernel");
     entry.largest_group = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_, &status);
     check(status, "clGetKernelWorkGroupInfo");
     entry.kernel = std::move(kernel);
+    entry.is_built = true;
   }
   return entry;
 }

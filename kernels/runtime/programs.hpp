@@ -6,6 +6,7 @@
 
 #include <tilia/plan.hpp>
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -16,6 +17,7 @@ namespace tilia::detail {
 struct built_kernel {
   /// Held while the kernel is built, and from its first argument to its enqueue.
   std::mutex mutex;
+  std::atomic<bool> is_built{false};
   cl::Kernel kernel;
   std::size_t largest_group = 0;
 };

@@ -19,9 +19,9 @@ public:
   explicit literal(Given value) : value_(value) {}
   void lower(node* slots) const {
     if (stays_double())
-      *slots = constant_node(type_of<Given>(), {1, 1}, constant_of(value_));
+      new (slots) node(constant_node(type_of<Given>(), {1, 1}, constant_of(value_)));
     else
-      *slots = constant_node(type_of<T>(), {1, 1}, constant_of(static_cast<T>(value_)));
+      new (slots) node(constant_node(type_of<T>(), {1, 1}, constant_of(static_cast<T>(value_))));
   }
 
   bool stays_double() const {
@@ -71,7 +71,7 @@ public:
 
   void lower(node* slots) const {
     operand_.lower(slots + 1);
-    *slots = combined(Op, {type_of<Operand>()}, {slots[1]});
+    new (slots) node(combined(Op, {type_of<Operand>()}, {slots[1]}));
   }
 
 private:
@@ -111,11 +111,11 @@ public:
       if (stays_double(left_) || stays_double(right_)) {
         constexpr element_type wide = type_of<promoted_t<T, double>>();
         node& result = slots[node_count - 1] = combined(Op, {wide}, {left, right});
-        *slots = combined(op::convert, {type_of<T>()}, {result});
+        new (slots) node(combined(op::convert, {type_of<T>()}, {result}));
         return;
       }
     }
-    *slots = combined(Op, {type_of<T>()}, {left, right});
+    new (slots) node(combined(Op, {type_of<T>()}, {left, right}));
   }
 
 private:

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstddef>
+#include <new>
 
 namespace tilia::detail {
 
@@ -51,9 +52,11 @@ struct node {
   node& right() const { return operands[1]; }
 };
 
-inline node load_of(view source) {
-  source.structure = general;
-  return {&op::load, source.type, false, source};
+inline node load_of(const view& v) {
+  return {&op::load,
+          v.type,
+          false,
+          {v.memory, v.type, v.size, v.offset, v.row_stride, v.column_stride, v.batch}};
 }
 
 inline node position_node(extent size, index first, extent step) {

@@ -55,7 +55,9 @@ public:
   template <class R> E& operator/=(const R& divisor) { return (*this)() = (*this)() / divisor; }
 
   extent shape() const { return (*this)().resolve().size; }
-  void lower(node* slots) const { *slots = load_of((*this)().owner(), (*this)().resolve()); }
+  void lower(node* slots) const {
+    new (slots) node(load_of((*this)().owner(), (*this)().resolve()));
+  }
 
 private:
   template <class Access> decltype(auto) at(std::size_t i, std::size_t j) const {

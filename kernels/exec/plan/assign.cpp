@@ -93,12 +93,12 @@ bool launch_whole(execution& run, step work) {
 }
 
 /// Each step runs whole if it may and fits, and else each of its outputs runs in blocks.
-void run_outputs(execution& run, std::vector<output>& outputs, const placement& where,
-                 progress& meter) {
-  for (const group_member& member : where.devices) // the limit may have been lowered
-    member.device->trim_to(capacity_of(member.device->profile()));
-  output* const end = outputs.data() + outputs.size();
-  for (output* next = outputs.data(); next != end;) {
+void run_outputs(execution& run, step outputs, const placement& where, progress& meter) {
+  if (memory_limit() != no_memory_limit) // it may have been lowered
+    for (const group_member& member : where.devices)
+      member.device->trim_to(capacity_of(member.device->profile()));
+  output* const end = outputs.end();
+  for (output* next = outputs.begin(); next != end;) {
     const step work = where.in_blocks ? *next : fused_step(next, end);
     next = work.end();
     if (!where.in_blocks && launch_whole(run, work))

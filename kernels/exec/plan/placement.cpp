@@ -3,6 +3,7 @@
 #include "host/evaluate.hpp"
 #include "ir/tree.hpp"
 #include "runtime/memory_limit.hpp"
+#include "runtime/small_list.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -18,17 +19,17 @@ struct demand {
 
 demand demand_of(const view& destination, const node& root) {
   demand needed;
-  std::vector<view> counted;
+  small_list<const view*, 8> counted;
   const auto add = [&](const view& v) {
     // Only the entries of the user's memory are brought, and all of any other storage.
     const std::size_t bytes =
         std::min(v.memory->bytes(), v.memory->exposed() ? bytes_of(v) : no_memory_limit);
-    const auto brings_it = [&](const view& other) {
-      return v.memory->exposed() ? same_view(v, other) : v.memory == other.memory;
+    const auto brings_it = [&](const view* other) {
+      return v.memory->exposed() ? same_view(v, *other) : v.memory == other->memory;
     };
     if (v.memory->exposed_on_device() || std::any_of(counted.begin(), counted.end(), brings_it))
       return;
-    counted.push_back(v);
+    counted.push_back(&v);
     needed = {needed.total + static_cast<double>(bytes), std::max(needed.largest, bytes)};
   };
   add(destination);
@@ -61,10 +62,10 @@ placement place(const run_options& options, context& own, const view& destinatio
   const bool too_large = needed.total > static_cast<double>(capacity_of(first)) ||
                          needed.largest > largest_buffer(first);
   if (too_large || (devices.size() > 1 && sharing_pays(devices, root)))
-    return {devices, true};
+    return {std::move(devices), true};
   devices.resize(1);
-  return {devices, (allowed.reports && is_long(first, root)) ||
-                       is_round_trip(first, destination, root, needed)};
+  return {std::move(devices), (allowed.reports && is_long(first, root)) ||
+                                  is_round_trip(first, destination, root, needed)};
 }
 
 } // namespace tilia::detail

@@ -2,6 +2,7 @@
 
 #include "ir/node_pool.hpp"
 #include "ir/step.hpp"
+#include "runtime/small_list.hpp"
 
 #include <tilia/detail/storage.hpp>
 
@@ -26,8 +27,8 @@ public:
   /// Plans one more statement, whose nodes it changes and keeps pointers to.
   void add_statement(const output& statement, delivery how);
 
-  /// In order. `fused_step` joins them into steps.
-  std::vector<output>& outputs() { return outputs_; }
+  /// All of them in order, from which `fused_step` takes those of one kernel.
+  step outputs() { return {outputs_.data(), outputs_.size()}; }
   std::size_t temporary_count() const { return temporaries_.size(); }
 
   /// The storage that takes the destination's place, or null.
@@ -44,7 +45,7 @@ private:
   void materialize(node& n, bool along_rows);
   view temporary(const view& like, bool along_rows);
 
-  std::vector<output> outputs_;
+  small_list<output, 2> outputs_;
   std::vector<std::shared_ptr<storage>> temporaries_;
   std::shared_ptr<storage> replacement_;
   node_pool nodes_;

@@ -1,6 +1,7 @@
 // An element-wise statement on a CPU. A work-item takes a tile, LANES entries at a time.
 
-KERNEL(1)(long rows, long columns, long tile_rows, long tile_columns PARAMETERS) {
+KERNEL(1)(long4 sizes PARAMETERS) {
+  const long rows = sizes.x, columns = sizes.y, tile_rows = sizes.z, tile_columns = sizes.w;
   RUN_ONCE(1);
   const long tiles_across = parts_in(columns, tile_columns);
   const long tiles = parts_in(rows, tile_rows) * tiles_across, tile = BATCHED ? get_group_id(0) % tiles : get_group_id(0);

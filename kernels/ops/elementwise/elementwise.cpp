@@ -37,7 +37,7 @@ kernel_call call_for(const execution& run, step work, index threads) {
   kernel_call call("elementwise");
   functions.store(work, staged.parts());
   staged.emit(functions, call);
-  functions.add_to(call.pass(size.rows).pass(size.columns).pass(tile.rows).pass(tile.columns));
+  functions.add_to(call.pass(std::array{size.rows, size.columns, tile.rows, tile.columns}));
   if (run.on_cpu())
     call.include("codegen/transposed_cpu.cl").include("ops/elementwise/cpu.cl");
   else

@@ -12,7 +12,8 @@
   }
 #define TURNED(n, type) , tile_##n[ROW(q)][COLUMN(q)]
 
-KERNEL(THREADS)(long rows, long columns, long tile_rows, long tile_columns PARAMETERS) {
+KERNEL(THREADS)(long4 sizes PARAMETERS) {
+  const long rows = sizes.x, columns = sizes.y, tile_rows = sizes.z, tile_columns = sizes.w;
   EACH_TRANSPOSED(DECLARE)
   const uint t = get_local_id(0), shift = 31 - clz(TRANSPOSED ? SIDE : (uint)tile_columns);
   const uint tiles_across = (columns + tile_columns - 1) >> shift, tiles = parts_in(rows, tile_rows) * tiles_across;

@@ -23,7 +23,8 @@ INLINE void set(slots* all, long slot, state s) { EACH_FOLD(SET) }
       set(&all, (slot) + q, extended(get(&all, (slot) + q), STATE_OF(i, l, values[q]))); \
   }
 
-KERNEL(1)(STATES_PARAMETER long rows, long depth, long group_rows, long part_depth PARAMETERS) {
+KERNEL(1)(STATES_PARAMETER long4 sizes PARAMETERS) {
+  const long rows = sizes.x, depth = sizes.y, group_rows = sizes.z, part_depth = sizes.w;
   RUN_ONCE(1);
   const long row_groups = parts_in(rows, group_rows), part = get_group_id(0) / row_groups;
   const long top = get_group_id(0) % row_groups * group_rows, height = min(group_rows, rows - top);

@@ -4,7 +4,8 @@
 #define TILE_ARGUMENTS
 #define ROW_LANES (THREADS / GROUP_ROWS)
 
-KERNEL(THREADS)(STATES_PARAMETER long rows, long depth, long group_rows, long part_depth PARAMETERS) {
+KERNEL(THREADS)(STATES_PARAMETER long4 sizes PARAMETERS) {
+  const long rows = sizes.x, depth = sizes.y, group_rows = sizes.z, part_depth = sizes.w;
   local state shared[THREADS];
   const uint t = get_local_id(0), group = get_group_id(0), row_groups = parts_in(rows, GROUP_ROWS);
   const uint lane = ALONG ? t % ROW_LANES : t / GROUP_ROWS;

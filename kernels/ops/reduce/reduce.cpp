@@ -144,10 +144,8 @@ kernel_call call_for(const execution& run, step work, const pass& what) {
   what.staged.emit(functions, call);
   if (what.states != nullptr)
     call.pass(what.states);
-  functions.add_to(call.pass(what.size.rows)
-                       .pass(what.size.columns)
-                       .pass(what.shares.group_rows)
-                       .pass(what.shares.part_depth));
+  functions.add_to(call.pass(std::array{what.size.rows, what.size.columns, what.shares.group_rows,
+                                        what.shares.part_depth}));
   call.define("ALONG", reads_along_depth(run.profile(), what.way) ? 1 : 0)
       .define("READS_STATES", what.second ? 1 : 0)
       .define("WRITES_STATES", what.writes_states() ? 1 : 0)
