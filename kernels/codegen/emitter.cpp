@@ -126,6 +126,7 @@ void emitter::add_value(const node& n, const inputs& given) {
     next.parameter =
         parameter(opcode::number_parameter, next.type,
                   {n.number.bytes.data(), static_cast<std::size_t>(facts(next.type).bytes)});
+    arguments_.back().origin = &n.number;
   } else if (is_leaf(n)) {
     const bound_view bound = bind(n.values, old_values::keep);
     next.code = n.is(op::load) ? opcode::load : opcode::position;
@@ -168,6 +169,7 @@ emitter::bound_view emitter::bind(const view& source, old_values old) {
     bytes_ += std::min(bytes_of(source), source.memory->bytes());
     bound.pointer =
         parameter(opcode::pointer_parameter, source.type, source.memory->bring_to(*run_, old));
+    arguments_.back().origin = source.memory;
   }
   return views_.emplace_back(bound);
 }

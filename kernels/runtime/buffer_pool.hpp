@@ -5,6 +5,7 @@
 
 #include <tilia/scaling.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <list>
@@ -24,6 +25,8 @@ public:
   buffer(cl::Buffer memory, std::size_t bytes) : memory_(std::move(memory)), bytes_(bytes) {}
 
   const cl::Buffer& memory() const { return memory_; }
+  /// No other buffer ever has this number, though one may have the same handle.
+  std::uint64_t serial() const { return serial_; }
   std::size_t bytes() const { return bytes_; }
   const std::shared_ptr<std::byte>& host() const { return host_; }
 
@@ -32,6 +35,9 @@ public:
   void retire() { reusable_ = false; }
 
 private:
+  static inline std::atomic<std::uint64_t> made{0};
+
+  std::uint64_t serial_ = ++made;
   cl::Buffer memory_;
   std::size_t bytes_;
   std::shared_ptr<std::byte> host_;

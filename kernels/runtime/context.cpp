@@ -169,12 +169,7 @@ bool context::launch(const kernel_call& call, const run_options& options) {
   cl::Event* const wanted = options.timed != nullptr || is_tracing() ? &event : nullptr;
   {
     const std::lock_guard lock(built.mutex);
-    cl_uint position = 0;
-    for (const kernel_call::argument& argument : call.arguments())
-      check(argument.memory != nullptr
-                ? built.kernel.setArg(position++, argument.memory->memory())
-                : built.kernel.setArg(position++, argument.bytes, argument.number.data()),
-            "clSetKernelArg");
+    built.set_arguments(call);
     const auto enqueue = [&] { return device.launches.enqueue(built.kernel, size, wanted); };
     cl_int status = enqueue();
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE && device.pool.release_idle())

@@ -4,6 +4,7 @@
 #include "runtime/launch_log.hpp"
 #include "runtime/options.hpp"
 #include "runtime/profile.hpp"
+#include "runtime/replay_table.hpp"
 #include "runtime/residency_list.hpp"
 #include "runtime/saved_tuning.hpp"
 
@@ -27,8 +28,6 @@ struct _cl_device_id;
 // NOLINTEND(bugprone-reserved-identifier)
 
 namespace tilia::detail {
-
-class execution;
 
 /// Fills or empties a chunk of a transfer, whose bytes are counted from the transfer's first.
 /// Several threads call it at once. Each chunk begins at a multiple of every element's size.
@@ -58,6 +57,7 @@ public:
   bool is_closed() const { return is_closed_; }
 
   saved_tuning& tunings() { return tunings_; }
+  replay_table& replays() { return replays_; }
   const launch_log& launches() const { return log_; }
 
   _cl_context* native();
@@ -131,6 +131,7 @@ private:
   std::shared_ptr<const void> claim_;
   std::atomic<bool> is_closed_{false};
   launch_log log_;
+  replay_table replays_;
   std::mutex opening_;
   std::exception_ptr kept_failure_;
   std::unique_ptr<opened> opened_;

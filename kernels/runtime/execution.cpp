@@ -24,6 +24,8 @@ std::shared_ptr<const buffer> execution::counted(std::shared_ptr<const buffer> m
 }
 
 bool execution::try_launch(const kernel_call& call) const {
+  if (last_launch_ != nullptr)
+    last_launch_->emplace(call);
   return device_->launch(call, *options_);
 }
 

@@ -52,11 +52,15 @@ public:
       launch(call_for(least_streaming_threads));
   }
 
+  /// From now on, leaves a copy of each launch in `last`.
+  void copy_launches_to(std::optional<kernel_call>& last) { last_launch_ = &last; }
+
   void fill_with_zeros(std::shared_ptr<const buffer> to, std::size_t bytes) const;
 
 private:
   const run_options* options_;
   context* device_;
+  std::optional<kernel_call>* last_launch_ = nullptr;
   std::size_t workspace_bytes_ = 0;
 };
 

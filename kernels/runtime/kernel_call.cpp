@@ -1,5 +1,7 @@
 #include "runtime/kernel_call.hpp"
 
+#include <xxhash.h>
+
 #include <cstring>
 #include <utility>
 
@@ -14,6 +16,11 @@ struct generated_part {
 };
 
 } // namespace
+
+key_hash hash_of(std::string_view key) {
+  const XXH128_hash_t hash = XXH3_128bits(key.data(), key.size());
+  return {hash.low64, hash.high64};
+}
 
 std::string included_file(std::string_view path) {
   return joined("// ", path, "\n", kernel_file(path));

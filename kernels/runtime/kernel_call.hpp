@@ -10,11 +10,17 @@
 #include <cstddef>
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 namespace tilia::detail {
+
+/// 128 bits, which stand for the key.
+using key_hash = std::pair<std::uint64_t, std::uint64_t>;
+key_hash hash_of(std::string_view key);
 
 /// The text of an embedded `.cl` file, by its path under kernels/.
 std::string_view kernel_file(std::string_view path);
@@ -44,6 +50,8 @@ public:
     std::shared_ptr<const buffer> memory;
     std::array<std::byte, 32> number{};
     std::size_t bytes;
+    /// The storage or the constant of a statement that it stands for, if any.
+    const void* origin = nullptr;
   };
 
   struct write {
@@ -112,7 +120,13 @@ public:
   const argument_list& arguments() const { return arguments_; }
 
   std::string_view key() const { return key_.view(); }
+  /// Only for a call that is complete.
+  const key_hash& hash() const { return hash_ ? *hash_ : hash_.emplace(hash_of(key())); }
   std::string source() const;
+
+  /// For launching it again on other matrices.
+  argument_list& arguments() { return arguments_; }
+  write_list& written() { return written_; }
 
 private:
   std::string name_;
@@ -120,6 +134,7 @@ private:
   text<2048> key_;
   argument_list arguments_;
   write_list written_;
+  mutable std::optional<key_hash> hash_;
   launch_size size_{};
   double bytes_ = 0;
 };

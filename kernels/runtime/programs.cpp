@@ -1,5 +1,6 @@
 #include "runtime/programs.hpp"
 
+#include "runtime/buffer_pool.hpp"
 #include "runtime/dump.hpp"
 #include "runtime/program_cache.hpp"
 
@@ -7,7 +8,6 @@
 #include <tilia/settings.hpp>
 
 #include <fmt/core.h>
-#include <xxhash.h>
 
 namespace tilia::detail {
 namespace {
@@ -21,10 +21,28 @@ std::string options_for(const device_profile& device, const kernel_call& call) {
 
 } // namespace
 
+void built_kernel::set_arguments(const kernel_call& call) {
+  arguments.resize(call.arguments().size());
+  for (cl_uint position = 0; position < arguments.size(); ++position) {
+    const kernel_call::argument& argument = call.arguments()[position];
+    auto value = argument.number;
+    if (argument.memory != nullptr)
+      std::memcpy(value.data(), constant_of(argument.memory->serial()).bytes.data(),
+                  sizeof(constant));
+    if (arguments[position] == value)
+      continue;
+    arguments[position].reset();
+    check(argument.memory != nullptr ? kernel.setArg(position, argument.memory->memory())
+                                     : kernel.setArg(position, argument.bytes, value.data()),
+          "clSetKernelArg");
+    arguments[position] = value;
+  }
+}
+
 built_kernel& programs::kernel_for(const kernel_call& call, plan* recorded) {
-  const XXH128_hash_t hash = XXH3_128bits(call.key().data(), call.key().size());
+  const key_hash& hash = call.hash();
   std::unique_lock table_lock(mutex_);
-  built_kernel& entry = kernels_[{hash.low64, hash.high64}];
+  built_kernel& entry = kernels_[hash];
   table_lock.unlock();
   if (entry.is_built.load(std::memory_order_acquire))
     return entry;

@@ -20,6 +20,11 @@ struct built_kernel {
   std::atomic<bool> is_built{false};
   cl::Kernel kernel;
   std::size_t largest_group = 0;
+  /// What each argument was last set to: a number, or the serial number of a buffer.
+  std::vector<std::optional<decltype(kernel_call::argument::number)>> arguments;
+
+  /// Sets those that have changed.
+  void set_arguments(const kernel_call& call);
 };
 
 /// Throws `device_error`, with the build log, if the source does not build. `what` names it there.
@@ -44,8 +49,7 @@ private:
   cl::Device device_;
   const device_profile* profile_;
   std::mutex mutex_;
-  /// By the 128-bit hash of a call's key.
-  std::map<std::pair<std::uint64_t, std::uint64_t>, built_kernel> kernels_;
+  std::map<key_hash, built_kernel> kernels_;
 };
 
 } // namespace tilia::detail

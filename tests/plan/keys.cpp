@@ -80,4 +80,29 @@ BOOST_AUTO_TEST_CASE(a_key_has_structure_and_types_but_no_numbers) {
   BOOST_TEST(emit(wider, 2 * wider + wider).key != key);
 }
 
+BOOST_AUTO_TEST_CASE(a_repeated_statement_takes_its_own_matrices_and_numbers) {
+  constexpr std::size_t n = 12;
+  std::mt19937 random(2); // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  std::vector<std::vector<int>> expected = pattern<int>(3, n);
+  std::vector<tilia::vector<int>> vectors;
+  for (std::size_t k = 0; k < 3; ++k)
+    vectors.emplace_back(row(matrix_of(expected), k));
+  for (int turn = 0; turn < 600; ++turn) {
+    const std::array<std::size_t, 2> picked{random() % 3, random() % 3};
+    const std::array<std::size_t, 2> first{random() % 2, random() % 2};
+    const std::size_t length = n - 1 - random() % 2;
+    const auto part = [&](std::size_t k) {
+      return subrange(vectors[picked[k]], first[k], first[k] + length);
+    };
+    const int factor = static_cast<int>(random() % 3) - 1;
+    if (turn % 50 == 0)
+      vectors[picked[1]](0) = expected[picked[1]][0] = turn;
+    const std::vector<int> source = expected[picked[1]];
+    part(0) = element_min(factor * part(1) + tilia::scalar_vector<int>(length, turn), 999);
+    for (std::size_t i = 0; i < length; ++i)
+      expected[picked[0]][first[0] + i] = std::min(factor * source[first[1] + i] + turn, 999);
+    BOOST_REQUIRE(holds(vectors[picked[0]], expected[picked[0]]));
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

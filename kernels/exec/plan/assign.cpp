@@ -5,6 +5,7 @@
 #include "exec/plan/fusion.hpp"
 #include "exec/plan/host_choice.hpp"
 #include "exec/plan/modulus_coercion.hpp"
+#include "exec/plan/outline.hpp"
 #include "exec/plan/placement.hpp"
 #include "exec/plan/planner.hpp"
 #include "exec/plan/scaled_sum.hpp"
@@ -114,7 +115,9 @@ void run_outputs(execution& run, step outputs, const placement& where, progress&
   }
 }
 
-std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
+/// With an outline, a statement that takes one launch is kept for replay.
+std::shared_ptr<storage> queue(const statement& s, bool may_replace,
+                               const statement_outline* outline = nullptr) {
   const bool is_bound = s.destination.memory->exposed_on_device();
   const std::function<bool(double)>* const callback = s.options->progress;
   const placement where = place(*s.options, s.where(), s.destination, *s.root,
@@ -133,10 +136,29 @@ std::shared_ptr<storage> queue(const statement& s, bool may_replace) {
   for (const output& next : planned.outputs())
     volume += box_of(next).volume();
   progress meter(watched ? callback : nullptr, volume);
+  std::optional<kernel_call> launched;
+  if (outline != nullptr && planned.temporary_count() == 0)
+    run.copy_launches_to(launched);
   run_outputs(run, planned.outputs(), where, meter);
+  if (launched)
+    run.device().replays().keep(*outline, *launched);
   users_memory.deliver();
   meter.complete();
   return planned.replacement();
+}
+
+/// The same, unless the device has its launch from an earlier time.
+std::shared_ptr<storage> replay_or_queue(const statement& s, bool may_replace) {
+  statement_outline outline;
+  // A limit or a callback may call for blocks.
+  if (memory_limit() != no_memory_limit || s.options->progress != nullptr ||
+      !outline_statement(s.destination, *s.root, outline))
+    return queue(s, may_replace);
+  const execution run(*s.options, s.where());
+  const replay_table::outcome found = run.device().replays().replay(run, outline);
+  if (found == replay_table::outcome::launched)
+    return {};
+  return queue(s, may_replace, found == replay_table::outcome::repeated ? &outline : nullptr);
 }
 
 /// Returns the storage that holds the result, if `may_replace` and it is not the destination's.
@@ -148,7 +170,7 @@ std::shared_ptr<storage> execute(const statement& s, bool may_replace) {
   if (suits_host(s))
     assign_on_host(*s.options, s.destination, *s.root);
   else if (!is_transfer(s) || !transfer(s))
-    return queue(s, may_replace);
+    return replay_or_queue(s, may_replace);
   return {};
 }
 
