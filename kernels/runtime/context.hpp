@@ -58,6 +58,8 @@ public:
 
   saved_tuning& tunings() { return tunings_; }
   replay_table& replays() { return replays_; }
+  /// A word in which a kernel can count its work-groups. It must leave it 0.
+  storage& group_counter() { return group_counter_; }
   const launch_log& launches() const { return log_; }
 
   _cl_context* native();
@@ -137,6 +139,7 @@ private:
   std::unique_ptr<opened> opened_;
   std::atomic<opened*> ready_{nullptr}; // the same, with no lock
   residency_list copies_;
+  storage group_counter_{sizeof(std::uint32_t)};
   std::recursive_mutex streaming_;
   std::shared_mutex allocating_;
   std::mutex preparing_;

@@ -69,8 +69,9 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
   if (compute_capability == 0)
     return NEXT(clCreateKernel)(program, name, status);
   static std::set<std::string> written;
+  const auto has = [](const char* file) { return last_source.find(file) != std::string::npos; };
   ++builds;
-  if (last_source.find("// ops/gemm/nvidia/") != std::string::npos &&
+  if ((has("// ops/gemm/nvidia/") || has("// ops/reduce/last_group.cl")) &&
       written.insert(last_source).second)
     std::ofstream(fmt::format("{}-{}-{}.cl", compute_capability, name, written.size()))
         << last_source;
@@ -104,6 +105,7 @@ int main() try {
     compute_capability = method == tilia::product_method::tensor ? 90 : 80;
     const tilia::scoped_device scope(card(real));
     const tilia::scoped_settings forced({method, 0});
+    norm_2(tilia::vector<float>(100000));
     for (const auto& [m, n] :
          {std::pair(512U, 512U), std::pair(1024U, 1024U), std::pair(8448U, 3072U)}) {
       multiply<float>(m, n);

@@ -4,9 +4,23 @@
 #define TILE_ARGUMENTS
 #define ROW_LANES (THREADS / GROUP_ROWS)
 
+// Lane 0 of each row gets the state of all its lanes.
+INLINE state merged_in_group(local state* shared, uint lane, state sum) {
+  const uint t = get_local_id(0);
+  UNROLL for (uint reach = ROW_LANES / 2; reach > 0; reach /= 2) {
+    if (lane >= reach && lane < 2 * reach)
+      shared[t] = sum;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (lane < reach)
+      sum = merged(sum, shared[t + (ALONG ? reach : reach * GROUP_ROWS)]);
+  }
+  return sum;
+}
+
 KERNEL(THREADS)(STATES_PARAMETER long4 sizes PARAMETERS) {
   const long rows = sizes.x, depth = sizes.y, group_rows = sizes.z, part_depth = sizes.w;
   local state shared[THREADS];
+  local int is_last;
   const uint t = get_local_id(0), group = get_group_id(0), row_groups = parts_in(rows, GROUP_ROWS);
   const uint lane = ALONG ? t % ROW_LANES : t / GROUP_ROWS;
   const long i = (long)(group % row_groups) * GROUP_ROWS + (ALONG ? t / ROW_LANES : t % GROUP_ROWS);
@@ -26,13 +40,15 @@ KERNEL(THREADS)(STATES_PARAMETER long4 sizes PARAMETERS) {
   _Pragma("unroll 4") for (; l < end; l += ROW_LANES)
     sum = extended(sum, TERM(i, l));
 
-  UNROLL for (uint reach = ROW_LANES / 2; reach > 0; reach /= 2) {
-    if (lane >= reach && lane < 2 * reach)
-      shared[t] = sum;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (lane < reach)
-      sum = merged(sum, shared[t + (ALONG ? reach : reach * GROUP_ROWS)]);
-  }
+  sum = merged_in_group(shared, lane, sum);
+#if LAST_GROUP_MERGES
+  if (!is_last_group(states, counter, &is_last, sum))
+    return;
+  sum = nothing();
+  for (uint other = t; other < get_num_groups(0); other += THREADS)
+    sum = merged(sum, states[other]);
+  sum = merged_in_group(shared, lane, sum);
+#endif
   if (lane == 0 && i < rows)
     FINISH(i, part, sum);
 }

@@ -47,7 +47,9 @@ INLINE void finish(long i, state s PARAMETERS) {
 #define FINISH(i, part, s) finish(i, s ARGUMENTS)
 #endif
 
-#if READS_STATES || WRITES_STATES
+#if LAST_GROUP_MERGES
+#define STATES_PARAMETER global state* states, global uint* counter,
+#elif READS_STATES || WRITES_STATES
 #define STATES_PARAMETER global state* states,
 #else
 #define STATES_PARAMETER

@@ -58,6 +58,10 @@ geometry on_cpu(const device_profile& device, extent size, direction way, index 
   return {1, rows, std::min(entries, std::max(parts_in(size.columns, parts), entries / rows))};
 }
 
+bool last_group_merges(const device_profile& device, extent size) {
+  return device.type == device_type::gpu && device.compute_capability >= 70 && size.rows == 1;
+}
+
 geometry on_gpu(const device_profile& device, extent size, direction way, index threads) {
   const index full =
       static_cast<index>(device.limits.compute_units) * 16; // groups: two waves of them
@@ -74,8 +78,11 @@ geometry on_gpu(const device_profile& device, extent size, direction way, index 
   const index parts = row_groups >= 4 * full
                           ? 1
                           : std::max<index>(1, (row_groups > full / 8 ? 4 : 1) * full / row_groups);
+  // Parts must be long enough to pay for a second launch, if they need one.
+  const index shortest =
+      last_group_merges(device, size) && size.columns > 64 * lanes ? 16 * lanes : 64 * lanes;
   return {threads, threads / lanes,
-          rounded_up(std::max(parts_in(size.columns, parts), 64 * lanes), 16 * lanes)};
+          rounded_up(std::max(parts_in(size.columns, parts), shortest), 16 * lanes)};
 }
 
 bool reads_along_depth(const device_profile& device, direction way) {
@@ -83,16 +90,24 @@ bool reads_along_depth(const device_profile& device, direction way) {
          (way == direction::mixed && device.type != device_type::cpu);
 }
 
-/// One kernel. With `states`, the first pass writes them and the second reads them.
+/// What a kernel reduces. Rows that are cut into parts leave a state for each.
+enum class stage {
+  whole_rows,
+  parts,
+  /// The states that `parts` left.
+  states,
+  /// Both of those, for one row. See last_group.cl.
+  parts_then_states
+};
+
+/// One kernel.
 struct pass {
   extent size;
   direction way;
   geometry shares;
   std::shared_ptr<const buffer> states;
-  bool second;
+  stage reduces;
   transposed_operands staged;
-
-  bool writes_states() const { return states != nullptr && !second; }
 };
 
 /// The type of the entries that a fold takes.
@@ -131,30 +146,36 @@ emitter functions_for(const execution& run, step work, const pass& what) {
   emitter functions(run, run.on_cpu() ? 16 : 1);
   if (cores.front()->modulus != 0)
     functions.modulus(cores.front()->modulus);
-  if (!what.writes_states())
+  if (what.reduces != stage::parts)
     functions.store(results, cores);
-  if (!what.second)
+  if (what.reduces != stage::states)
     functions.operands("operand", entries, what.staged.parts());
   return functions;
 }
 
 kernel_call call_for(const execution& run, step work, const pass& what) {
   emitter functions = functions_for(run, work, what);
-  kernel_call call(what.second ? "merge_parts" : "reduce");
+  kernel_call call(what.reduces == stage::states ? "merge_parts" : "reduce");
   what.staged.emit(functions, call);
   if (what.states != nullptr)
     call.pass(what.states);
+  const bool merges = what.reduces == stage::parts_then_states;
+  if (merges)
+    call.pass(run.device().group_counter().bring_to(run));
   functions.add_to(call.pass(std::array{what.size.rows, what.size.columns, what.shares.group_rows,
                                         what.shares.part_depth}));
   call.define("ALONG", reads_along_depth(run.profile(), what.way) ? 1 : 0)
-      .define("READS_STATES", what.second ? 1 : 0)
-      .define("WRITES_STATES", what.writes_states() ? 1 : 0)
+      .define("READS_STATES", what.reduces == stage::states ? 1 : 0)
+      .define("WRITES_STATES", what.reduces == stage::parts ? 1 : 0)
+      .define("LAST_GROUP_MERGES", merges ? 1 : 0)
       .define("THREADS", what.shares.threads)
       .define("BATCH", what.way == direction::mixed ? 4 : 8)
       .define("GROUP_ROWS", run.on_cpu() ? most_cpu_rows : what.shares.group_rows);
   add_folds(call, work);
   if (run.on_cpu())
     call.include("codegen/transposed_cpu.cl");
+  if (merges)
+    call.include("ops/reduce/last_group.cl");
   call.include(run.on_cpu() ? "ops/reduce/cpu.cl" : "ops/reduce/gpu.cl");
   call.over({parts_in(what.size.rows, what.shares.group_rows) *
                  parts_in(what.size.columns, what.shares.part_depth),
@@ -188,20 +209,23 @@ void reduction::launch(execution& run, step work) const {
                : on_gpu(profile, entries, read, threads);
   };
 
+  const stage in_parts = last_group_merges(profile, size) ? stage::parts_then_states : stage::parts;
   index parts = 1;
   std::shared_ptr<const buffer> states;
   run.launch_streaming([&](index threads) {
     const geometry shares = share(size, way, threads);
     parts = parts_in(size.columns, shares.part_depth);
     states = parts > 1 ? run.workspace(size.rows * parts * state_bytes) : nullptr;
-    return call_for(run, work, {size, way, shares, states, false, staged});
+    return call_for(run, work,
+                    {size, way, shares, states, parts > 1 ? in_parts : stage::whole_rows, staged});
   });
-  if (parts > 1)
+  if (parts > 1 && in_parts == stage::parts)
     run.launch_streaming([&](index threads) {
       geometry merging = share({size.rows, parts}, direction::along_rows, threads);
       merging.part_depth = parts;
-      return call_for(run, work,
-                      {{size.rows, parts}, direction::along_rows, merging, states, true, {}});
+      return call_for(
+          run, work,
+          {{size.rows, parts}, direction::along_rows, merging, states, stage::states, {}});
     });
 }
 
