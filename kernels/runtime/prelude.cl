@@ -24,6 +24,14 @@
 
 #define KERNEL(threads) kernel OWN_VECTORS __attribute__((reqd_work_group_size(threads, 1, 1))) void KERNEL_NAME
 
+// For the body of a kernel whose groups on a CPU have one work-item. PoCL compiles three copies of a
+// kernel, but only one of a function that it calls, if that asks for no ids.
+#ifdef ON_CPU
+#define GROUP_BODY static __attribute__((noinline))
+#else
+#define GROUP_BODY INLINE
+#endif
+
 // Begins a kernel whose groups may have one work-item. PoCL 7.1 puts barriers of its own into loops that
 // all work-items take alike, and then runs parts of such a group twice. After this it sees no such loop.
 #define RUN_ONCE(threads)                     \
@@ -38,7 +46,11 @@
 
 // An integer that the compiler cannot see into: every launch has one dimension, so this is x.
 // NVIDIA's assembler loses the sign of a negated sum that it folds into a minimum or a maximum.
+#ifdef ON_CPU
+#define SEALED(x) (x)
+#else
 #define SEALED(x) ((x) ^ (int)get_group_id(1))
+#endif
 
 // OpenCL's own prefetch() does nothing in PoCL, or in NVIDIA's driver.
 #if defined(__x86_64__) || defined(__aarch64__)

@@ -1,11 +1,10 @@
 // An element-wise statement on a CPU. A work-item takes a tile, LANES entries at a time.
 
-KERNEL(1)(long4 sizes PARAMETERS) {
+GROUP_BODY void assign_tile(long group, long4 sizes PARAMETERS) {
   const long rows = sizes.x, columns = sizes.y, tile_rows = sizes.z, tile_columns = sizes.w;
-  RUN_ONCE(1);
   const long tiles_across = parts_in(columns, tile_columns);
-  const long tiles = parts_in(rows, tile_rows) * tiles_across, tile = BATCHED ? get_group_id(0) % tiles : get_group_id(0);
-  SET_MEMBER(get_group_id(0) / tiles);
+  const long tiles = parts_in(rows, tile_rows) * tiles_across, tile = BATCHED ? group % tiles : group;
+  SET_MEMBER(group / tiles);
   const long tile_top = tile / tiles_across * tile_rows;
   const long tile_left = tile % tiles_across * tile_columns;
   const long tile_height = min(tile_rows, rows - tile_top);
@@ -29,4 +28,9 @@ KERNEL(1)(long4 sizes PARAMETERS) {
       put(i, j, result(i, j, read(i, j ARGUMENTS) EACH_TRANSPOSED(TURNED) ARGUMENTS) ARGUMENTS);
     }
   }
+}
+
+KERNEL(1)(long4 sizes PARAMETERS) {
+  RUN_ONCE(1);
+  assign_tile(get_group_id(0), sizes ARGUMENTS);
 }

@@ -47,11 +47,17 @@ INLINE number decoded(global const uchar* first, long plane_step, weight_t minus
 #endif
 }
 
-KERNEL(THREADS)(global const uchar* restrict planes, weight_t minus_product EACH_PLANE(WEIGHT_PARAMETER),
-                SWEEP_PARAMETERS PARAMETERS) {
-  RUN_ONCE(THREADS);
+#define DECODE_PARAMETERS \
+  global const uchar* restrict planes, weight_t minus_product EACH_PLANE(WEIGHT_PARAMETER), SWEEP_PARAMETERS PARAMETERS
+
+GROUP_BODY void decode_tile(uint group, DECODE_PARAMETERS) {
 #define ALL(i) length
 #define DECODE(i, j, plain) \
   PUT_RESULT(i, j, decoded(planes + i * length + j, lines * length, minus_product EACH_PLANE(WEIGHT_ARGUMENT) ARGUMENTS))
   SWEEP(DECODE, ALL)
+}
+
+KERNEL(THREADS)(DECODE_PARAMETERS) {
+  RUN_ONCE(THREADS);
+  decode_tile(get_group_id(0), planes, minus_product EACH_PLANE(WEIGHT_ARGUMENT), SWEEP_ARGUMENTS ARGUMENTS);
 }

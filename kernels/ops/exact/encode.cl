@@ -46,8 +46,8 @@ INLINE void write_words(global uint* first_word, long plane_step, long i, long w
   }
 }
 
-KERNEL(THREADS)(global uint* restrict planes, long depth, ulong offset, ulong shift, SWEEP_PARAMETERS PARAMETERS) {
-  RUN_ONCE(THREADS);
+GROUP_BODY void encode_tile(uint group, global uint* restrict planes, long depth, ulong offset, ulong shift,
+                            SWEEP_PARAMETERS PARAMETERS) {
   const long words = ALONG_DEPTH ? length : lines, whole_words = depth - (DIGITS - 1) * words;
 #if ALONG_DEPTH
 #define WHOLE_UNTIL(i) whole_words
@@ -57,4 +57,9 @@ KERNEL(THREADS)(global uint* restrict planes, long depth, ulong offset, ulong sh
 #define ENCODE(w, i, whole) write_words(planes + w * length + i, words * length, i, w, words, depth, whole, offset, shift ARGUMENTS)
 #endif
   SWEEP(ENCODE, WHOLE_UNTIL)
+}
+
+KERNEL(THREADS)(global uint* restrict planes, long depth, ulong offset, ulong shift, SWEEP_PARAMETERS PARAMETERS) {
+  RUN_ONCE(THREADS);
+  encode_tile(get_group_id(0), planes, depth, offset, shift, SWEEP_ARGUMENTS ARGUMENTS);
 }

@@ -1,13 +1,14 @@
 // Calls VISIT(line, position, plain) for each place of `lines` x `length`, where positions are
-// neighbours in memory. A work-group takes a tile, whose width on a GPU is a power of two. `plain`
+// neighbours in memory. Work-group `group` takes a tile, whose width on a GPU is a power of two. `plain`
 // is true where a CPU has found the position to be below PLAIN_UNTIL(line).
 
 #define SWEEP_PARAMETERS long lines, long length, long tile_lines, long tile_length
+#define SWEEP_ARGUMENTS lines, length, tile_lines, tile_length
 
 #define SWEEP_ORIGIN                                                     \
   const uint tiles_across = parts_in(length, tile_length);               \
-  const long top = (uint)get_group_id(0) / tiles_across * tile_lines;    \
-  const long left = (uint)get_group_id(0) % tiles_across * tile_length;
+  const long top = group / tiles_across * tile_lines;                    \
+  const long left = group % tiles_across * tile_length;
 
 #if THREADS == 1
 #define SWEEP(VISIT, PLAIN_UNTIL)                                                     \

@@ -23,11 +23,10 @@ INLINE void set(slots* all, long slot, state s) { EACH_FOLD(SET) }
       set(&all, (slot) + q, extended(get(&all, (slot) + q), STATE_OF(i, l, values[q]))); \
   }
 
-KERNEL(1)(STATES_PARAMETER long4 sizes PARAMETERS) {
+GROUP_BODY void reduce_part(long group, STATES_PARAMETER long4 sizes PARAMETERS) {
   const long rows = sizes.x, depth = sizes.y, group_rows = sizes.z, part_depth = sizes.w;
-  RUN_ONCE(1);
-  const long row_groups = parts_in(rows, group_rows), part = get_group_id(0) / row_groups;
-  const long top = get_group_id(0) % row_groups * group_rows, height = min(group_rows, rows - top);
+  const long row_groups = parts_in(rows, group_rows), part = group / row_groups;
+  const long top = group % row_groups * group_rows, height = min(group_rows, rows - top);
   const long begin = part * part_depth, end = min(depth, begin + part_depth);
   slots all __attribute__((aligned(64)));
 
@@ -77,4 +76,9 @@ KERNEL(1)(STATES_PARAMETER long4 sizes PARAMETERS) {
   KEEP_ROLLED for (long r = 0; r < height; ++r)
     FINISH(top + r, part, get(&all, r));
 #endif
+}
+
+KERNEL(1)(STATES_PARAMETER long4 sizes PARAMETERS) {
+  RUN_ONCE(1);
+  reduce_part(get_group_id(0), STATES_ARGUMENT sizes ARGUMENTS);
 }

@@ -51,6 +51,8 @@ INLINE void finish(long i, state s PARAMETERS) {
 #define STATES_PARAMETER global state* states, global uint* counter,
 #elif READS_STATES || WRITES_STATES
 #define STATES_PARAMETER global state* states,
+#define STATES_ARGUMENT states,
 #else
 #define STATES_PARAMETER
+#define STATES_ARGUMENT
 #endif

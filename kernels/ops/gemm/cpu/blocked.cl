@@ -67,17 +67,16 @@ INLINE void store_tile(global const number* tile, long top, long rows, long left
 }
 
 // `parts` counts the members of a batch, or else the parts of the depth.
-KERNEL(1)(global number* scratch, long scratch_size, long m, long n, long k, long block_rows,
-          long block_columns, long parts PARAMETERS) {
-  RUN_ONCE(1);
+GROUP_BODY void multiply_blocks(long group, long groups, global number* scratch, long scratch_size, long m,
+                                long n, long k, long block_rows, long block_columns, long parts PARAMETERS) {
   const long blocks_n = parts_in(n, block_columns), blocks = parts_in(m, block_rows) * blocks_n;
   // The sums stay in scratch until they are finished, because the epilogue may read C.
   const bool keeps_sums = k > DEPTH;
-  global number* const sums = scratch + get_group_id(0) * scratch_size;
+  global number* const sums = scratch + group * scratch_size;
   global number* const b = sums + (keeps_sums ? block_rows * block_columns : TILE);
   global number* const a = b + min(k, (long)DEPTH) * min(block_columns, (long)STRIP);
 
-  for (long task = get_group_id(0); task < blocks * parts; task += get_num_groups(0)) {
+  for (long task = group; task < blocks * parts; task += groups) {
     const long part = BATCHED ? 0 : task / blocks;
     SET_MEMBER(task / blocks);
     const long top = task % blocks / blocks_n * block_rows;
@@ -109,4 +108,11 @@ KERNEL(1)(global number* scratch, long scratch_size, long m, long n, long k, lon
       }
     }
   }
+}
+
+KERNEL(1)(global number* scratch, long scratch_size, long m, long n, long k, long block_rows,
+          long block_columns, long parts PARAMETERS) {
+  RUN_ONCE(1);
+  multiply_blocks(get_group_id(0), get_num_groups(0), scratch, scratch_size, m, n, k, block_rows, block_columns,
+                  parts ARGUMENTS);
 }
