@@ -58,13 +58,19 @@ std::optional<std::string> detail::read_private(const std::string& name,
   return contents;
 }
 
-bool detail::publish(const std::string& name, std::string_view contents) {
+bool detail::can_publish() {
   const fs::path directory = cache_directory();
-  if (directory.empty())
-    return false;
   std::error_code failure;
   if (fs::create_directories(directory, failure))
     fs::permissions(directory, fs::perms::owner_all, failure);
+  return fs::is_directory(directory, failure) && ::access(directory.c_str(), W_OK) == 0;
+}
+
+bool detail::publish(const std::string& name, std::string_view contents) {
+  if (!can_publish())
+    return false;
+  const fs::path directory = cache_directory();
+  std::error_code failure;
   std::string draft = directory / (name + ".XXXXXX");
   const open_file file(::fdopen(::mkstemp(draft.data()), "wb"), std::fclose); // for its owner alone
   if (!file)

@@ -14,4 +14,7 @@ std::optional<std::string> read_private(const std::string& name, std::uintmax_t 
 /// Writes a private file, so that no other process sees half of it. False if it cannot.
 bool publish(const std::string& name, std::string_view contents);
 
+/// Makes the folder if need be, and says whether files can be written in it.
+bool can_publish();
+
 } // namespace tilia::detail

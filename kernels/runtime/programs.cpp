@@ -1,11 +1,11 @@
 #include "runtime/programs.hpp"
 
 #include "runtime/buffer_pool.hpp"
+#include "runtime/cache_folder.hpp"
 #include "runtime/dump.hpp"
 #include "runtime/program_cache.hpp"
 
 #include <tilia/error.hpp>
-#include <tilia/settings.hpp>
 
 #include <fmt/core.h>
 
@@ -80,7 +80,7 @@ cl::Program programs::load_or_build(const kernel_call& call, plan* recorded) con
       "the kernel " + call.name(), recorded);
   if (!dump_name.empty())
     dump_build(dump_name, program, device_);
-  if (cache_directory().empty()) // PoCL compiles it a second time to give its binary
+  if (!can_publish()) // PoCL compiles it a second time to give its binary
     return program;
   const std::vector<program_binary> binaries = program.getInfo<CL_PROGRAM_BINARIES>();
   // In the user's context there is one for each of its devices, and it was built for only this.
