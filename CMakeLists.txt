@@ -24,18 +24,16 @@ find_library(SCALAPACK_LIBRARY NAMES scalapack-openmpi scalapack-mpich scalapack
 include(CMakeDependentOption)
 cmake_dependent_option(TILIA_MPI "Build tilia::mpi" ON "MPI_CXX_FOUND;SCALAPACK_LIBRARY" OFF)
 
-# Compiles each folder of a target's sources as one file, if TILIA_UNITY lists the target. That is
-# quicker from nothing, and slower after a small change.
-function(tilia_unify target)
-  if(target IN_LIST TILIA_UNITY)
+option(TILIA_UNITY "Compile many files as one: quicker from nothing, and slower after a small change" OFF)
+
+# With TILIA_UNITY, compiles some sources as one file.
+function(tilia_unify target group)
+  if(TILIA_UNITY)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
                           UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
-    target_compile_options(${target} PRIVATE -Wno-shadow) # a file's own names reach the next
-    foreach(source IN LISTS ARGN)
-      file(RELATIVE_PATH path ${CMAKE_CURRENT_SOURCE_DIR} ${source})
-      string(REGEX MATCH "^[^/]+" folder ${path})
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-    endforeach()
+    # GCC takes each source for a header.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP ${group})
   endif()
 endfunction()
 

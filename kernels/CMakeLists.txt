@@ -26,7 +26,12 @@ list(FILTER sources EXCLUDE REGEX "/bindings/(blas|mpi)/[^/]*$")
 set(tilia_abi ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 add_library(tilia ${sources} ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 add_library(tilia::tilia ALIAS tilia)
-tilia_unify(tilia ${sources})
+foreach(layers "runtime|io|bindings" "ir|host|codegen" "ops|exec" solvers)
+  set(group ${sources})
+  list(FILTER group INCLUDE REGEX "/kernels/(${layers})/")
+  string(MAKE_C_IDENTIFIER ${layers} name)
+  tilia_unify(tilia ${name} ${group})
+endforeach()
 set_target_properties(tilia PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
                       SOVERSION ${tilia_abi})
 target_compile_features(tilia PUBLIC cxx_std_17)
@@ -44,10 +49,10 @@ target_compile_definitions(tilia_internals INTERFACE XXH_INLINE_ALL CL_HPP_TARGE
 target_link_libraries(tilia_internals INTERFACE Boost::headers fmt::fmt-header-only
                       Eigen3::Eigen nlohmann_json::nlohmann_json)
 target_link_libraries(tilia PRIVATE $<BUILD_INTERFACE:tilia_internals> OpenCL::OpenCL Threads::Threads)
-# Nearly every file includes these, and parsing them took half of the build.
-target_precompile_headers(tilia PRIVATE <boost/container/small_vector.hpp> <fmt/format.h> <algorithm>
-                          <complex> <functional> <map> <memory>
-                          <mutex> <optional> <shared_mutex> <vector>)
+if(NOT TILIA_UNITY) # nearly every file includes these, and parsing them took half of the build
+  target_precompile_headers(tilia PRIVATE <boost/container/small_vector.hpp> <fmt/format.h> <algorithm> <complex>
+                            <functional> <map> <memory> <mutex> <optional> <shared_mutex> <vector>)
+endif()
 
 # The <viennacl/...> headers, which must come before those of a system ViennaCL.
 add_library(tilia_viennacl INTERFACE)

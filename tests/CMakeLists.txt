@@ -1,32 +1,58 @@
 find_package(Boost 1.71 REQUIRED)
 option(TILIA_REQUIRE_ALL "Fail, and not skip tests, where a program that they need is missing" OFF)
 
+set(TILIA_SUITES "" CACHE STRING "A regular expression for the files of the only suites to build")
+
+# The library is what is being tested, and these compile in half the time.
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  add_compile_options(-O1)
+endif()
+add_library(test_runner OBJECT support/runner.cpp)
+target_compile_options(test_runner PRIVATE -O0)
+target_include_directories(test_runner PUBLIC .)
+target_compile_definitions(test_runner PUBLIC BOOST_TEST_NO_LIB)
+target_link_libraries(test_runner PUBLIC Boost::headers)
+
 # One program holds every suite, and CTest runs each suite on its own.
 file(GLOB suite_files CONFIGURE_DEPENDS */*.cpp)
 list(FILTER suite_files EXCLUDE REGEX "/(blas|faults|mpi|nvidia|programs|misuse|support)/[^/]*$")
-if(CMAKE_CXX_STANDARD GREATER_EQUAL 20) # in which the uBLAS of Boost 1.74 does not compile
-  list(FILTER suite_files EXCLUDE REGEX "/(interface/copy|text/text).cpp$")
-endif()
-add_executable(tilia_tests support/main.cpp support/hard_matrices.cpp ${suite_files})
-tilia_unify(tilia_tests ${suite_files})
-target_include_directories(tilia_tests PRIVATE .)
-target_compile_definitions(tilia_tests PRIVATE BOOST_TEST_NO_LIB)
-target_link_libraries(tilia_tests PRIVATE tilia::viennacl tilia_internals Boost::headers)
-target_precompile_headers(tilia_tests PRIVATE <boost/test/unit_test.hpp> <fmt/format.h> <complex> <future> <random>)
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-
+list(FILTER suite_files INCLUDE REGEX "${TILIA_SUITES}")
 foreach(file IN LISTS suite_files)
   file(STRINGS ${file} opening REGEX "^BOOST_AUTO_TEST_SUITE\\(")
   string(REGEX REPLACE ".*\\((.*)\\)" "\\1" suite "${opening}")
   add_test(NAME ${suite} COMMAND tilia_tests --run_test=${suite})
   set_tests_properties(${suite} PROPERTIES LABELS suite)
+  file(STRINGS ${file} internal_headers REGEX "^#include \"(runtime|ir|codegen|host|ops|exec)/")
+  if(internal_headers)
+    list(APPEND internal_files ${file})
+  else()
+    list(APPEND public_files ${file})
+  endif()
 endforeach()
+
+add_executable(tilia_tests)
+target_link_libraries(tilia_tests PRIVATE test_runner)
+list(APPEND public_files support/device_fixture.cpp support/hard_matrices.cpp)
+foreach(kind public internal)
+  add_library(${kind}_suites OBJECT ${${kind}_files})
+  tilia_unify(${kind}_suites ${kind} ${${kind}_files})
+  target_link_libraries(${kind}_suites PUBLIC test_runner tilia::viennacl tilia_internals)
+  if(NOT TILIA_UNITY)
+    target_precompile_headers(${kind}_suites PRIVATE <boost/test/unit_test.hpp> <fmt/format.h> <complex> <random>)
+  endif()
+  target_link_libraries(tilia_tests PRIVATE ${kind}_suites)
+endforeach()
+
+set_property(TEST devices sharing out_of_core APPEND PROPERTY LABELS threads)
+set_tests_properties(devices sharing PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")
+if(TILIA_SUITES)
+  return()
+endif()
+
 # The longest go first.
 set_tests_properties(exact_products residuals functions edges random_trees PROPERTIES COST 100)
-set_property(TEST devices sharing out_of_core APPEND PROPERTY LABELS threads)
 # Between them, these run every kernel of a CPU.
 set_property(TEST fusion programs reductions residuals residue_statements APPEND PROPERTY LABELS core)
-set_tests_properties(devices sharing PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread pthread")
 
 add_subdirectory(blas)
 add_subdirectory(conversion)
@@ -38,9 +64,8 @@ elseif(TILIA_REQUIRE_ALL)
 endif()
 
 add_executable(fault_tests faults/faults.cpp faults/layer.cpp)
-target_include_directories(fault_tests PRIVATE .)
-target_compile_definitions(fault_tests PRIVATE BOOST_TEST_NO_LIB CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(fault_tests PRIVATE tilia::viennacl tilia_internals Boost::headers ${CMAKE_DL_LIBS})
+target_compile_definitions(fault_tests PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(fault_tests PRIVATE test_runner tilia::viennacl tilia_internals ${CMAKE_DL_LIBS})
 # The layer needs two devices of PoCL's, and no others.
 set(pocl_icd /etc/OpenCL/vendors/pocl.icd)
 if(EXISTS ${pocl_icd} OR TILIA_REQUIRE_ALL)

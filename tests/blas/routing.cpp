@@ -1,6 +1,5 @@
 // Which BLAS a call reaches. The next one in link order is next_blas.cpp, which only leaves a mark.
-#define BOOST_TEST_MODULE blas
-#include <boost/test/included/unit_test.hpp>
+#include <boost/test/unit_test.hpp>
 
 #include <tilia/blas.hpp>
 

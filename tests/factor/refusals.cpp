@@ -5,6 +5,8 @@
 #include <cmath>
 #include <random>
 
+BOOST_AUTO_TEST_SUITE(refusals)
+
 using namespace tests;
 using tilia::matrix;
 using tilia::singular_error;
@@ -33,8 +35,6 @@ vector<float> scales(std::size_t n, std::size_t shift) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(refusals)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(a_matrix_that_is_singular_to_rounding_is_refused, T, types) {
   on_host_and_device([] {

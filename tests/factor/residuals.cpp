@@ -2,6 +2,8 @@
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
+BOOST_AUTO_TEST_SUITE(residuals)
+
 using namespace tests;
 using tilia::matrix;
 
@@ -77,8 +79,6 @@ template <class Matrix> void check_all(family kind, shape size) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(residuals)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(hard_matrices_pass_lapacks_ratios, Matrix, matrices) {
   on_host_and_device([] {

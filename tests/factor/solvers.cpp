@@ -2,6 +2,8 @@
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
+BOOST_AUTO_TEST_SUITE(solvers)
+
 using namespace tests;
 using tilia::matrix;
 using tilia::vector;
@@ -21,8 +23,6 @@ auto at_pivot(std::size_t pivot) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(solvers)
 
 BOOST_AUTO_TEST_CASE(a_zero_on_the_diagonal_is_pivoted_away) {
   on_host_and_device([] {

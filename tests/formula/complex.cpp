@@ -5,6 +5,8 @@
 #include <cmath>
 #include <limits>
 
+BOOST_AUTO_TEST_SUITE(complex_functions)
+
 using namespace tests;
 using tilia::vector;
 
@@ -81,8 +83,6 @@ template <class T> vector<T> vector_of(const std::vector<T>& entries) {
   }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(complex_functions)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(functions_hold_over_the_whole_range, T, reals) {
   using complex = std::complex<T>;

@@ -5,6 +5,8 @@
 #include <limits>
 #include <numeric>
 
+BOOST_AUTO_TEST_SUITE(functions)
+
 using namespace tests;
 using tilia::matrix;
 using tilia::vector;
@@ -45,8 +47,6 @@ void check_close(const char* name, const vector<T>& y, Reference reference) {
   check_close<T>(#name, element_##name(x), [](auto z) { return std::name(z); })
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(functions)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(functions_agree_with_the_standard_library, T, floating) {
   on_host_and_device([] {

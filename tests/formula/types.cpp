@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+BOOST_AUTO_TEST_SUITE(element_types)
+
 using namespace tests;
 using tilia::bfloat16;
 using tilia::half;
@@ -33,8 +35,6 @@ static_assert(std::is_same_v<scaled_type<std::size_t, int>, std::int64_t>);
 static_assert(std::is_same_v<scaled_type<std::complex<double>, float>, std::complex<float>>);
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(element_types)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(every_type_is_stored_and_multiplied, T, all_types) {
   on_host_and_device([] {

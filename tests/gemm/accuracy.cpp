@@ -11,6 +11,8 @@
 #include <numeric>
 #include <random>
 
+BOOST_AUTO_TEST_SUITE(accuracy)
+
 using namespace tests;
 using tilia::matrix;
 
@@ -123,8 +125,6 @@ const std::string bf16 = "tensor bf16x6";
 const std::string plain = "direct";
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(accuracy)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(random_data_errs_at_most_twice_as_much_as_the_loop, T, reals) {
   for (const std::size_t k : {128U, 256U, 2047U}) {

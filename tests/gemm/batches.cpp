@@ -4,6 +4,8 @@
 
 #include "exec/plan/assign.hpp"
 
+BOOST_AUTO_TEST_SUITE(batches)
+
 using namespace tests;
 using tilia::matrix;
 
@@ -36,8 +38,6 @@ void check_batch(std::size_t count, std::size_t m, std::size_t n, std::size_t k)
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(batches)
 
 BOOST_AUTO_TEST_CASE(a_batch_is_one_launch) {
   in_each({on_host, on_device, {"direct", {tilia::product_method::direct, 0}}},

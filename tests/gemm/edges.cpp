@@ -7,6 +7,8 @@
 #include <array>
 #include <limits>
 
+BOOST_AUTO_TEST_SUITE(edges)
+
 using namespace tests;
 using tilia::matrix;
 using tilia::slice;
@@ -41,8 +43,6 @@ template <class T> void check_mix(std::size_t mix, std::size_t m, std::size_t n,
 } // namespace
 
 using tiled_types = std::tuple<float, std::complex<double>>;
-
-BOOST_AUTO_TEST_SUITE(edges)
 
 BOOST_AUTO_TEST_CASE(every_small_size_in_every_layout_is_exact) {
   constexpr std::array<std::size_t, 8> sizes{1, 3, 7, 11, 15, 33, 65, 257};

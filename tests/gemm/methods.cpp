@@ -5,6 +5,8 @@
 
 #include <cmath>
 
+BOOST_AUTO_TEST_SUITE(methods)
+
 using namespace tilia::detail;
 using tilia::product_method;
 
@@ -28,8 +30,6 @@ product_method first_for(const device_profile& device, const product_shape& shap
 constexpr element_type real = element_type::float32;
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(methods)
 
 BOOST_AUTO_TEST_CASE(large_products_use_the_best_that_the_device_has) {
   BOOST_TEST((first_for(gpu(90), {real, 4096, 4096, 4096}) == product_method::tensor));

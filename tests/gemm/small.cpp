@@ -4,6 +4,8 @@
 #include "support/modular.hpp"
 #include "support/ways.hpp"
 
+BOOST_AUTO_TEST_SUITE(small_kernels)
+
 using namespace tests;
 
 namespace {
@@ -20,8 +22,6 @@ void check_update(std::size_t m, std::size_t n, std::size_t k) {
 using reals = std::tuple<float, double>;
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(small_kernels)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(portable_products_keep_to_their_buffers, T, reals) {
   const std::vector<way> portable{{"direct", {tilia::product_method::direct, 0}},

@@ -8,6 +8,8 @@
 #include <filesystem>
 #include <fstream>
 
+BOOST_AUTO_TEST_SUITE(tunings)
+
 using namespace tests;
 using namespace tilia::detail;
 using tilia::tuning;
@@ -24,8 +26,6 @@ device_profile small_gpu() {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(tunings)
 
 BOOST_AUTO_TEST_CASE(candidates_give_right_products) {
   const tilia::device device = tilia::current_device();

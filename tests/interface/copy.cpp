@@ -6,6 +6,8 @@
 
 #include <boost/numeric/ublas/matrix_proxy.hpp>
 
+BOOST_AUTO_TEST_SUITE(copies)
+
 using namespace tests;
 using tilia::matrix;
 namespace ublas = boost::numeric::ublas;
@@ -35,8 +37,6 @@ template <class Layout, class Foreign> void check_round_trip(Foreign&& foreign) 
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(copies)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(ublas_matrices_and_proxies_copy_both_ways, Layout, layouts) {
   on_host_and_device([] {

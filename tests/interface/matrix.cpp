@@ -5,10 +5,10 @@
 #include <type_traits>
 #include <utility>
 
+BOOST_AUTO_TEST_SUITE(matrices)
+
 using namespace tests;
 using tilia::matrix;
-
-BOOST_AUTO_TEST_SUITE(matrices)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(a_new_matrix_is_zeros_even_in_recycled_memory, Layout, layouts) {
   const auto nines = matrix_of(filled(5, 7, 9.F));

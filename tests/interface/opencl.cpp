@@ -11,6 +11,8 @@
 #include <future>
 #include <random>
 
+BOOST_AUTO_TEST_SUITE(interoperation)
+
 using namespace tests;
 using tilia::matrix;
 using tilia::vector;
@@ -22,8 +24,6 @@ const std::string add_source =
     "  y[get_global_id(0)] += times * x[get_global_id(0)]; }\r\n";
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(interoperation)
 
 BOOST_AUTO_TEST_CASE(a_users_kernel_runs_in_order_with_statements) {
   const tilia::program own(add_source);

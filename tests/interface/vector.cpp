@@ -1,11 +1,11 @@
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
+BOOST_AUTO_TEST_SUITE(vectors)
+
 using namespace tests;
 using tilia::matrix;
 using tilia::vector;
-
-BOOST_AUTO_TEST_SUITE(vectors)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(rows_columns_and_diagonals_are_destinations, Layout, layouts) {
   on_host_and_device([] {

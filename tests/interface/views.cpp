@@ -3,12 +3,12 @@
 
 #include <limits>
 
+BOOST_AUTO_TEST_SUITE(views)
+
 using namespace tests;
 using tilia::matrix;
 using tilia::range;
 using tilia::slice;
-
-BOOST_AUTO_TEST_SUITE(views)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(views_of_views_name_the_right_entries, Layout, layouts) {
   on_host_and_device([] {

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+BOOST_AUTO_TEST_SUITE(elimination)
+
 using namespace tests;
 using tilia::modulus;
 using tilia::residue;
@@ -81,8 +83,6 @@ void check_reduction(word p, const rows<word>& entries) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(elimination)
 
 BOOST_AUTO_TEST_CASE(the_echelon_form_is_that_of_the_textbook) {
   for (const word p : {word{2}, word{65521}, word{2305843009213693951}})

@@ -6,6 +6,8 @@
 
 #include <limits>
 
+BOOST_AUTO_TEST_SUITE(exact_products)
+
 using namespace tests;
 using tilia::column_major;
 using tilia::matrix;
@@ -76,8 +78,6 @@ template <class Result, class A, class B> void check_integers(std::size_t m, std
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(exact_products)
 
 BOOST_AUTO_TEST_CASE(every_width_of_modulus_is_exact) {
   for (const word p : boundaries) {

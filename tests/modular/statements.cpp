@@ -5,6 +5,8 @@
 
 #include <sstream>
 
+BOOST_AUTO_TEST_SUITE(residue_statements)
+
 using namespace tests;
 using tilia::matrix;
 using tilia::modulus;
@@ -27,8 +29,6 @@ std::vector<word> values_of(const tilia::vector<residue>& x) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(residue_statements)
 
 BOOST_AUTO_TEST_CASE(a_modulus_is_from_two_to_63_bits) {
   for (const std::int64_t p : {-7, 0, 1})

@@ -1,7 +1,5 @@
 add_executable(mpi_tests matrix.cpp)
-target_include_directories(mpi_tests PRIVATE ..)
-target_compile_definitions(mpi_tests PRIVATE BOOST_TEST_NO_LIB)
-target_link_libraries(mpi_tests PRIVATE tilia::mpi Boost::headers)
+target_link_libraries(mpi_tests PRIVATE test_runner tilia::mpi)
 
 add_library(mpi_consumer OBJECT ../programs/consumer/mpi.cpp) # for the warnings and for clang-tidy
 target_link_libraries(mpi_consumer PRIVATE tilia::mpi)

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <sstream>
 
+BOOST_AUTO_TEST_SUITE(fusion)
+
 using namespace tests;
 using tilia::matrix;
 using tilia::plan_of;
@@ -38,8 +40,6 @@ template <int Count, class E> auto doubled(const E& e) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(fusion)
 
 BOOST_FIXTURE_TEST_CASE(an_elementwise_statement_is_one_kernel, fused_operands) {
   BOOST_TEST(is_one_kernel(

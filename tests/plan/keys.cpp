@@ -6,6 +6,8 @@
 #include <map>
 #include <random>
 
+BOOST_AUTO_TEST_SUITE(keys)
+
 using namespace tests;
 
 namespace {
@@ -29,8 +31,6 @@ emitted emit(const Destination& destination, const E& e, int lanes = 1) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(keys)
 
 BOOST_AUTO_TEST_CASE(equal_keys_give_equal_source) {
   std::mt19937 random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp)

@@ -6,6 +6,8 @@
 #include <random>
 #include <set>
 
+BOOST_AUTO_TEST_SUITE(overlap)
+
 using namespace tilia::detail;
 
 namespace {
@@ -19,8 +21,6 @@ std::set<std::int64_t> elements_of(const view& v) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(overlap)
 
 BOOST_AUTO_TEST_CASE(no_shared_element_is_missed) {
   std::mt19937 random(1);

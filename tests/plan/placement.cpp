@@ -5,6 +5,8 @@
 #include <future>
 #include <sstream>
 
+BOOST_AUTO_TEST_SUITE(placement)
+
 using namespace tests;
 using tilia::matrix;
 using tilia::vector;
@@ -22,8 +24,6 @@ template <class Container, class E> Container from_the_device(const E& value) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(placement)
 
 BOOST_FIXTURE_TEST_CASE(a_read_changes_neither_the_way_nor_the_result, with_defaults) {
   auto x = from_the_device<vector<float>>(tilia::scalar_vector<float>(10000, 0.1F));

@@ -9,6 +9,8 @@
 #include <memory>
 #include <random>
 
+BOOST_AUTO_TEST_SUITE(random_trees)
+
 using namespace tests;
 using tilia::slice;
 
@@ -178,8 +180,6 @@ template <class T> void run_trials(unsigned count, int largest) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(random_trees)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(on_the_host, T, types) {
   const tilia::scoped_settings scope(on_host.settings);

@@ -7,6 +7,8 @@
 #include <locale>
 #include <thread>
 
+BOOST_AUTO_TEST_SUITE(statements)
+
 using namespace tests;
 using tilia::matrix;
 
@@ -20,8 +22,6 @@ struct operands {
 constexpr float nan_value = std::numeric_limits<float>::quiet_NaN();
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(statements)
 
 BOOST_AUTO_TEST_CASE(a_product_may_overwrite_its_operand) {
   by_every_method([] {

@@ -7,6 +7,8 @@
 #include <limits>
 #include <numeric>
 
+BOOST_AUTO_TEST_SUITE(reductions)
+
 using namespace tests;
 using tilia::matrix;
 using tilia::vector;
@@ -19,8 +21,6 @@ const auto near = boost::test_tools::tolerance(1e-6);
 std::vector<float> entries_of(const Eigen::VectorXf& x) { return {x.begin(), x.end()}; }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(reductions)
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(matrices_of_every_shape_reduce_as_in_eigen, Layout, layouts) {
   const std::vector<std::array<std::size_t, 2>> shapes{

@@ -10,6 +10,8 @@
 #include <future>
 #include <utility>
 
+BOOST_AUTO_TEST_SUITE(devices)
+
 using namespace tests;
 using tilia::matrix;
 
@@ -27,8 +29,6 @@ template <class Work> bool true_on_threads(std::size_t count, Work work) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(devices)
 
 BOOST_FIXTURE_TEST_CASE(threads_may_start_together_on_a_cold_cache, own_cache) {
   BOOST_TEST(true_on_threads(8, [](std::size_t t) {

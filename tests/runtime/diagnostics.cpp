@@ -7,10 +7,10 @@
 #include <set>
 #include <sstream>
 
+BOOST_AUTO_TEST_SUITE(diagnostics)
+
 using namespace tests;
 using tilia::matrix;
-
-BOOST_AUTO_TEST_SUITE(diagnostics)
 
 BOOST_AUTO_TEST_CASE(a_profile_has_each_kernel_with_its_work) {
   const auto a = matrix_of(pattern<float>(100, 100));

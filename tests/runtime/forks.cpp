@@ -15,6 +15,8 @@
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
 extern "C" int __lsan_is_turned_off() { return tilia::detail::is_forked_child() ? 1 : 0; }
 
+BOOST_AUTO_TEST_SUITE(forks)
+
 using namespace tests;
 using tilia::matrix;
 
@@ -41,8 +43,6 @@ template <class Test> outcome in_a_child(Test is_right) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(forks)
 
 BOOST_AUTO_TEST_CASE(a_child_gets_the_value_or_an_error_and_can_exit) {
   const tilia::scoped_settings defaults({});

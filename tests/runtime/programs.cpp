@@ -8,10 +8,10 @@
 
 #include <list>
 
+BOOST_AUTO_TEST_SUITE(programs)
+
 using namespace tests;
 using namespace tilia::detail;
-
-BOOST_AUTO_TEST_SUITE(programs)
 
 BOOST_AUTO_TEST_CASE(a_failed_build_gives_its_log) {
   kernel_call call("broken");

@@ -5,6 +5,8 @@
 #include <list>
 #include <random>
 
+BOOST_AUTO_TEST_SUITE(validity)
+
 using namespace tests;
 using tilia::matrix;
 
@@ -22,8 +24,6 @@ tilia::device discrete_device() {
 bool is_all_on_host(const matrix<int>& a) { return a.resolve().memory->is_current_on_host(); }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(validity)
 
 BOOST_AUTO_TEST_CASE(a_set_of_bytes_agrees_with_a_flag_for_each) {
   std::mt19937 random(2); // NOLINT(cert-msc32-c,cert-msc51-cpp)

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 
+BOOST_AUTO_TEST_SUITE(sharing)
+
 using namespace tests;
 using tilia::matrix;
 
@@ -42,8 +44,6 @@ double time_taken(const std::vector<double>& measured, const std::vector<double>
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(sharing)
 
 BOOST_AUTO_TEST_CASE(a_slow_device_never_costs_a_tenth) {
   for (const std::int64_t blocks : {8, 9, 30, 400})

@@ -12,6 +12,8 @@
 #include <memory>
 #include <numeric>
 
+BOOST_AUTO_TEST_SUITE(out_of_core)
+
 using namespace tests;
 using tilia::column_major;
 using tilia::matrix;
@@ -34,8 +36,6 @@ template <class T, class Entry> rows<T> each_of(const rows<T>& like, Entry entry
 bool is_on_device(const matrix<float>& a) { return !a.resolve().memory->is_current_on_host(); }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(out_of_core)
 
 BOOST_AUTO_TEST_CASE(a_product_may_exceed_the_limit) {
   in_blocks(mebibyte, [] {

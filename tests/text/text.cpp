@@ -9,6 +9,8 @@
 #include <limits>
 #include <sstream>
 
+BOOST_AUTO_TEST_SUITE(text)
+
 using namespace tests;
 using tilia::matrix;
 using tilia::vector;
@@ -30,8 +32,6 @@ template <class Target> Target parsed(const std::string& text) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(text)
 
 BOOST_AUTO_TEST_CASE(printing_agrees_with_ublas) {
   using complex = std::complex<double>;

@@ -34,7 +34,7 @@ bool conflict(const access& a, const access& b) {
          (a.is_late != b.is_late || !same_view(a.entries, b.entries) || rounds);
 }
 
-extent entries_of(const output& work) {
+extent visited_size(const output& work) {
   return work.core != nullptr ? work.core->left().values.size : work.destination.size;
 }
 
@@ -45,7 +45,7 @@ public:
 
   /// False if the output cannot join them. No more can be added after that.
   bool add(const output& next) {
-    if (entries_of(next) != size_ || next.destination.batch.count != 1 ||
+    if (visited_size(next) != size_ || next.destination.batch.count != 1 ||
         !is_general(next.destination))
       return false;
     if (next.core != nullptr && (next.core->modulus != 0 || ++reductions_ > most_reductions))
@@ -88,7 +88,7 @@ step fused_step(output* first, output* end) {
   for (output& next : step(first, static_cast<std::size_t>(end - first)))
     if (next.core == nullptr && next.destination.size.columns == 1) // a vector is reduced as a row
       transpose(next);
-  fusion together(entries_of(*first));
+  fusion together(visited_size(*first));
   const output* const last =
       std::find_if_not(first, end, [&](const output& next) { return together.add(next); });
   return {first, static_cast<std::size_t>(std::max<std::ptrdiff_t>(last - first, 1))};

@@ -20,8 +20,7 @@ constexpr int least_reach = 5;
 // Within this the scales, and a sum times either of them, are normal doubles.
 constexpr int largest_exponent = 900;
 
-constexpr element_type real = element_type::float64;
-constexpr arithmetic reals{real};
+constexpr arithmetic reals{element_type::float64};
 
 /// A number for each row of an operand.
 class row_values {
@@ -32,7 +31,7 @@ public:
   /// Queues a reduction of each row.
   void reduce(execution& run, const operation& op, node& entries) {
     node result = combined(op, reals, {entries});
-    output work{dense_view(&memory_, real, {rows_, 1}, true), &result, &result,
+    output work{dense_view(&memory_, element_type::float64, {rows_, 1}, true), &result, &result,
                 old_values::discard};
     op.core->launch(run, work);
   }
@@ -40,7 +39,9 @@ public:
   double* on_host() { return reinterpret_cast<double*>(memory_.write_on_host()); }
 
   /// As a column, repeated across.
-  view across(index columns) { return {&memory_, real, {rows_, columns}, 0, 1, 0}; }
+  view across(index columns) {
+    return {&memory_, element_type::float64, {rows_, columns}, 0, 1, 0};
+  }
 
 private:
   index rows_;
@@ -92,7 +93,7 @@ private:
   node& magnitudes() { return nodes_->apply(op::abs, reals, nodes_->copy(*entries_)); }
   node& times(node& a, node& b) { return nodes_->apply(op::multiply, reals, a, b); }
   node& number(double value) {
-    return nodes_->keep(constant_node(real, size_, constant_of(value)));
+    return nodes_->keep(constant_node(element_type::float64, size_, constant_of(value)));
   }
 
   execution* run_;
@@ -118,7 +119,7 @@ bool scan_and_multiply(execution& run, const output& given) {
   node& right = b.whole_numbers();
   transpose(right);
   node& sums = nodes.apply(op::product, {element_type::int64}, a.whole_numbers(), right);
-  sums.values.type = real;
+  sums.values.type = element_type::float64;
   node& in_rows =
       nodes.apply(op::multiply, reals, sums, nodes.load(a.inverses_across(size.columns)));
   *work.core = nodes.apply(op::multiply, reals, in_rows,
@@ -156,7 +157,7 @@ bool emulation_pays(const device_profile& device, const product_shape& shape) {
 }
 
 bool multiply_by_emulation(execution& run, const output& work) {
-  if (work.core->values.batch.count != 1 || work.core->values.type != real)
+  if (work.core->values.batch.count != 1 || work.core->values.type != element_type::float64)
     return false;
   const product_shape shape = shape_of(work);
   const product_method preferred = run.options().settings.preferred_method;

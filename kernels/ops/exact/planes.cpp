@@ -22,16 +22,16 @@ void pass_bits(kernel_call& call, std::uint64_t bits) { call.pass(constant_of(bi
 void launch_sweep(execution& run, const kernel_call& begun, const emitter& functions, extent size,
                   std::string_view file) {
   run.launch_streaming([&](index gpu_threads) {
-    constexpr index entries_each = 4; // on a GPU
+    constexpr index visits_each = 4; // on a GPU
     const bool cpu = run.on_cpu();
     const index threads = cpu ? 1 : gpu_threads;
-    const index entries = cpu ? 1 << 14 : threads * entries_each;
+    const index entries = cpu ? 1 << 14 : threads * visits_each;
     index width = cpu ? std::min(size.columns, entries) : entries;
     while (!cpu && width > 1 && (width / 2 >= size.columns || (width > 128 && size.rows > 8)))
       width /= 2;
     kernel_call call = begun;
     call.pass(size.rows).pass(size.columns).pass(entries / width).pass(width);
-    functions.add_to(call.define("THREADS", threads).define("EACH", entries_each));
+    functions.add_to(call.define("THREADS", threads).define("EACH", visits_each));
     call.include("ops/exact/sweep.cl").include(file);
     call.over({parts_in(size.rows, entries / width) * parts_in(size.columns, width), threads});
     return call;

@@ -13,13 +13,13 @@ namespace {
 
 // Every packed method works in panels of this many rows, and stages of at most this depth.
 constexpr index panel_rows = 128;
-constexpr index stage_depth = 64;
+constexpr index deepest_stage = 64;
 
 // Below this, the bound of the plain loop is tighter than the rounding of the tensor cores.
 constexpr index least_split_depth = 128;
 
 bool packed_copies_fit(const device_profile& device, const product_shape& shape, index bytes_each) {
-  const index line = rounded_up(shape.k, stage_depth) * bytes_each;
+  const index line = rounded_up(shape.k, deepest_stage) * bytes_each;
   const index a = rounded_up(shape.m, panel_rows) * line;
   const index b = rounded_up(shape.n, panel_rows) * line;
   return a + b <= workspace_allowance(shape) * 15 / 16 && // the rest is for the scan

@@ -14,8 +14,8 @@
 namespace tilia::detail {
 namespace {
 
-constexpr extent size{130, 136};
-constexpr index depth = 320;
+constexpr extent trial_size{130, 136};
+constexpr index trial_depth = 320;
 
 struct trial {
   product_method method;
@@ -31,38 +31,38 @@ void check_exact(execution& run, const trial& tried, DrawA draw_a, DrawB draw_b)
   using A = decltype(draw_a());
   using B = decltype(draw_b());
   constexpr bool in_words = std::is_integral_v<A>;
-  constexpr index line = in_words ? 4 * depth : depth;
-  storage a(size.rows * line * sizeof(A));
-  storage b(line * size.columns * sizeof(B));
-  storage c(size.rows * size.columns * sizeof(Sum));
+  constexpr index line = in_words ? 4 * trial_depth : trial_depth;
+  storage a(trial_size.rows * line * sizeof(A));
+  storage b(line * trial_size.columns * sizeof(B));
+  storage c(trial_size.rows * trial_size.columns * sizeof(Sum));
   auto* const x = reinterpret_cast<A*>(a.write_on_host());
   auto* const y = reinterpret_cast<B*>(b.write_on_host());
-  std::generate_n(x, size.rows * line, draw_a);
-  std::generate_n(y, size.columns * line, draw_b);
+  std::generate_n(x, trial_size.rows * line, draw_a);
+  std::generate_n(y, trial_size.columns * line, draw_b);
 
   constexpr element_type type = type_of<Sum>();
-  node left = load_of(
-      dense_view(&a, in_words ? element_type::uint32 : type_of<A>(), {size.rows, depth}, true));
-  node right =
-      load_of(dense_view(&b, in_words ? type : type_of<B>(), {depth, size.columns}, false));
+  node left = load_of(dense_view(&a, in_words ? element_type::uint32 : type_of<A>(),
+                                 {trial_size.rows, trial_depth}, true));
+  node right = load_of(
+      dense_view(&b, in_words ? type : type_of<B>(), {trial_depth, trial_size.columns}, false));
   node root = combined(op::product, {tried.number}, {left, right});
   plan done;
   run_options recording;
   recording.recorded = &done;
   execution recorded(recording, run.device());
-  multiply(recorded, {dense_view(&c, type, size, true), &root, &root}, tried.method);
+  multiply(recorded, {dense_view(&c, type, trial_size, true), &root, &root}, tried.method);
   if (done.methods.front() != tried.name)
     throw device_error(
         fmt::format("the scan chose {} in place of {}", done.methods.front(), tried.name));
 
   const auto* const z = reinterpret_cast<const Sum*>(c.read_on_host());
-  const std::vector<Sum> rows(x, x + size.rows * line);
-  const std::vector<Sum> columns(y, y + size.columns * line);
-  for (index i = 0; i < size.rows; ++i)
-    for (index j = 0; j < size.columns; ++j)
-      if (z[i * size.columns + j] != std::inner_product(rows.begin() + i * line,
-                                                        rows.begin() + (i + 1) * line,
-                                                        columns.begin() + j * line, Sum()))
+  const std::vector<Sum> rows(x, x + trial_size.rows * line);
+  const std::vector<Sum> columns(y, y + trial_size.columns * line);
+  for (index i = 0; i < trial_size.rows; ++i)
+    for (index j = 0; j < trial_size.columns; ++j)
+      if (z[i * trial_size.columns + j] != std::inner_product(rows.begin() + i * line,
+                                                              rows.begin() + (i + 1) * line,
+                                                              columns.begin() + j * line, Sum()))
         throw device_error(fmt::format("entry ({}, {}) of an exact product is wrong", i, j));
 }
 

@@ -9,7 +9,7 @@
 namespace tilia::detail {
 namespace {
 
-double sum_of_magnitudes(const numbers& values) {
+double sum_of_magnitudes(const wide_numbers& values) {
   double sum = 0;
   for (const std::complex<double> value : values)
     sum += std::abs(value);
@@ -23,7 +23,7 @@ double estimate_condition(double norm, element_type type, std::size_t size,
                           const std::function<void(const target&, bool)>& solve) {
   // Solutions are then about as large as the condition number, however small the matrix is.
   const double scale = std::min(norm, 1.);
-  const auto solved = [&](numbers values, bool adjoint) {
+  const auto solved = [&](wide_numbers values, bool adjoint) {
     for (std::complex<double>& value : values)
       value *= scale;
     const handle x = allocate(type, size, 1, layout::column_major);
@@ -37,10 +37,10 @@ double estimate_condition(double norm, element_type type, std::size_t size,
   if (size == 0)
     return 0;
   const auto count = static_cast<double>(size);
-  numbers trial(size, 1 / count);
+  wide_numbers trial(size, 1 / count);
   double estimate = 0;
   for (int round = 0; round < 5; ++round) {
-    numbers image = solved(trial, false);
+    wide_numbers image = solved(trial, false);
     const double length = sum_of_magnitudes(image);
     if (!std::isfinite(length))
       return std::numeric_limits<double>::infinity();
@@ -49,7 +49,7 @@ double estimate_condition(double norm, element_type type, std::size_t size,
     estimate = length;
     for (std::complex<double>& value : image)
       value = value == 0. ? 1 : value / std::abs(value);
-    const numbers slopes = solved(image, true);
+    const wide_numbers slopes = solved(image, true);
     const auto steepest = std::max_element(
         slopes.begin(), slopes.end(), [](auto a, auto b) { return std::abs(a) < std::abs(b); });
     trial.assign(size, 0);

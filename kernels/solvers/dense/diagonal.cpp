@@ -28,15 +28,15 @@ std::complex<double> normalized(std::complex<double> z, index& exponent) {
 
 } // namespace
 
-numbers diagonal_values(node& a) { return diagonal_values(thread_options(), a); }
+wide_numbers diagonal_values(node& a) { return diagonal_values(thread_options(), a); }
 
-numbers diagonal_values(const run_options& options, node& a) {
+wide_numbers diagonal_values(const run_options& options, node& a) {
   take_slice(a, {diagonal_of(a.values).size, {}, {1, 1}});
   return widened(options, a);
 }
 
 void check_diagonal(const char* function, node& a) {
-  const numbers diagonal = diagonal_values(a);
+  const wide_numbers diagonal = diagonal_values(a);
   const auto pivot =
       static_cast<std::size_t>(std::find(diagonal.begin(), diagonal.end(), 0.) - diagonal.begin());
   if (pivot != diagonal.size())

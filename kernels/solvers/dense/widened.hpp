@@ -9,13 +9,13 @@
 
 namespace tilia::detail {
 
-using numbers = std::vector<std::complex<double>>;
+using wide_numbers = std::vector<std::complex<double>>;
 
 /// The entries of a column. They are widened on the host, since the device may lack double.
-inline numbers widened(const run_options& options, node& column) {
+inline wide_numbers widened(const run_options& options, node& column) {
   const handle readable = host_readable(options, column);
   const view& source = readable.whole;
-  numbers values(static_cast<std::size_t>(source.size.rows));
+  wide_numbers values(static_cast<std::size_t>(source.size.rows));
   copy_on_host({source.memory->read_on_host(), source},
                {reinterpret_cast<std::byte*>(values.data()),
                 dense_view(nullptr, element_type::complex64, source.size, false)});
@@ -23,6 +23,6 @@ inline numbers widened(const run_options& options, node& column) {
 }
 
 /// Those of the main diagonal of an expression.
-numbers diagonal_values(const run_options& options, node& a);
+wide_numbers diagonal_values(const run_options& options, node& a);
 
 } // namespace tilia::detail

@@ -1,5 +1,4 @@
-#define BOOST_TEST_MODULE tilia
-#include <boost/test/included/unit_test.hpp>
+#include <boost/test/unit_test.hpp>
 
 #include <tilia/device.hpp>
 #include <tilia/settings.hpp>
