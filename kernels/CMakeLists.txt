@@ -33,7 +33,10 @@ foreach(layers "runtime|io|bindings" "ir|host|codegen" "ops|exec" solvers)
   tilia_unify(tilia ${name} ${group})
 endforeach()
 set_target_properties(tilia PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
-                      SOVERSION ${tilia_abi})
+                      SOVERSION ${tilia_abi} CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+if(BUILD_SHARED_LIBS)
+  target_link_options(tilia PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/package/exports.map)
+endif()
 target_compile_features(tilia PUBLIC cxx_std_17)
 # On the host a·b must be b·a exactly, for complex numbers too.
 target_compile_options(tilia PRIVATE -ffp-contract=off)

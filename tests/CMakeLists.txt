@@ -3,15 +3,21 @@ option(TILIA_REQUIRE_ALL "Fail, and not skip tests, where a program that they ne
 
 set(TILIA_SUITES "" CACHE STRING "A regular expression for the files of the only suites to build")
 
-# The library is what is being tested, and these compile in half the time.
+# The library is what is being tested, and these compile in half the time. At this level GCC takes an
+# empty std::optional for uninitialized.
 if(CMAKE_BUILD_TYPE STREQUAL Release)
-  add_compile_options(-O1)
+  add_compile_options(-O1 $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()
 add_library(test_runner OBJECT support/runner.cpp)
 target_compile_options(test_runner PRIVATE -O0)
 target_include_directories(test_runner PUBLIC .)
 target_compile_definitions(test_runner PUBLIC BOOST_TEST_NO_LIB)
 target_link_libraries(test_runner PUBLIC Boost::headers)
+
+# The tests of the library's parts need what a shared build hides.
+add_library(with_hidden_symbols INTERFACE)
+target_sources(with_hidden_symbols INTERFACE $<$<BOOL:${BUILD_SHARED_LIBS}>:$<TARGET_OBJECTS:tilia>>)
+target_link_libraries(with_hidden_symbols INTERFACE tilia::viennacl tilia_internals)
 
 # One program holds every suite, and CTest runs each suite on its own.
 file(GLOB suite_files CONFIGURE_DEPENDS */*.cpp)
@@ -31,7 +37,7 @@ foreach(file IN LISTS suite_files)
 endforeach()
 
 add_executable(tilia_tests)
-target_link_libraries(tilia_tests PRIVATE test_runner)
+target_link_libraries(tilia_tests PRIVATE test_runner with_hidden_symbols)
 list(APPEND public_files support/device_fixture.cpp support/hard_matrices.cpp)
 foreach(kind public internal)
   add_library(${kind}_suites OBJECT ${${kind}_files})
@@ -54,6 +60,17 @@ set_tests_properties(exact_products residuals functions edges random_trees PROPE
 # Between them, these run every kernel of a CPU.
 set_property(TEST fusion programs reductions residuals residue_statements APPEND PROPERTY LABELS core)
 
+# The suites that use only the public headers must link with only what a shared build exports.
+find_package(OpenCL REQUIRED)
+add_library(tilia_exports SHARED $<TARGET_OBJECTS:tilia>)
+set_target_properties(tilia_exports PROPERTIES LINKER_LANGUAGE CXX)
+target_link_libraries(tilia_exports PUBLIC OpenCL::OpenCL)
+target_link_options(tilia_exports PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/kernels/package/exports.map)
+add_executable(shared_tests $<TARGET_OBJECTS:public_suites>)
+target_link_libraries(shared_tests PRIVATE test_runner tilia_exports)
+add_test(NAME shared_library COMMAND shared_tests --run_test=matrices,text)
+add_test(NAME exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/exports $<TARGET_FILE:tilia_exports>)
+
 add_subdirectory(blas)
 add_subdirectory(conversion)
 add_subdirectory(nvidia)
@@ -65,7 +82,7 @@ endif()
 
 add_executable(fault_tests faults/faults.cpp faults/layer.cpp)
 target_compile_definitions(fault_tests PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(fault_tests PRIVATE test_runner tilia::viennacl tilia_internals ${CMAKE_DL_LIBS})
+target_link_libraries(fault_tests PRIVATE test_runner with_hidden_symbols ${CMAKE_DL_LIBS})
 # The layer needs two devices of PoCL's, and no others.
 set(pocl_icd /etc/OpenCL/vendors/pocl.icd)
 if(EXISTS ${pocl_icd} OR TILIA_REQUIRE_ALL)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tilia/detail/export.hpp>
+
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -29,7 +31,7 @@ struct device_limits {
 };
 
 /// One OpenCL device. Copies are cheap, and each stays valid for as long as it exists.
-class device {
+class TILIA_API device {
 public:
   explicit device(detail::context& context);
 
@@ -57,28 +59,28 @@ private:
 
 /// The devices of every platform whose drivers work, best first. Throws `device_error` if there is
 /// none.
-std::vector<device> devices();
+TILIA_API std::vector<device> devices();
 
 /// The best device of a type. Throws `device_error` if there is none.
-device find_device(device_type type);
+TILIA_API device find_device(device_type type);
 
 /// The device meant by "gpu", "cpu", "accelerator", an index into `devices()`, or part of a name.
-device find_device(std::string_view description);
+TILIA_API device find_device(std::string_view description);
 
 /// The device on which this thread's statements run.
-device current_device();
+TILIA_API device current_device();
 
 /// Chooses the device of every thread that has not switched, as `TILIA_DEVICE` does.
-void set_default_device(device chosen);
+TILIA_API void set_default_device(device chosen);
 
 /// Runs this thread's later statements on `chosen`. Matrices follow when they are next used.
-void switch_device(device chosen);
+TILIA_API void switch_device(device chosen);
 
 /// Switches to the best device of a type.
 inline void switch_device(device_type type) { switch_device(find_device(type)); }
 
 /// Switches this thread's device until the end of a scope.
-class scoped_device {
+class TILIA_API scoped_device {
 public:
   explicit scoped_device(device chosen);
   explicit scoped_device(device_type type) : scoped_device(find_device(type)) {}
@@ -91,6 +93,6 @@ private:
 };
 
 /// Waits for all the work that this thread has queued, on any device.
-void finish();
+TILIA_API void finish();
 
 } // namespace tilia

@@ -1,6 +1,7 @@
 // What the kernels are, and how long they take.
 #pragma once
 
+#include <tilia/detail/export.hpp>
 #include <tilia/device.hpp>
 
 #include <iosfwd>
@@ -26,7 +27,7 @@ struct timed_launches;
 }
 
 /// While it lives, the kernels of this thread's statements are timed.
-class profile {
+class TILIA_API profile {
 public:
   profile();
   profile(const profile&) = delete;
@@ -42,7 +43,7 @@ private:
 };
 
 /// Prints a line for each name of kernel: its launches, their time and their rate.
-std::ostream& operator<<(std::ostream& out, const profile& timed);
+TILIA_API std::ostream& operator<<(std::ostream& out, const profile& timed);
 
 /// A method that needs more than the OpenCL standard, such as "tensor f64".
 struct self_check {
@@ -52,7 +53,7 @@ struct self_check {
 };
 
 /// Runs the checks that have not been run on this device.
-std::vector<self_check> self_checks(device of);
+TILIA_API std::vector<self_check> self_checks(device of);
 
 /// A device that `devices()` leaves out, because its driver is too old or failed a small check.
 struct unusable_device {
@@ -62,14 +63,14 @@ struct unusable_device {
 };
 
 /// All such devices. Throws `device_error` if no platform has any device.
-std::vector<unusable_device> unusable_devices();
+TILIA_API std::vector<unusable_device> unusable_devices();
 
 /// Writes every thread's kernels to a file that Perfetto opens, as `TILIA_TRACE` does. An empty
 /// path ends that. Throws `error` if the file cannot be written.
-void set_trace_file(const std::string& path);
+TILIA_API void set_trace_file(const std::string& path);
 
 /// Writes the source, build log and binary of each kernel that is first used from now on, as
 /// `TILIA_DUMP_DIR` does. An empty path ends that.
-void set_dump_directory(const std::string& path);
+TILIA_API void set_dump_directory(const std::string& path);
 
 } // namespace tilia

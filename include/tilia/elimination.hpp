@@ -1,6 +1,7 @@
 // Exact elimination modulo a prime. With any other modulus these throw `modulus_error`.
 #pragma once
 
+#include <tilia/detail/export.hpp>
 #include <tilia/detail/factor.hpp>
 #include <tilia/matrix.hpp>
 #include <tilia/vector.hpp>
@@ -27,11 +28,11 @@ namespace detail {
 
 template <class E> using if_residue = std::enable_if_t<is_residue<value_t<E>>, int>;
 
-std::size_t rank_modulo(node& a);
-residue determinant_modulo(node& a);
-echelon_form echelon_modulo(node& a);
-matrix<residue> null_space_modulo(node& a);
-matrix<residue> solve_modulo(const char* function, node& a, node& b);
+TILIA_API std::size_t rank_modulo(node& a);
+TILIA_API residue determinant_modulo(node& a);
+TILIA_API echelon_form echelon_modulo(node& a);
+TILIA_API matrix<residue> null_space_modulo(node& a);
+TILIA_API matrix<residue> solve_modulo(const char* function, node& a, node& b);
 
 template <class E> constexpr void check_residues() {
   static_assert(is_residue<value_t<E>>, "tilia: this is exact, and takes a matrix of residues");

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tilia/detail/export.hpp>
+
 #include <cstddef>
 #include <stdexcept>
 #include <string>
@@ -7,7 +9,7 @@
 namespace tilia {
 
 /// The base of everything that Tilia throws. A refused statement has changed nothing.
-class error : public std::runtime_error {
+class TILIA_API error : public std::runtime_error {
 public:
   using std::runtime_error::runtime_error;
 
@@ -22,31 +24,31 @@ private:
 };
 
 /// Sizes that do not agree, or an index outside its matrix.
-class shape_error : public error {
+class TILIA_API shape_error : public error {
 public:
   using error::error;
 };
 
 /// A device is missing, lacks a feature, or its driver reported a failure.
-class device_error : public error {
+class TILIA_API device_error : public error {
 public:
   using error::error;
 };
 
 /// The host or the device cannot hold what was asked for.
-class memory_error : public error {
+class TILIA_API memory_error : public error {
 public:
   using error::error;
 };
 
 /// A progress callback asked for the statement to end.
-class cancelled_error : public error {
+class TILIA_API cancelled_error : public error {
 public:
   using error::error;
 };
 
 /// A matrix that is singular, or not positive definite where it must be.
-class singular_error : public error {
+class TILIA_API singular_error : public error {
 public:
   singular_error(const std::string& message, std::size_t pivot) : error(message), pivot_(pivot) {}
 
@@ -59,13 +61,13 @@ private:
 
 /// A modulus that is out of range, missing, mixed with another, or not prime where it must be; or
 /// a number that has no residue or no inverse.
-class modulus_error : public error {
+class TILIA_API modulus_error : public error {
 public:
   using error::error;
 };
 
 /// Text that is not a matrix or a vector.
-class format_error : public error {
+class TILIA_API format_error : public error {
 public:
   using error::error;
 };

@@ -2,6 +2,7 @@
 // flags apply. Its locale does not, since a decimal comma could not be read back.
 #pragma once
 
+#include <tilia/detail/export.hpp>
 #include <tilia/detail/stored.hpp>
 #include <tilia/error.hpp>
 #include <tilia/wrap.hpp>
@@ -16,7 +17,7 @@ namespace tilia {
 namespace detail {
 
 /// Prints at most `limit` rows and columns, and computes no others.
-void print(std::ostream& out, node& root, int rank, extent limit);
+TILIA_API void print(std::ostream& out, node& root, int rank, extent limit);
 
 struct parsed_text {
   extent size;
@@ -24,10 +25,10 @@ struct parsed_text {
 };
 
 /// Throws `format_error`.
-parsed_text parse(std::istream& in, element_type type, int rank);
+TILIA_API parsed_text parse(std::istream& in, element_type type, int rank);
 
 /// Sets the stream's failbit, and rethrows the present error if the stream asks for exceptions.
-void fail_stream(std::istream& in);
+TILIA_API void fail_stream(std::istream& in);
 
 template <class E> struct corner_of {
   E source;

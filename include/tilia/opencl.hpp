@@ -1,6 +1,7 @@
 // Working beside your own OpenCL code: its contexts, queues, buffers and kernels.
 #pragma once
 
+#include <tilia/detail/export.hpp>
 #include <tilia/matrix.hpp>
 #include <tilia/wrap.hpp>
 
@@ -19,23 +20,25 @@
 namespace tilia {
 
 /// The OpenCL objects behind a device. They last at least as long as the `device` does.
-cl_device_id native_device(device where);
-cl_context native_context(device where);
-cl_command_queue native_queue(device where);
+TILIA_API cl_device_id native_device(device where);
+TILIA_API cl_context native_context(device where);
+TILIA_API cl_command_queue native_queue(device where);
 
 /// Throws an error that names an OpenCL status, unless it is success.
-void check_status(cl_int status);
+TILIA_API void check_status(cl_int status);
 
 /// A device that works in your context, and in your in-order queue if you give one. Both are
 /// retained, until no `device` refers to them and another context is adopted.
-device adopt_device(cl_context context, cl_device_id id, cl_command_queue queue = nullptr);
+TILIA_API device adopt_device(cl_context context, cl_device_id id,
+                              cl_command_queue queue = nullptr);
 
 namespace detail {
 
-cl_mem expose_buffer(const handle& matrix);
+TILIA_API cl_mem expose_buffer(const handle& matrix);
 
 /// `first` is a null pointer; `offset` counts elements.
-handle adopt_buffer(cl_mem memory, device where, const user_matrix& shape, std::size_t offset);
+TILIA_API handle adopt_buffer(cl_mem memory, device where, const user_matrix& shape,
+                              std::size_t offset);
 
 } // namespace detail
 
@@ -81,7 +84,7 @@ struct kernel_argument {
 };
 
 /// Throws `shape_error` unless a pointer to the storage of `owner` is one to these entries.
-void check_is_array(const handle& owner, const view& entries);
+TILIA_API void check_is_array(const handle& owner, const view& entries);
 
 template <class X> kernel_argument argument_of(X& x) {
   using type = std::remove_const_t<X>;
@@ -106,7 +109,7 @@ template <class X> kernel_argument argument_of(X& x) {
 } // namespace detail
 
 /// Your OpenCL C. It is built at once for this thread's device, and for others as it runs on them.
-class program {
+class TILIA_API program {
 public:
   /// Throws `device_error`, with the build log, if it does not build.
   explicit program(std::string source, std::string options = {});

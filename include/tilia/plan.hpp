@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tilia/detail/export.hpp>
 #include <tilia/device.hpp>
 
 #include <cstddef>
@@ -26,12 +27,12 @@ struct plan {
 };
 
 /// Prints a plan, a line for each of its parts.
-std::ostream& operator<<(std::ostream& out, const plan& recorded);
+TILIA_API std::ostream& operator<<(std::ostream& out, const plan& recorded);
 
 namespace detail {
 
 /// While it lives, this thread's statements are recorded.
-class recording {
+class TILIA_API recording {
 public:
   explicit recording(plan& into);
   recording(const recording&) = delete;

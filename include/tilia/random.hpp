@@ -27,15 +27,6 @@ struct normal {
 
 namespace detail {
 
-/// The least and the greatest draw. A long double holds every 64-bit integer.
-struct uniform_range {
-  long double low;
-  long double highest;
-};
-
-/// Throws `error` if the bounds are reversed, or the type cannot hold them.
-uniform_range checked_range(element_type type, long double low, long double high);
-
 /// Each entry has four independent draws: two for each part of a complex number.
 template <int Rank> struct random_source {
   std::size_t rows;

@@ -1,6 +1,8 @@
 // The integers modulo p, as an element type.
 #pragma once
 
+#include <tilia/detail/export.hpp>
+
 #include <cstdint>
 #include <iosfwd>
 #include <type_traits>
@@ -46,7 +48,7 @@ template <class X> constexpr whole_number whole_number_of(const X& x) {
 } // namespace detail
 
 /// A number from 2 to 2⁶³ − 1, prime or not.
-class modulus {
+class TILIA_API modulus {
 public:
   /// Throws `modulus_error` outside that range.
   template <class Integer, std::enable_if_t<std::is_integral_v<Integer>, int> = 0>
@@ -67,7 +69,7 @@ private:
 };
 
 /// Prints the number.
-std::ostream& operator<<(std::ostream& out, modulus p);
+TILIA_API std::ostream& operator<<(std::ostream& out, modulus p);
 
 class residue;
 
@@ -76,12 +78,12 @@ namespace detail {
 /// A value that is known to be below p. With p = 0 it is a zero of no particular modulus.
 constexpr residue reduced_residue(std::uint64_t value, std::uint64_t p);
 constexpr std::uint64_t modulus_or_zero(const residue& x);
-residue residue_of(whole_number x, std::uint64_t p);
+TILIA_API residue residue_of(whole_number x, std::uint64_t p);
 
 } // namespace detail
 
 /// One integer modulo p. It converts to its value, and computes with residues and integers.
-class residue {
+class TILIA_API residue {
 public:
   /// Zero, for any modulus.
   residue() = default;
@@ -141,9 +143,9 @@ template <class X, class Other> residue beside(const X& x, const Other& other) {
 }
 
 /// These throw `modulus_error` if the moduli differ.
-residue sum_of(residue a, residue b);
-residue difference_of(residue a, residue b);
-residue product_of(residue a, residue b);
+TILIA_API residue sum_of(residue a, residue b);
+TILIA_API residue difference_of(residue a, residue b);
+TILIA_API residue product_of(residue a, residue b);
 
 } // namespace detail
 

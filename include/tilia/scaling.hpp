@@ -1,6 +1,7 @@
 // Work beyond one device: a limit on its memory, progress, and products shared among devices.
 #pragma once
 
+#include <tilia/detail/export.hpp>
 #include <tilia/device.hpp>
 
 #include <cstddef>
@@ -14,10 +15,10 @@ namespace tilia {
 inline constexpr std::size_t no_memory_limit = std::numeric_limits<std::size_t>::max();
 
 /// The most bytes that are held on any one device, workspace included.
-std::size_t memory_limit();
+TILIA_API std::size_t memory_limit();
 
 /// Sets that for all threads, as `TILIA_MEMORY_LIMIT` does. A device obeys from its next statement.
-void set_memory_limit(std::size_t bytes);
+TILIA_API void set_memory_limit(std::size_t bytes);
 
 /// The bytes that the library holds on a device.
 struct memory_use {
@@ -27,15 +28,15 @@ struct memory_use {
 };
 
 /// What is held on one device.
-memory_use memory_used(device of);
+TILIA_API memory_use memory_used(device of);
 
 /// Shares this thread's large products among these devices, as far as that is faster. An empty
 /// list ends the sharing.
-void share_products(const std::vector<device>& among);
+TILIA_API void share_products(const std::vector<device>& among);
 
 /// While it lives, this thread's long statements call `report` with the fraction that is done. If
 /// it returns false, the statement throws `cancelled_error`.
-class scoped_progress {
+class TILIA_API scoped_progress {
 public:
   explicit scoped_progress(std::function<bool(double)> report);
   scoped_progress(const scoped_progress&) = delete;

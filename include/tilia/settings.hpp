@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tilia/detail/export.hpp>
+
 #include <cstddef>
 #include <string>
 
@@ -26,10 +28,10 @@ struct settings {
 };
 
 /// This thread's settings.
-const settings& current_settings();
+TILIA_API const settings& current_settings();
 
 /// Replaces this thread's settings until the end of a scope.
-class scoped_settings {
+class TILIA_API scoped_settings {
 public:
   explicit scoped_settings(const settings& chosen);
   scoped_settings(const scoped_settings&) = delete;
@@ -41,9 +43,9 @@ private:
 };
 
 /// The folder in which built kernels are kept. It is empty if they are not kept.
-std::string cache_directory();
+TILIA_API std::string cache_directory();
 
 /// Keeps built kernels in `path` from now on, as `TILIA_CACHE_DIR` does.
-void set_cache_directory(const std::string& path);
+TILIA_API void set_cache_directory(const std::string& path);
 
 } // namespace tilia

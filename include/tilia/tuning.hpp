@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tilia/detail/element_type.hpp>
+#include <tilia/detail/export.hpp>
 #include <tilia/device.hpp>
 
 #include <cstdint>
@@ -21,9 +22,9 @@ template <class T> constexpr element_type tuned_type() {
   return type_of<T>();
 }
 
-std::vector<tuning> tuning_candidates(device of, element_type number);
-tuning current_tuning(device of, element_type number);
-void use_tuning(device of, element_type number, const tuning& chosen);
+TILIA_API std::vector<tuning> tuning_candidates(device of, element_type number);
+TILIA_API tuning current_tuning(device of, element_type number);
+TILIA_API void use_tuning(device of, element_type number, const tuning& chosen);
 
 } // namespace detail
 
@@ -44,6 +45,6 @@ template <class T> void use_tuning(device of, const tuning& chosen) {
 
 /// Saves a device's tuning in the cache directory, and gives the file's path. Throws `error` if
 /// that cannot be written.
-std::string save_tuning(device of);
+TILIA_API std::string save_tuning(device of);
 
 } // namespace tilia

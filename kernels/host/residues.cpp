@@ -4,21 +4,12 @@
 #include "ir/numbers.hpp"
 #include "ir/types.hpp"
 
-#include <tilia/detail/handle.hpp>
 #include <tilia/error.hpp>
 
 #include <fmt/core.h>
 
 namespace tilia::detail {
 namespace {
-
-/// Calls `visitor` with a zero of an unsigned integer type.
-template <class Visitor> void with_unsigned(element_type type, Visitor visitor) {
-  with_type(type, [&](auto tag) {
-    if constexpr (std::is_unsigned_v<typename decltype(tag)::type>)
-      visitor(typename decltype(tag)::type());
-  });
-}
 
 template <class T> std::uint64_t reduced(T x, extent place, std::uint64_t p) {
   if constexpr (std::is_integral_v<T>) {
@@ -49,20 +40,6 @@ void reduce_on_host(host_view<const std::byte> from, std::uint64_t p, std::byte*
                 reduced(in[source.offset + member * source.batch.stride + distance(source, {i, j})],
                         {i, j}, p));
     });
-  });
-}
-
-residue read_residue(const handle& matrix, index position) {
-  std::uint64_t value = 0;
-  with_unsigned(matrix.whole.type,
-                [&](auto zero) { value = matrix.memory->element<decltype(zero)>(position); });
-  return reduced_residue(value, matrix.modulus);
-}
-
-void write_residue(const handle& matrix, index position, residue value) {
-  common_modulus("=", matrix.modulus, modulus_or_zero(value));
-  with_unsigned(matrix.whole.type, [&](auto zero) {
-    matrix.memory->set_element(position, static_cast<decltype(zero)>(value.value()));
   });
 }
 

@@ -1,6 +1,6 @@
 #include "ir/modular.hpp"
 
-#include <tilia/detail/handle.hpp>
+#include <tilia/detail/checks.hpp>
 #include <tilia/error.hpp>
 #include <tilia/residue.hpp>
 

@@ -3,7 +3,6 @@
 #include "ir/slicing.hpp"
 #include "ir/tree.hpp"
 
-#include <tilia/detail/handle.hpp>
 #include <tilia/error.hpp>
 
 #include <fmt/core.h>
@@ -95,14 +94,6 @@ node stacked_product(arithmetic numbers, node& left, node& right) {
   node products = combined(op::product, numbers, {left, right});
   stack(products);
   return products;
-}
-
-node node_of(const scalar_value& value, element_type type) {
-  const element_type word = value.modulus != 0 ? word_for(value.modulus) : type;
-  node made = value.memory ? load_of({value.memory.get(), word, {1, 1}})
-                           : constant_node(word, {1, 1}, value.number);
-  made.modulus = std::max(made.modulus, value.modulus);
-  return made;
 }
 
 } // namespace tilia::detail

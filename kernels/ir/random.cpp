@@ -1,7 +1,7 @@
 #include "ir/types.hpp"
 
+#include <tilia/detail/checks.hpp>
 #include <tilia/error.hpp>
-#include <tilia/random.hpp>
 
 #include <fmt/core.h>
 

@@ -3,7 +3,7 @@
 #include "ir/modular.hpp"
 #include "ir/tree.hpp"
 
-#include <tilia/detail/handle.hpp>
+#include <tilia/detail/checks.hpp>
 #include <tilia/error.hpp>
 
 #include <fmt/core.h>

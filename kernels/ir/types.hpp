@@ -92,4 +92,12 @@ template <std::size_t I = 0, class Visitor> auto with_type(element_type type, Vi
   return visitor(type_tag<std::tuple_element_t<I, host_types>>{});
 }
 
+/// Calls `visitor` with a zero of an unsigned integer type.
+template <class Visitor> void with_unsigned(element_type type, Visitor visitor) {
+  with_type(type, [&](auto tag) {
+    if constexpr (std::is_unsigned_v<typename decltype(tag)::type>)
+      visitor(typename decltype(tag)::type());
+  });
+}
+
 } // namespace tilia::detail

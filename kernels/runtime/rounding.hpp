@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tilia/detail/view.hpp>
+#include <tilia/detail/constant.hpp>
 
 namespace tilia::detail {
 

@@ -1,5 +1,5 @@
 add_executable(nvidia_sources sources.cpp)
-target_link_libraries(nvidia_sources PRIVATE tilia::tilia tilia_internals ${CMAKE_DL_LIBS})
+target_link_libraries(nvidia_sources PRIVATE with_hidden_symbols ${CMAKE_DL_LIBS})
 
 find_program(CLANG NAMES clang clang-14)
 find_program(PTXAS ptxas PATHS /usr/local/cuda/bin)

@@ -1,6 +1,7 @@
 // The factorizations and solves of the compiled library. Each works in place on a part of a matrix.
 #pragma once
 
+#include <tilia/detail/export.hpp>
 #include <tilia/detail/handle.hpp>
 
 #include <complex>
@@ -39,7 +40,7 @@ using pivots = std::vector<std::size_t>;
 
 /// The exchanges of rows in a factorization. Those that a device found stay there, for its solves,
 /// until the host asks for them.
-class permutation {
+class TILIA_API permutation {
 public:
   permutation(pivots exchanges = {});
   /// It is never moved from, so that it always has a state.
@@ -62,48 +63,48 @@ private:
 };
 
 /// Throws `shape_error` unless `a` is square, and has `rows` rows if they are given.
-void check_system(const char* function, extent a, std::optional<index> rows = {});
+TILIA_API void check_system(const char* function, extent a, std::optional<index> rows = {});
 /// Throws `shape_error` unless `a` has `rows` rows.
-void check_rows(const char* function, extent a, index rows);
+TILIA_API void check_rows(const char* function, extent a, index rows);
 
 /// Throws `shape_error` if `a` has fewer rows than columns.
-void check_tall(extent a);
+TILIA_API void check_tall(extent a);
 
 /// The entries of the main diagonal of an expression. This waits for them.
-std::vector<std::complex<double>> diagonal_values(node& a);
+TILIA_API std::vector<std::complex<double>> diagonal_values(node& a);
 
 /// Throws `singular_error` if the diagonal has a zero.
-void check_diagonal(const char* function, node& a);
+TILIA_API void check_diagonal(const char* function, node& a);
 
 /// b = a⁻¹·b, for that triangle of `a`, whose sizes and diagonal have been checked.
-void solve_triangular(node& a, triangle part, const target& b);
+TILIA_API void solve_triangular(node& a, triangle part, const target& b);
 
 /// Goes on past a zero pivot, so that P·A = L·U holds for any matrix.
-permutation factor_lu(const target& a);
+TILIA_API permutation factor_lu(const target& a);
 
 /// b = A⁻¹·b, from the factors of A. All is checked before b is changed.
-void solve_by_lu(node& factors, const permutation& rows, const target& b);
+TILIA_API void solve_by_lu(node& factors, const permutation& rows, const target& b);
 
 /// For the uBLAS and ViennaCL calls that have no pivots.
-void factor_lu_unpivoted(const target& a);
+TILIA_API void factor_lu_unpivoted(const target& a);
 
 /// b = P·b, or P⁻¹·b if `backwards`.
-void exchange_rows(const pivots& exchanges, const target& b, bool backwards);
+TILIA_API void exchange_rows(const pivots& exchanges, const target& b, bool backwards);
 
 /// Overwrites the lower triangle. If it throws `singular_error`, that is as it was if `keep`.
-void factor_cholesky(const target& a, old_values on_failure);
+TILIA_API void factor_cholesky(const target& a, old_values on_failure);
 
-void factor_qr(const target& a);
+TILIA_API void factor_qr(const target& a);
 
 /// b = Q·b, or Qᴴ·b if `adjoint`, for the reflectors below the diagonal of `a`.
-void apply_reflectors(node& a, const target& b, bool adjoint);
+TILIA_API void apply_reflectors(node& a, const target& b, bool adjoint);
 
 /// A lower bound on `norm`·‖A⁻¹‖₁, seldom off by 3 times. `solve(x, adjoint)` works in place.
-double estimate_condition(double norm, element_type type, std::size_t size,
-                          const std::function<void(const target&, bool)>& solve);
+TILIA_API double estimate_condition(double norm, element_type type, std::size_t size,
+                                    const std::function<void(const target&, bool)>& solve);
 
 /// A product as `fraction · 2^exponent`, which neither overflows nor underflows.
-struct wide_product {
+struct TILIA_API wide_product {
   std::complex<double> fraction = 1;
   index exponent = 0;
 
@@ -113,6 +114,6 @@ struct wide_product {
 };
 
 /// The product of the diagonal of `a`, negated for each exchange of rows.
-wide_product diagonal_product(node& a, const pivots& exchanges);
+TILIA_API wide_product diagonal_product(node& a, const pivots& exchanges);
 
 } // namespace tilia::detail

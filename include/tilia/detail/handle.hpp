@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tilia/detail/checks.hpp>
+#include <tilia/detail/export.hpp>
 #include <tilia/detail/node.hpp>
 #include <tilia/detail/storage.hpp>
 #include <tilia/device.hpp>
@@ -34,14 +35,14 @@ struct handle {
 };
 
 /// Throws `memory_error` for a size that could not be addressed.
-extent checked_size(element_type type, std::size_t rows, std::size_t columns);
+TILIA_API extent checked_size(element_type type, std::size_t rows, std::size_t columns);
 
 /// Zeros, which take no memory until they are used.
-handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order,
-                storage_policy policy = storage_policy::free);
+TILIA_API handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order,
+                          storage_policy policy = storage_policy::free);
 
 /// The same, for residues.
-handle allocate(modulus p, std::size_t rows, std::size_t columns, layout order);
+TILIA_API handle allocate(modulus p, std::size_t rows, std::size_t columns, layout order);
 
 /// Either of those, for the library's own use.
 template <class Type> handle allocate(Type type, extent size, bool along_rows = true) {
@@ -51,7 +52,7 @@ template <class Type> handle allocate(Type type, extent size, bool along_rows = 
 
 /// The same, with the type, modulus, layout, home and storage policy of another. Throws
 /// `shape_error` if that is fixed.
-handle allocate_as(const handle& other, std::size_t rows, std::size_t columns);
+TILIA_API handle allocate_as(const handle& other, std::size_t rows, std::size_t columns);
 
 /// A part of a matrix as an expression.
 inline node load_of(const handle& owner, const view& part) {
@@ -75,20 +76,20 @@ struct user_matrix {
   std::ptrdiff_t column_stride;
 };
 
-handle expose(const user_matrix& matrix);
+TILIA_API handle expose(const user_matrix& matrix);
 
 /// Assigns to a whole matrix, which takes the size of the expression.
-void assign(handle& destination, node& value);
+TILIA_API void assign(handle& destination, node& value);
 
 /// Assigns to a part of `owner`, which must have the size of the expression.
-void assign(const handle& owner, const view& destination, node& root);
+TILIA_API void assign(const handle& owner, const view& destination, node& root);
 
 /// Exchanges the entries of two parts of one size. If either is refused, neither changes.
-void swap_entries(const handle& owner, const view& part, const handle& other_owner,
-                  const view& other_part);
+TILIA_API void swap_entries(const handle& owner, const view& part, const handle& other_owner,
+                            const view& other_part);
 
 /// Gives a matrix a new size, with zeros wherever no old entry is kept.
-void resize(handle& matrix, std::size_t rows, std::size_t columns, old_values old);
+TILIA_API void resize(handle& matrix, std::size_t rows, std::size_t columns, old_values old);
 
 /// One value: in `memory` if a device computes it, and else in `number`. It never changes.
 struct scalar_value {
@@ -98,22 +99,19 @@ struct scalar_value {
 };
 
 /// A scalar of that type as an expression.
-node node_of(const scalar_value& value, element_type type);
+TILIA_API node node_of(const scalar_value& value, element_type type);
 
 /// Starts to compute a 1×1 expression, for which the caller may be about to wait.
-scalar_value compute_scalar(node& root, bool is_awaited = false);
+TILIA_API scalar_value compute_scalar(node& root, bool is_awaited = false);
 
 /// Starts to reduce all the entries of an expression to one.
-scalar_value reduce_all(const operation& op, arithmetic numbers, node& operand);
+TILIA_API scalar_value reduce_all(const operation& op, arithmetic numbers, node& operand);
 
 /// Computes a 1×1 expression, and waits for it.
-constant evaluate(node& root);
+TILIA_API constant evaluate(node& root);
 
-/// Throws `modulus_error` for the 0 of an empty matrix that was made without one.
-modulus known_modulus(std::uint64_t p);
-
-residue read_residue(const handle& matrix, index position);
+TILIA_API residue read_residue(const handle& matrix, index position);
 /// Throws `modulus_error` if the value has another modulus than the matrix.
-void write_residue(const handle& matrix, index position, residue value);
+TILIA_API void write_residue(const handle& matrix, index position, residue value);
 
 } // namespace tilia::detail

@@ -1,6 +1,7 @@
 // The untemplated form of an expression, which the compiled library plans and runs.
 #pragma once
 
+#include <tilia/detail/export.hpp>
 #include <tilia/detail/operations.hpp>
 #include <tilia/detail/view.hpp>
 
@@ -68,7 +69,7 @@ inline node position_node(extent size, index first, extent step) {
 inline element_type word_for(std::uint64_t modulus) {
   return modulus <= 1U << 31 ? element_type::uint32 : element_type::uint64;
 }
-element_type storage_for(std::uint64_t modulus);
+TILIA_API element_type storage_for(std::uint64_t modulus);
 
 inline node constant_node(element_type type, extent size, const constant& number) {
   node made{&op::constant, type, false, {nullptr, type, size}, {}, number};
@@ -88,13 +89,13 @@ struct arithmetic {
 
 /// Applies an operation. Throws `shape_error` if the sizes of its operands disagree, and
 /// `modulus_error` if their moduli do.
-node combined(const operation& op, arithmetic numbers, const operand_list& operands);
+TILIA_API node combined(const operation& op, arithmetic numbers, const operand_list& operands);
 
 /// The products of the matrices that are stacked in each operand, stacked likewise.
-node stacked_product(arithmetic numbers, node& left, node& right);
+TILIA_API node stacked_product(arithmetic numbers, node& left, node& right);
 
 /// Narrows an expression to a window, by narrowing its operands wherever that is possible.
-void take_slice(node& root, const window& part);
+TILIA_API void take_slice(node& root, const window& part);
 
 inline void transpose(node& root) { take_slice(root, transposing(root.values.size)); }
 

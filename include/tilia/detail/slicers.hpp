@@ -1,6 +1,7 @@
 // A slicer turns the present size of an operand into a window, and checks it.
 #pragma once
 
+#include <tilia/detail/export.hpp>
 #include <tilia/detail/view.hpp>
 #include <tilia/slice.hpp>
 
@@ -16,32 +17,32 @@ struct transposition {
   window operator()(extent size) const { return transposing(size); }
 };
 
-struct slices {
+struct TILIA_API slices {
   slice rows;
   slice columns;
   window operator()(extent size) const;
 };
 
 /// One row, as a vector.
-struct one_row {
+struct TILIA_API one_row {
   std::size_t row;
   window operator()(extent size) const;
 };
 
 /// One column, as a vector.
-struct one_column {
+struct TILIA_API one_column {
   std::size_t column;
   window operator()(extent size) const;
 };
 
 /// The diagonal that begins `above` columns to the right of the main one.
-struct diagonal {
+struct TILIA_API diagonal {
   std::ptrdiff_t above;
   window operator()(extent size) const;
 };
 
 /// A matrix of one row or one column, as a vector.
-struct only_line {
+struct TILIA_API only_line {
   window operator()(extent size) const;
 };
 

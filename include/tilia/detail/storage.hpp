@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tilia/detail/byte_set.hpp>
+#include <tilia/detail/export.hpp>
 
 #include <atomic>
 #include <cstddef>
@@ -125,10 +126,10 @@ private:
   };
 
   byte_range all_bytes() const { return {0, bytes_}; }
-  const std::byte* fetch();
-  void fetch_element(std::byte* to, std::size_t first, std::size_t count);
-  void store_element(const std::byte* from, std::size_t first, std::size_t count);
-  std::byte* take_over(old_values old);
+  TILIA_API const std::byte* fetch();
+  TILIA_API void fetch_element(std::byte* to, std::size_t first, std::size_t count);
+  TILIA_API void store_element(const std::byte* from, std::size_t first, std::size_t count);
+  TILIA_API std::byte* take_over(old_values old);
   void update_host(byte_range needed, old_values old = old_values::keep);
   byte_range blocks_around(byte_range part) const;
   bool pays_to_move(byte_range blocks, bool is_transfer);

@@ -1,4 +1,5 @@
 #include "host/evaluate.hpp"
+#include "ir/modular.hpp"
 #include "ir/overlap.hpp"
 #include "ir/tree.hpp"
 
@@ -126,6 +127,20 @@ handle expose(const user_matrix& matrix) {
   whole.memory = memory.get();
   whole.offset = -span.first;
   return {std::move(memory), whole, layout::row_major, {}, storage_policy::fixed};
+}
+
+residue read_residue(const handle& matrix, index position) {
+  std::uint64_t value = 0;
+  with_unsigned(matrix.whole.type,
+                [&](auto zero) { value = matrix.memory->element<decltype(zero)>(position); });
+  return reduced_residue(value, matrix.modulus);
+}
+
+void write_residue(const handle& matrix, index position, residue value) {
+  common_modulus("=", matrix.modulus, modulus_or_zero(value));
+  with_unsigned(matrix.whole.type, [&](auto zero) {
+    matrix.memory->set_element(position, static_cast<decltype(zero)>(value.value()));
+  });
 }
 
 } // namespace tilia::detail

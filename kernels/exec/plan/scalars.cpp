@@ -25,6 +25,14 @@ constant bytes_of_value(node& root) {
 
 } // namespace
 
+node node_of(const scalar_value& value, element_type type) {
+  const element_type word = value.modulus != 0 ? word_for(value.modulus) : type;
+  node made = value.memory ? load_of({value.memory.get(), word, {1, 1}})
+                           : constant_node(word, {1, 1}, value.number);
+  made.modulus = std::max(made.modulus, value.modulus);
+  return made;
+}
+
 scalar_value reduce_all(const operation& op, arithmetic numbers, node& operand) {
   if (!runs_along_rows(operand) || operand.values.size.columns == 1)
     transpose(operand);
