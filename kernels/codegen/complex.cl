@@ -1,5 +1,7 @@
 // Complex functions on vectors of two REAL. A program includes this once for each precision. As those
 // of std::complex, they overflow only if the result does, and treat Inf and NaN as C's Annex G asks.
+//
+// Expects REAL.
 
 #define COMPLEX JOIN(REAL, 2)
 #define FUNCTION(name) JOIN(name##_, REAL)

@@ -1,4 +1,5 @@
-// The operators on integers that are more than an expression. operators.hpp has their twins.
+// The operators on integers that are more than an expression. ir/numbers.hpp has their twins.
+// Expects no macros.
 
 INLINE ulong whole_power(ulong base, ulong exponent, bool is_negative) {
   ulong power = !is_negative || base == 1 || base == -1ul;

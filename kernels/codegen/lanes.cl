@@ -1,4 +1,5 @@
 // What the emitter's functions of LANES neighbours are written in.
+// Expects LANES from the emitter.
 
 #define FOR_VECTORS VECTORS_OF(LANES, 1)
 

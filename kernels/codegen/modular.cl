@@ -1,5 +1,7 @@
 // Arithmetic modulo p, on values in [0, p). A function's name ends in the bits that p needs at most:
 // 16, 31 (both computed in uint) or 63. modular.hpp is its twin.
+//
+// Expects no macros.
 
 // p, and a reciprocal: (2^64 - 1) / p up to 31 bits, and else (2^128 - 1) / d - 2^64, where d is p
 // shifted to fill 64 bits.

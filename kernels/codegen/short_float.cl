@@ -1,4 +1,5 @@
 // Conversions for the two 16-bit floating-point types.
+// Expects no macros.
 
 // A float that rounds on to 16 bits as x itself would: an inexact one ends in an odd bit, so that
 // it cannot be mistaken for a tie.

@@ -1,5 +1,7 @@
-// A CPU's tiles for the transposed operands of an expression; see transposed_operands.hpp. Each of these is for
-// EACH_TRANSPOSED, and entry (a, b) of a tile is entry (tile_top + a, tile_left + b) of the part.
+// A CPU's tiles for the transposed operands of an expression; see transposed_operands.hpp. Each of
+// these is for EACH_TRANSPOSED, and entry (a, b) of a tile is entry (tile_top + a, tile_left + b) of the part.
+//
+// Expects SIDE (the side of a tile); LANES, FOR_VECTORS from the emitter.
 
 // Columns are padded so as not to fall into the same sets of the cache.
 #define DECLARE_TILE(n, type) type tile_##n[SIDE][SIDE + LANES] __attribute__((aligned(64)));

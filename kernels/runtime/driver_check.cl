@@ -1,6 +1,8 @@
 // A few things that some drivers get wrong without any error: a long loop, a struct that a function
 // returns, 64-bit integers, and local memory across a barrier. driver_check.cpp has the same in C++.
 // It runs as one work-group.
+//
+// Expects ITEMS (the size of that group).
 
 typedef struct {
   float first;

@@ -1,4 +1,5 @@
-// What every program begins with. The host defines KERNEL_NAME, and ON_CPU there.
+// What every program begins with.
+// Expects KERNEL_NAME; ON_CPU on a CPU; INLINE_PTX in NVIDIA's product kernels; and THREADS for OWN_ID.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -1,4 +1,5 @@
 // Fills the start of a buffer with zeros. Each work-item takes VECTORS of 16 bytes.
+// Expects THREADS (the size of a group), VECTORS.
 
 KERNEL(THREADS)(global uint4* memory, long bytes) {
   RUN_ONCE(THREADS);

@@ -1,4 +1,7 @@
 // An element-wise statement on a CPU. A work-item takes a tile, LANES entries at a time.
+// Expects EACH_TRANSPOSED (f(n, type) for each), TRANSPOSED (whether there are transposed operands);
+// PARAMETERS, BATCHED, SET_MEMBER, LANES, EACH_LANE, ENTRIES_AHEAD from the emitter; the macros of
+// transposed_cpu.cl.
 
 GROUP_BODY void assign_tile(long group, long4 sizes PARAMETERS) {
   const long rows = sizes.x, columns = sizes.y, tile_rows = sizes.z, tile_columns = sizes.w;

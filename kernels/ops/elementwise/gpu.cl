@@ -1,5 +1,8 @@
 // An element-wise statement on a GPU. A work-group takes a tile of THREADS * EACH entries, whose
 // width is a power of two. With TRANSPOSED parts it is a square of SIDE.
+//
+// Expects EACH, EACH_TRANSPOSED (f(n, type) for each), SIDE, THREADS, TRANSPOSED; PARAMETERS, BATCHED,
+// SET_MEMBER from the emitter.
 
 #define DECLARE(n, type) local type tile_##n[SIDE][SIDE + 1];
 #define STAGE(n, type)                                                                          \

@@ -2,6 +2,10 @@
 // With M the product of the moduli, the sum is that of r(t) * weight(t), less the nearest multiple
 // of M. Only its residue is wanted, so the weights and -M come already reduced: modulo p, or modulo
 // 2^128. The multiple is found in fixed point, from weight(t) / M with FRACTION_BITS.
+//
+// Expects EACH_PLANE (f(t, fraction) for each modulus), FRACTION_BITS, THREADS (the size of a group);
+// `number`, FLOATING from define_numbers; PARAMETERS, MODULAR, MODULUS, PUT_RESULT from the emitter;
+// the macros of sweep.cl.
 
 // The 32-bit words of a weight that matter. Each has a sum of its own, so that nothing carries.
 #if FLOATING

@@ -4,6 +4,10 @@
 //
 // With REMAINDERS, `shift` is p or 0. Without, the limbs are those of the entry plus `offset`, less
 // `shift` where that sum does not fit them.
+//
+// Expects ALONG_DEPTH (the layout of the operand), DIGITS (the digits in a word, or 0), PLANES,
+// REMAINDERS, RIGHT (which operand it is), THREADS (the size of a group); `number` from define_numbers;
+// PARAMETERS from the emitter; the macros of sweep.cl.
 
 #define DIGIT_BITS (32 / DIGITS)
 

@@ -1,6 +1,8 @@
 // Calls VISIT(line, position, plain) for each place of `lines` x `length`, where positions are
 // neighbours in memory. Work-group `group` takes a tile, whose width on a GPU is a power of two. `plain`
 // is true where a CPU has found the position to be below PLAIN_UNTIL(line).
+//
+// Expects EACH (the entries for each work-item), THREADS (the size of a group).
 
 #define SWEEP_PARAMETERS long lines, long length, long tile_lines, long tile_length
 #define SWEEP_ARGUMENTS lines, length, tile_lines, tile_length

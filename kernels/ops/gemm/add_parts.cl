@@ -1,4 +1,6 @@
-// Ends a product whose depth was cut into parts: adds them in order, and then runs the epilogue.
+// Ends a split-k product: adds its parts in order, and then runs the epilogue.
+// Expects BATCH (how many reads overlap), THREADS (the size of a group); `element`, `number`, FLOATING
+// from define_numbers; PARAMETERS, PUT_RESULT from the emitter.
 
 #if FLOATING
 typedef element total;

@@ -1,5 +1,8 @@
 // The first half of every packing kernel: a work-group of THREADS reads a square BLOCK of one of the
 // operands into local memory, in whichever direction that runs, with zeros beyond its edges.
+//
+// Expects A_PANEL (the rows in a panel of A), BLOCK, B_PANEL (the rows in a panel of B), THREADS;
+// `number` from define_numbers; PARAMETERS from the emitter; the macros of product.cl.
 
 // The extra column puts the entries of a column in different banks.
 typedef number block_row[BLOCK + 1];

@@ -1,6 +1,9 @@
 // Copies each operand as [panel][chunk][row][CHUNK numbers along the depth]. The part of a panel that
 // one stage of a product needs is then one run of memory.
 // A_IN_FRAGMENTS reorders each 16 rows of a chunk of 8 as [l % 2][row % 8][l / 2][row / 8].
+//
+// Expects A_IN_FRAGMENTS, BLOCK (the side of the square that a group copies), CHUNK, THREADS (the size
+// of a group); `number` from define_numbers; PARAMETERS from the emitter; the macros of block.cl.
 
 KERNEL(THREADS)(global number* a, global number* b, long m, long n, long depth, long padded_depth PARAMETERS) {
   RUN_ONCE(THREADS);

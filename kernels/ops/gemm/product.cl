@@ -7,6 +7,9 @@
 // For the exact engine a number is a word of DIGITS neighbours along the depth, and the product of
 // two is the sum of the products of their digits. Four digits are bytes, signed in one operand and
 // unsigned in the other. Two are signed 16-bit numbers.
+//
+// Expects A_ALONG_DEPTH (A's layout), B_ALONG_DEPTH (B's layout); `element`, `number`, PARTS from
+// define_numbers; ARGUMENTS from the emitter.
 
 #if PARTS == 1
 #define LEFT_ENTRY(f, i, l) ((number)f(i, l ARGUMENTS))

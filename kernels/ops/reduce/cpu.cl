@@ -1,5 +1,10 @@
 // Reduces rows on a CPU. A work-item takes up to GROUP_ROWS rows and one part of their depth, and
 // reads LANES neighbours at a time.
+//
+// Expects ALONG (whether entries run along the depth), EACH_FOLD (f(n) for the number of each fold),
+// EACH_TRANSPOSED (f(n, type) for each), READS_STATES (whether it reads states), SIDE (the side of
+// their tile), TRANSPOSED (whether there are transposed operands); PARAMETERS, LANES, FOR_VECTORS,
+// ENTRIES_AHEAD from the emitter; the macros of fold_end.cl, passes.cl and transposed_cpu.cl.
 
 #define TILE_ARGUMENTS EACH_TRANSPOSED(TURNED)
 #define STREAMS 2

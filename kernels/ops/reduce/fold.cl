@@ -7,6 +7,8 @@
 //   outcome(state s PARAMETERS)               the result
 //
 // If it defines ORDERED, it also has `extended`: a cheaper `merged`, where b's entries come after a's.
+//
+// Expects FOLD, the number of the fold, to be defined before each.
 
 // A kernel may have several folds, so each name gets the number of its FOLD. Use OWN for any further one.
 #define OWN(name) JOIN(name##_, FOLD)

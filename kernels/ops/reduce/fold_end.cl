@@ -1,4 +1,6 @@
 // Comes after each fold, and adds what follows from its FIELDS.
+// Expects ALONG (whether entries run along the depth), FOLD (the fold's number), GROUP_ROWS (the rows
+// for each group), ON_CPU; LANES from the emitter; the macros of fold.cl.
 
 #ifndef ORDERED
 INLINE state extended(state a, state b) { return merged(a, b); }

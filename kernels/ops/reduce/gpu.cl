@@ -1,5 +1,9 @@
 // Reduces rows on a GPU. A work-group takes GROUP_ROWS rows and one part of
 // their depth. The work-items of a row take turns along it, and then merge in a fixed tree.
+//
+// Expects ALONG (whether entries run along the depth), BATCH (how many reads overlap), GROUP_ROWS,
+// LAST_GROUP_MERGES (see last_group.cl), THREADS (the size of a group); PARAMETERS from the emitter;
+// the macros of passes.cl.
 
 #define TILE_ARGUMENTS
 #define ROW_LANES (THREADS / GROUP_ROWS)

@@ -1,5 +1,7 @@
 // Lets one row be reduced in one launch, on NVIDIA's cards: the work-group that finishes last merges
 // the states of all, in their own order. OpenCL promises no order of memory between groups, but PTX does.
+//
+// Expects no macros.
 
 #define DEVICE_FENCE() asm volatile("membar.gl;" ::: "memory")
 

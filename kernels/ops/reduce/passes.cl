@@ -1,4 +1,7 @@
 // Makes one fold of all of a kernel's, and says what a pass reads and writes.
+// Expects ALONG (whether entries run along the depth), EACH_FOLD (f(n) for the number of each fold),
+// LAST_GROUP_MERGES (see last_group.cl), READS_STATES (whether it reads states), WRITES_STATES (whether
+// it writes states); PARAMETERS from the emitter; the macros of cpu.cl or gpu.cl.
 
 #undef state
 #undef nothing

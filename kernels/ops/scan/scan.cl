@@ -6,6 +6,9 @@
 // are added in order, and a sum is its run's own plus the offset of each level, from the lowest. The
 // last sum of any member is then, bit for bit, where the next begins. So a running sum never moves
 // against the sign of its entry, as it could if totals and sums were added in different orders.
+//
+// Expects EACH, INCLUSIVE (whether a sum has its own entry), THREADS, TOTALS; `element`, `number`,
+// PARTS from define_numbers; PARAMETERS, MODULAR, MODULUS, PUT_RESULT from the emitter.
 
 #pragma OPENCL FP_CONTRACT OFF
 

@@ -1,5 +1,7 @@
 // Arithmetic on an `element`, real or complex, and loops that suit both a GPU's work-group of
 // THREADS and a CPU's, which is one work-item.
+//
+// Expects THREADS; `element`, `number`, PARTS from define_numbers.
 
 #if PARTS == 2
 #define TIMES JOIN(times_, number)

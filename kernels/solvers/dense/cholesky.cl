@@ -1,6 +1,9 @@
 // Cholesky's factorization of a block of up to SIDE, by one work-group. A column is divided by its
 // root only as it is stored, so a step needs one barrier. A pivot that is not positive is left on
 // the diagonal as it is, for the host to find.
+//
+// Expects ALONG_ROWS (the matrix's layout), SIDE, THREADS (the size of a group); `element`, `number`
+// from define_numbers; PARAMETERS from the emitter; the macros of arithmetic.cl.
 
 #define EACH (SIDE * SIDE / THREADS)
 #define ROW(e) (ALONG_ROWS ? (e) / SIDE : (e) % SIDE)

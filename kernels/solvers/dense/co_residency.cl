@@ -1,5 +1,7 @@
 // Counts, in partials[0], the work-groups that saw all the others while they were running. Each takes
 // the local memory of a panel kernel, and gives up after about a second.
+//
+// Expects no macros.
 
 KERNEL(256)(volatile global uint* partials) {
   volatile local uint room[40 * 256];

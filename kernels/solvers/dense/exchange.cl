@@ -1,5 +1,8 @@
 // Applies the row exchanges of one panel to the columns on both sides of a gap. Together they move
 // at most 2 * WIDTH rows, which are all read and then all written. A work-group takes SPAN columns.
+//
+// Expects ALONG_ROWS (the matrix's layout), SPAN, THREADS (the size of a group), WIDTH; `element` from
+// define_numbers; PARAMETERS from the emitter; the macros of arithmetic.cl.
 
 #define EACH (2 * WIDTH * SPAN / THREADS)
 

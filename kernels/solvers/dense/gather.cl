@@ -1,4 +1,6 @@
 // Row i of the matrix becomes row i + offsets[i] of `source`. A work-group takes a run of RUN entries.
+// Expects ALONG_ROWS (the matrix's layout), RUN, THREADS (the size of a group); PARAMETERS from the
+// emitter; the macros of arithmetic.cl.
 
 KERNEL(THREADS)(global const long* offsets, long rows, long columns PARAMETERS) {
   RUN_ONCE(THREADS);

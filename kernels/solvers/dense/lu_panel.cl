@@ -1,4 +1,6 @@
 // LU with partial pivoting of a panel. Step j + 1 eliminates column j.
+// Expects THREADS (the size of a group), WIDTH (the most columns in a panel); `element`, `number`, BITS
+// from define_numbers; PARAMETERS from the emitter; the macros of arithmetic.cl and panel.cl.
 
 typedef struct {
   number size;

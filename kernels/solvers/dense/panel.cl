@@ -5,6 +5,10 @@
 // A published word is 32 bits of data and the step's tag, written together. So a reader needs no fence:
 // it reads until the tag is right. Two slots are enough, since no group can get two steps ahead.
 // If groups do not WAIT, each step is a launch, and all that it reads has been published.
+//
+// Expects ALONG_ROWS (the matrix's layout), HEADER_WORDS (the words before the first slot),
+// LOCAL_PITCH, THREADS (the size of a group), WAIT, WIDTH (the most columns in a panel); `element` from
+// define_numbers; PARAMETERS from the emitter; the macros of arithmetic.cl.
 
 #define PANEL_PARAMETERS                                                                             \
   volatile global ulong *partials, global element *copies, long all_rows, long all_columns, long group_rows, \

@@ -1,6 +1,9 @@
 // Householder QR of a panel. Steps 0 and 1 scale each column by a power of two, so that no square
 // overflows. Step j + 2 reflects by column j, and needs only one round of sums: those of the column
 // with itself and with each later one.
+//
+// Expects THREADS (the size of a group), WIDTH (the most columns in a panel); `element`, `number` from
+// define_numbers; PARAMETERS from the emitter; the macros of arithmetic.cl and panel.cl.
 
 // ROW_LANES work-items share a column.
 #define ROW_LANES (THREADS == 1 ? 1 : 8)

@@ -1,5 +1,8 @@
 // What the substitution kernels share. Each solves a triangular system of up to SIDE rows in place,
 // for SPAN columns. An upper triangle is a lower one with its indices reversed.
+//
+// Expects SIDE, TRIANGLE_ALONG_ROWS (the triangle's layout); `element` from define_numbers; PARAMETERS
+// from the emitter; the macros of arithmetic.cl.
 
 #define AT(i) (upper ? size - 1 - (i) : (i))
 

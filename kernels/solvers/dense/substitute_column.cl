@@ -1,6 +1,9 @@
 // Solves a triangular system of up to SIDE rows in place, with a work-group for each column. It
 // serves where the columns are too few for substitute.cl, whose small blocks would then be all launch.
 // TRIANGLE_ALONG_ROWS gives the layout of `triangle`, and a GPU solves STEP rows at a time.
+//
+// Expects SIDE, STEP, THREADS (the size of a group), TRIANGLE_ALONG_ROWS; `element` from
+// define_numbers; PARAMETERS from the emitter; the macros of arithmetic.cl.
 
 #if THREADS == 1
 

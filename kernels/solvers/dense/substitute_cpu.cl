@@ -1,4 +1,6 @@
 // Substitution on a CPU: each row of the SPAN columns is a few vectors.
+// Expects SIDE (the side of a block), SPAN; `element` from define_numbers; PARAMETERS from the emitter;
+// the macros of arithmetic.cl and substitute.cl.
 
 #define EACH_COLUMN(count) VECTOR_LOOP for (int q = 0; q < (count); ++q)
 

@@ -1,5 +1,9 @@
 // Substitution on a GPU. A work-item has a RUN of rows of OWN columns in registers. The runs take
 // turns: one solves its own rows and hands them on, and all the later ones subtract them.
+//
+// Expects RUN, SIDE (the side of a block), SPAN (the columns for each group), THREADS (the size of a
+// group); `element` from define_numbers; PARAMETERS from the emitter; the macros of arithmetic.cl and
+// substitute.cl.
 
 #define PLACES (THREADS * RUN / SIDE)
 #define OWN (SPAN / PLACES)

@@ -1,6 +1,11 @@
 // The cpu back end. A work-item is a core. It takes a block of C, packs the operands of that block
 // into its own scratch as it goes, and multiplies them a register tile of ROWS x COLUMNS at a time.
 // Local memory and barriers would only cost here.
+//
+// Expects DEPTH (the depth of a panel), DIGITS (the digits in a word, or 0), ROWS, STRIP (the columns
+// of B that are packed at once), VECTORS (the vectors in a row of the register tile), WIDTH (the
+// numbers in a vector); `element`, `number`, PARTS, FLOATING from define_numbers; PARAMETERS, BATCHED,
+// SET_MEMBER, LANES, EACH_LANE from the emitter; the macros of product.cl, panels.cl and vectors.cl.
 
 #define TILE (ROWS * COLUMNS)
 

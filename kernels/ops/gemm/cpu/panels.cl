@@ -1,4 +1,7 @@
 // Packs parts of the operands for blocked.cl: up to DEPTH deep, with zeros beyond the last row.
+// Expects A_ALONG_DEPTH (A's layout), B_ALONG_DEPTH (B's layout), DEPTH, ROWS (the rows of the register
+// tile), VECTORS (the vectors in a row of the register tile), WIDTH (the numbers in a vector); `number`
+// from define_numbers; PARAMETERS from the emitter; the macros of product.cl.
 
 #define COLUMNS (VECTORS * WIDTH)
 

@@ -1,4 +1,7 @@
 // A CPU's vectors: WIDTH of `number`, which is 2, 4, 8 or 16.
+// Expects A_SIGNED (whether A's bytes are the signed ones), DIGITS (the digits in a word, or 0),
+// KEEPS_TARGETS (whether the driver keeps a `target` attribute), VECTOR_BITS (the size of a vector),
+// WIDTH; `number` from define_numbers.
 
 typedef JOIN(number, WIDTH) vec;
 #define load_vec(pointer) JOIN(vload, WIDTH)(0, pointer)

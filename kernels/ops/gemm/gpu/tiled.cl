@@ -2,6 +2,13 @@
 // multiplies one stage of DEPTH from local memory, it fetches the next. Stages come from PACKED copies,
 // or straight from the operands. The group is SLICES teams of GROUP_M x GROUP_N, which share out the
 // levels of each stage: a small tile then has enough work-items to fetch a deep stage at once.
+//
+// Expects A_ALONG_DEPTH (A's layout), B_ALONG_DEPTH (B's layout), C_ALONG_ROWS (C's layout), DEPTH,
+// DIGITS (the digits in a word, or 0), GATED (whether a scan's verdict may rule it out), GROUP_M,
+// GROUP_N, LOCAL_NUMBERS (the local memory to take), PACKED, ROUND (the rows of sums that are stored at
+// once), SLICES, TILE_M (the height of a group's tile), TILE_N (the width of a group's tile), WIDTH
+// (the numbers in a vector); `number`, PARTS from define_numbers; PARAMETERS, BATCHED, SET_MEMBER from
+// the emitter; the macros of product.cl.
 
 #define TEAM (GROUP_M * GROUP_N)
 #define THREADS (TEAM * SLICES)

@@ -1,4 +1,6 @@
 // The multiply of the exact engine, on wgmma. Its sums are exact, and wrap at 32 bits.
+// Expects A_BYTES (A's part of a stage), CHUNKS (the chunks in a stage), TILE_M (the height of a
+// group's tile), TILE_N (the width of a group's tile); the macros of wgmma.cl and store.cl.
 
 INLINE void multiply_stage(ring* stages, uint warp, uint sums[FRAGMENTS_M][FRAGMENTS_N * 4]) {
   const uint stage = (ulong)acquire_stage(stages);

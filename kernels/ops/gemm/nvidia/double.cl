@@ -1,5 +1,8 @@
 // The multiply of a double product, on the f64 tensor instruction. The operands are packed in chunks
 // of 8 along the depth, and A in fragments.
+//
+// Expects A_BYTES (A's part of a stage), CHUNKS (the chunks in a stage), TILE_M (the height of a
+// group's tile), TILE_N (the width of a group's tile); the macros of warps.cl.
 
 // The instruction wants depths t and t + 4 from lane t of each four. The order of a sum is ours to
 // choose, so both operands give 2t and 2t + 1 instead, and each load fills neighbouring registers.

@@ -1,5 +1,7 @@
 // Joins the summaries of each row of both operands, a row to a work-item. Leaves the power of two
 // by which the row is divided, and adds what it found to the verdict.
+//
+// Expects THREADS (the size of a group); the macros of verdict.cl.
 
 KERNEL(THREADS)(global verdict* found, global float* scales, global const summary* of_a,
                 global const summary* of_b, long m, long n, long k, long a_segments, long b_segments) {

@@ -1,6 +1,12 @@
 // A product of 16-bit pieces or of bytes on mma.sync, for compute capability 8.0 and later. It takes
 // the same packed operands as wgmma does, and needs no more than 48 KiB of shared memory. All threads
 // copy a stage that is STAGES - 1 ahead, and then multiply.
+//
+// Expects A_BYTES (A's part of a stage), BAND (the rows of tiles that are walked together), B_BYTES
+// (B's part of a stage), CHUNKS (the chunks in a stage), DIGITS (the digits in a word, or 0), NARROW
+// (PTX's name for the 16-bit type), PIECES (the pieces of a number), STAGES, TILE_M (the height of a
+// group's tile), TILE_N (the width of a group's tile); `number` from define_numbers; PARAMETERS from
+// the emitter; the macros of product.cl, warps.cl and store.cl.
 
 #define THREADS 256
 #define STAGE_BYTES (A_BYTES + B_BYTES)

@@ -1,6 +1,10 @@
 // Splits each operand into the 16-bit pieces of the method that the scan allows, laid out as
 // [panel][stage][piece][chunk][row][8 pieces along the depth]. One stage is then one bulk copy,
 // and already in the unswizzled K-major order that wgmma reads.
+//
+// Expects BLOCK (the side of the square that a group copies), CHUNK (the numbers in a chunk), ONE_PIECE
+// (defined if the operands have 16 bits already), THREADS (the size of a group); PARAMETERS from the
+// emitter; the macros of verdict.cl and block.cl.
 
 // Rounds two floats to the narrow type, and leaves in them what the rounding lost.
 INLINE uint split_off(float* pair, uint method) {

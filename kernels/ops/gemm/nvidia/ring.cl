@@ -1,5 +1,7 @@
 // A ring of STAGES in shared memory, which one thread fills by bulk copies and eight warps empty.
 // A stage is A_BYTES of A and then B_BYTES of B. Each has a "full" and an "empty" mbarrier.
+//
+// Expects A_BYTES, B_BYTES, STAGES.
 
 #define STAGE_BYTES (A_BYTES + B_BYTES)
 #define CONSUMER_WARPS 8

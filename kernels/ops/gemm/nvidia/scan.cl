@@ -1,6 +1,9 @@
 // Summarises each segment of each row of both operands, in one pass. LANES work-items share a row.
 // An entry is "near" by its distance from a largest entry that is not yet known, so each work-item
 // counts its entries at the eight exponents from its own largest down, and those counts add up.
+//
+// Expects EACH (the entries for each work-item), THREADS (the size of a group); PARAMETERS from the
+// emitter; the macros of product.cl.
 
 // Either way, a warp reads 32 neighbours.
 #define LANES (ALONG_DEPTH(of_b) ? 32 : THREADS / 32)

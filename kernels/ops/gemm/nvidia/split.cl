@@ -1,4 +1,7 @@
 // The multiply of a float product: PIECES 16-bit pieces of each operand, on wgmma.
+// Expects A_BYTES (A's part of a stage), CHUNKS (the chunks in a stage), NARROW (PTX's name for the
+// 16-bit type), PIECES, TILE_M (the height of a group's tile), TILE_N (the width of a group's tile);
+// the macros of wgmma.cl.
 
 // partial = a * b, plus partial if `keep`, for 64 x 128 x 16.
 INLINE void wgmma(float* partial, ulong a, ulong b, int keep) {

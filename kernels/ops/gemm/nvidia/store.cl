@@ -3,6 +3,11 @@
 // A warp's sums are FRAGMENTS_M x FRAGMENTS_N fragments of 16 x 8. In each, lane 4g + t holds
 // columns 2t and 2t + 1 of rows g and g + 8. C runs along its columns, so the eight values of g
 // write a whole sector.
+//
+// Expects A_SIGNED (whether A's bytes are the signed ones), DOUBLES (whether the sums are doubles),
+// METHOD (as verdict.cl names it), PIECES (the pieces of a number), TILE_M (the height of a group's
+// tile), TILE_N (the width of a group's tile); `number`, PARTS from define_numbers; PARAMETERS from the
+// emitter; the macros of product.cl, verdict.cl and warps.cl or wgmma.cl.
 
 #if METHOD == FP16X3
 #define SCALES_PARAMETER , global const float* scales

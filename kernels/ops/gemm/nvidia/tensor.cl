@@ -1,5 +1,10 @@
 // The frame of every product on Hopper's tensor cores. One work-group stays on each multiprocessor
 // and walks over tiles of C: two warpgroups multiply, and one thread of the third feeds them.
+//
+// Expects A_BYTES (A's part of a stage), BAND (the rows of tiles that are walked together), B_BYTES
+// (B's part of a stage), STAGES (the stages in shared memory), TILE_M (the height of a group's tile),
+// TILE_N (the width of a group's tile); `element`, PARTS from define_numbers; PARAMETERS from the
+// emitter; the macros of product.cl, ring.cl, store.cl and one of bytes.cl, double.cl and split.cl.
 
 // Every multiprocessor ends its tile at about the same time, and would then wait for memory.
 INLINE void prefetch_epilogue(uint2 tile, long m, long n PARAMETERS) {

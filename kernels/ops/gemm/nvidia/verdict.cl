@@ -1,5 +1,7 @@
 // What the scan of a float product leaves on the device. doc/accuracy.md gives the reasons.
 // Exponents here are the biased field of a float: 0 for zero and subnormals, 255 for Inf and NaN.
+//
+// Expects no macros.
 
 #define PLAIN_FMA 0
 #define FP16X3 1

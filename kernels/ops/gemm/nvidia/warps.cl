@@ -1,4 +1,5 @@
 // How the multiplies on mma.sync share a tile of TILE_M x 128: eight warps, in two rows of four.
+// Expects TILE_M.
 
 #define FRAGMENTS_M (TILE_M / 32)
 #define FRAGMENTS_N 4

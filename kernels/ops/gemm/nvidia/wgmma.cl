@@ -1,5 +1,7 @@
 // What the multiplies on wgmma share. Each of the two warpgroups takes FRAGMENTS_M slices of 64 rows
 // of the tile. A stage is in CHUNKS of 16 bytes along the depth, and an instruction takes two.
+//
+// Expects TILE_M (the height of a group's tile).
 
 #define FRAGMENTS_M (TILE_M / 128)
 #define FRAGMENTS_N 16

@@ -1,4 +1,6 @@
 // The fold of the SMALLEST entry, or else of the largest. A NaN wins. See fold.cl.
+// Expects SMALLEST; `element`, `number`, FLOATING from define_numbers; PARAMETERS from the emitter; the
+// macros of fold.cl.
 
 #if FLOATING
 #define LOWEST (-INFINITY)

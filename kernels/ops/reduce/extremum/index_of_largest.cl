@@ -1,4 +1,6 @@
 // The fold of the first position of the largest entry. See fold.cl.
+// Expects `element`, BITS, FLOATING from define_numbers; PARAMETERS from the emitter; the macros of
+// fold.cl.
 
 #define FIELDS(f) f(long, position) f(BITS, best)
 #define ORDERED

@@ -1,4 +1,6 @@
 // The fold of a Euclidean norm. See fold.cl.
+// Expects NUMBER_BYTES (the size of a `number`); `element`, `number`, PARTS from define_numbers;
+// PARAMETERS from the emitter; the macros of fold.cl.
 
 #define FIELDS(f) f(number, small) f(number, medium) f(number, large)
 DECLARE_STATE;

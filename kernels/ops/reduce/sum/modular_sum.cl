@@ -1,4 +1,6 @@
 // The fold of a sum of residues, which takes any 64-bit terms and adds them in 128 bits. See fold.cl.
+// Expects `element` from define_numbers; PARAMETERS, MODULAR, MODULUS from the emitter; the macros of
+// fold.cl.
 
 #define FIELDS(f) f(ulong, low) f(ulong, high)
 DECLARE_STATE;

@@ -1,4 +1,6 @@
 // The fold of a sum. See fold.cl.
+// Expects `element`, `number`, PARTS from define_numbers; PARAMETERS from the emitter; the macros of
+// fold.cl.
 
 #if PARTS == 2
 #define FIELDS(f) f(number, real) f(number, imaginary)
