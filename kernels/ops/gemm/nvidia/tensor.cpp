@@ -37,7 +37,7 @@ constexpr encoding fp16{"fp16", "UNSCANNED", "\"f16\"", "ops/gemm/nvidia/split.c
 constexpr encoding bf16{"bf16", "UNSCANNED", "\"bf16\"", "ops/gemm/nvidia/split.cl",
                         1,      2,           8,          {12, 4}};
 constexpr encoding float64{"f64", "UNSCANNED", "", "ops/gemm/nvidia/double.cl", 1, 8, 8, {2, 0}};
-constexpr encoding digits{"int8", "UNSCANNED", "", "ops/gemm/nvidia/bytes.cl", 1, 4, 4, {8, 4}};
+constexpr encoding int8_words{"int8", "UNSCANNED", "", "ops/gemm/nvidia/bytes.cl", 1, 4, 4, {8, 4}};
 
 class tensor_product {
 public:
@@ -52,7 +52,7 @@ public:
     else if (stored == element_type::float64)
       multiply_whole(float64);
     else if (stored == element_type::four_digits)
-      multiply_whole(digits);
+      multiply_whole(int8_words);
     else
       multiply_short(stored == element_type::half ? fp16 : bf16);
   }
