@@ -2,6 +2,8 @@
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
+#include "runtime/context.hpp"
+
 #include <list>
 #include <random>
 
