@@ -1,5 +1,6 @@
 // Random statements over random views, layouts, types and overlaps, compared with Eigen. Entries
 // are small whole numbers, so every result is exact.
+#include "support/limit.hpp"
 #include "support/rows.hpp"
 #include "support/ways.hpp"
 
@@ -109,8 +110,21 @@ private:
     }
   }
 
+  /// The products of up to three members of `a` with as many of a leaf.
+  any_formula<T> batch(const any_formula<T>& a, int n) {
+    const auto m = static_cast<int>(a.value.rows());
+    const auto k = static_cast<int>(a.value.cols());
+    const int count = m % 3 == 0 ? 3 : 2 - m % 2;
+    const auto b = leaf(count * k, n);
+    reference products(m, n);
+    for (Eigen::Index member = 0, height = m / count; member < count; ++member)
+      products.middleRows(member * height, height) =
+          a.value.middleRows(member * height, height) * b.value.middleRows(member * k, k);
+    return {batch_prod(a, b), products};
+  }
+
   any_formula<T> grow(int m, int n, int depth) {
-    const int choice = depth == 0 ? 0 : draw(0, 10);
+    const int choice = depth == 0 ? 0 : draw(0, 13);
     if (choice == 0)
       return leaf(m, n);
     const int k = draw(0, 12) == 0 ? 0 : draw(1, largest_);
@@ -135,6 +149,20 @@ private:
       const auto b = leaf(n, n);
       return {outer_prod(row_sum(a), diag(b)),
               a.value * reference::Ones(a.value.cols(), 1) * b.value.diagonal().transpose()};
+    }
+    if (choice == 11) {
+      const auto a = operand(m, n);
+      return {triangular(a, tilia::unit_upper_tag()),
+              a.value.template triangularView<Eigen::UnitUpper>()};
+    }
+    if (choice == 12)
+      return batch(operand(m, std::min(k + 1, largest_ / 3)), n);
+    if (choice == 13) { // two reductions, which may share a kernel
+      const auto a = operand(m, k);
+      const auto b = leaf(m, k);
+      const auto x = leaf(1, n);
+      return {outer_prod(row_sum(a) - row_sum(b), row(x, 0)),
+              (a.value - b.value) * reference::Ones(k, 1) * x.value};
     }
     const auto a = operand(m, n);
     const auto b = choice == 6 ? leaf(m, n) : operand(m, n);
@@ -172,11 +200,17 @@ private:
 
 using types = std::tuple<float, std::int64_t, std::complex<double>>;
 
-template <class T> void run_trials(unsigned count, int largest) {
+template <class T> void run_trials(unsigned count, int largest, unsigned first = 0) {
   for (unsigned trial_number = 0; trial_number < count; ++trial_number) {
-    const unsigned seed = trial_number + 1000 * static_cast<unsigned>(sizeof(T));
+    const unsigned seed = first + trial_number + 1000 * static_cast<unsigned>(sizeof(T));
     BOOST_TEST_CONTEXT("seed " << seed) { trial<T>(seed, largest).run(); }
   }
+}
+
+/// Each new structure is a new program. CI's CPU has time for few, and a GPU runs four times as
+/// many.
+unsigned on_a_device(unsigned count) {
+  return tilia::current_device().type() == tilia::device_type::cpu ? count : 4 * count;
 }
 
 } // namespace
@@ -186,7 +220,11 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(on_the_host, T, types) {
   run_trials<T>(2000, 9);
 }
 
-// Each new structure is a new program, so these are few.
-BOOST_AUTO_TEST_CASE_TEMPLATE(on_the_device, T, types) { run_trials<T>(16, 40); }
+BOOST_AUTO_TEST_CASE_TEMPLATE(on_the_device, T, types) { run_trials<T>(on_a_device(20), 40); }
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(under_a_memory_limit, T, types) {
+  const scoped_limit limit(40 * kibibyte * sizeof(T)); // under half of a matrix
+  BOOST_TEST(!tilia::plan_of([] { run_trials<T>(on_a_device(6), 150, 500); }).tiles.empty());
+}
 
 BOOST_AUTO_TEST_SUITE_END()
