@@ -60,7 +60,7 @@ struct instruction {
   element_type type{};
   element_type operand_type{};
   std::uint8_t number = 0;
-  /// That of a constant, or the pointer of a load or an output.
+  /// The parameter of a constant, or the pointer of a load or an output.
   parameter_id parameter = no_parameter;
   /// For residues, the modulus and its class in modular.cl.
   parameter_id modulus = no_parameter;

@@ -34,7 +34,7 @@ transposed_operands::transposed_operands(const device_profile& device, const nod
   const bool cpu = device.type == device_type::cpu;
   const index room =
       cpu ? index{300} << 10 : static_cast<index>(device.limits.local_memory) * 3 / 4;
-  // Its other loads wait in registers meanwhile, so with those its tile is smaller.
+  // A GPU's other loads wait in registers meanwhile, so with those the tile is smaller.
   side_ = cpu ? 512 : threads / (has_load(root, true) ? 8 : 4);
   while (side_ * (side_ + 1) * bytes > room)
     side_ /= 2;

@@ -67,8 +67,8 @@ public:
   /// Queues a step that has this core. It may change the step's nodes.
   virtual void launch(execution& run, step work) const = 0;
 
-  /// Whether it is a reduction, whose steps may have further reductions and element-wise outputs.
-  /// The step of any other core has one output.
+  /// Whether the core is a reduction, whose steps may have further reductions and element-wise
+  /// outputs. The step of any other core has one output.
   virtual bool is_reduction() const { return false; }
 
   virtual depth_join join() const { return {}; }

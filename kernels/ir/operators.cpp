@@ -152,7 +152,7 @@ TILIA_OPERATOR(is_zero, "is_zero", boolean_type, 1, {"{0} == 0", "", ""},
 TILIA_OPERATOR(where, "where", same_type, 1,
                {"{0} ? {1} : {2}", "{0} ? {1} : {2}", "{0} ? {1} : {2}", "{0} ? {1} : {2}"},
                [](bool condition, auto a, auto b) { return condition ? a : b; });
-// Its operand, under the structure of its own view.
+// A triangle is its operand, under the structure of its own node's view.
 TILIA_OPERATOR(triangle, "triangle", same_type, 1, {"{0}", "{0}", "{0}", "{0}"},
                [](auto a) { return a; });
 TILIA_OPERATOR(shift_right, "shift_right", same_type, 1, {"{0} >> {1}", "", ""},

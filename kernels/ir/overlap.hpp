@@ -15,7 +15,7 @@ struct region {
 /// The stretch of storage in which a view that is not empty lies.
 region region_of(const view& v);
 
-/// The same in bytes, for any view.
+/// The bytes from the first element of a view to its last, or none if it is empty.
 byte_range bytes_spanned(const view& v);
 
 /// False only if the views have no element in common. Blocks side by side in one matrix, and its

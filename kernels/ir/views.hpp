@@ -74,7 +74,7 @@ inline view dense_view(storage* memory, element_type type, extent size, bool alo
           {count, count != 1 ? count_of(size) : 0}};
 }
 
-/// The same, with the type, size and count of another view.
+/// A dense view with the type, size and count of another view.
 inline view dense_like(storage* memory, const view& like, bool along_rows) {
   return dense_view(memory, like.type, like.size, along_rows, like.batch.count);
 }

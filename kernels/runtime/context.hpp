@@ -51,8 +51,8 @@ public:
 
   /// What each `device` for an adopted context holds. It is null for the library's own.
   const std::shared_ptr<const void>& claim() const { return claim_; }
-  /// If no `device` refers to it, sends its matrices to the host and releases all of its OpenCL
-  /// objects. False if it is still in use.
+  /// If no `device` refers to the context, sends its matrices to the host and releases all of its
+  /// OpenCL objects. False if it is still in use.
   bool close_if_unclaimed();
   bool is_closed() const { return is_closed_; }
 
@@ -66,8 +66,8 @@ public:
   _cl_command_queue* queue();
   /// Makes `finish()` on this thread wait for the queue.
   void note_queued();
-  /// The same after a kernel, which also counts towards the bound on what may be queued. The
-  /// storages that it writes are then current here alone.
+  /// Notes a kernel that has been queued, which also counts towards the bound on what may be
+  /// queued. The storages that it writes are then current here alone.
   void note_launched(const std::string& kernel, const kernel_call::write_list& written,
                      plan* recorded);
 
@@ -97,11 +97,11 @@ public:
   void build_once(const kernel_call& first, const std::array<index, 3>& size,
                   const std::function<void()>& build_rest);
 
-  /// These two are done with the host's memory on return.
+  /// Blocking transfers, which are done with the host's memory on return.
   void write(const buffer& to, std::size_t first, const std::byte* from, std::size_t bytes);
   void read(const buffer& from, std::size_t first, std::byte* to, std::size_t bytes);
 
-  /// These two do not wait for the queue, so no queued work may use the buffer.
+  /// Transfers beside the queue. They do not wait for it, so no queued work may use the buffer.
   void send(const buffer& to, std::size_t bytes, const chunk_handler& fill);
   void receive(const buffer& from, std::size_t bytes, const chunk_handler& drain);
 
@@ -119,7 +119,7 @@ public:
   void flush();
   /// Waits for what is queued.
   void finish();
-  /// The same, for a destructor. A failure is kept for the next wait.
+  /// Waits for what is queued, in a destructor. A failure is kept for the next wait.
   void finish_later() noexcept;
 
 private:

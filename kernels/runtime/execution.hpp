@@ -35,7 +35,8 @@ public:
 
   /// A buffer of unspecified content, for the kernels' own use.
   std::shared_ptr<const buffer> workspace(index bytes);
-  /// The same buffer, counted as so much workspace in the recorded plan for as long as it is kept.
+  /// Gives back a buffer, counted as so much workspace in the recorded plan for as long as it is
+  /// kept.
   std::shared_ptr<const buffer> counted(std::shared_ptr<const buffer> memory, std::size_t bytes);
 
   /// Builds a kernel now, so that its launch cannot fail to.
@@ -43,7 +44,7 @@ public:
 
   /// Queues a kernel. False if the device refuses its size of group, and then nothing is queued.
   [[nodiscard]] bool try_launch(const kernel_call& call) const;
-  /// The same, but a refusal is a `device_error`.
+  /// Queues a kernel. A refusal of its size of group is a `device_error`.
   void launch(const kernel_call& call) const;
 
   /// Queues `call_for(threads)`, with the most streaming threads that the built kernel allows.

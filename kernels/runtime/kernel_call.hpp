@@ -25,7 +25,7 @@ key_hash hash_of(std::string_view key);
 /// The text of an embedded `.cl` file, by its path under kernels/.
 std::string_view kernel_file(std::string_view path);
 
-/// The same, after a comment that names it.
+/// The text of an embedded file, after a comment that names it.
 std::string included_file(std::string_view path);
 
 /// Every launch is one-dimensional.

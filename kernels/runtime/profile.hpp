@@ -22,12 +22,12 @@ struct device_profile {
   std::size_t vector_bytes = 16;
   /// NVIDIA's compute capability times ten, or 0.
   unsigned compute_capability = 0;
-  /// Whether it is a CPU whose vectors can multiply and add bytes: VNNI.
+  /// Whether the device is a CPU whose vectors can multiply and add bytes: VNNI.
   bool multiplies_bytes = false;
   /// Whether a function may ask for more instructions than the driver compiles for.
   bool keeps_function_targets = true;
   bool shares_host_memory = false;
-  /// Whether it can round float division and square roots correctly.
+  /// Whether the device can round float division and square roots correctly.
   bool divides_exactly = false;
 };
 

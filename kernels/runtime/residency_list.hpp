@@ -16,7 +16,7 @@ public:
   void forget(storage& gone);
   bool empty();
 
-  /// Sends the first that can go to the host. False if all are in use.
+  /// Evicts the least recently used storage that no call is holding. False if there is none.
   bool evict_one(const context& device);
 
 private:

@@ -29,7 +29,7 @@ public:
   }
   friend void swap(E& a, E& b) { a.swap(b); }
 
-  /// These are for the library: itself as an operand, its view, and what it shares with its views.
+  /// For the library: the container as an operand, its view, and what it shares with its views.
   whole<const T, Rank, Dialect> capture() const { return whole<const T, Rank, Dialect>(handle_); }
   whole<T, Rank, Dialect> capture() { return whole<T, Rank, Dialect>(handle_); }
   const view& resolve() const { return handle_->whole; }

@@ -40,7 +40,8 @@ using dialect_t = std::conditional_t<std::is_same_v<First, native_dialect>,
 /// lookup must not bring in Tilia's in their place.
 template <class E> using unless_ublas = std::enable_if_t<!dialect_t<E>::has_references, int>;
 
-/// The same, for the solvers that have a twin for residues.
+/// Enables a solver in floating point, outside uBLAS programs. It is for the solvers that have a
+/// twin for residues.
 template <class E>
 using if_approximate = std::enable_if_t<!is_residue<typename E::value_type>, unless_ublas<E>>;
 

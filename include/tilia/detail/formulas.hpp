@@ -130,7 +130,7 @@ template <const operation& Op, class L, class R> auto apply(const L& left, const
   return binary<Op, captured_t<const L>, captured_t<const R>>(left.capture(), right.capture());
 }
 
-/// The same, in a type of the caller's choice.
+/// Applies an operation in a type of the caller's choice.
 template <const operation& Op, class T, int Rank, class L, class R>
 auto apply_in(const L& left, const R& right) {
   return binary<Op, captured_t<const L>, captured_t<const R>, T, Rank>(left.capture(),

@@ -30,27 +30,27 @@ struct handle {
   /// Where statements that assign to it run, if not on the thread's device.
   std::optional<device> home;
   storage_policy policy = storage_policy::free;
-  /// That of residues, or 0.
+  /// The entries' modulus, or 0 if they are not residues.
   std::uint64_t modulus = 0;
 };
 
 /// Throws `memory_error` for a size that could not be addressed.
 TILIA_API extent checked_size(element_type type, std::size_t rows, std::size_t columns);
 
-/// Zeros, which take no memory until they are used.
+/// A matrix of zeros, which takes no memory until it is used.
 TILIA_API handle allocate(element_type type, std::size_t rows, std::size_t columns, layout order,
                           storage_policy policy = storage_policy::free);
 
-/// The same, for residues.
+/// A matrix of zeros modulo p.
 TILIA_API handle allocate(modulus p, std::size_t rows, std::size_t columns, layout order);
 
-/// Either of those, for the library's own use.
+/// A matrix of zeros for the library's own use. `type` is an element type or a modulus.
 template <class Type> handle allocate(Type type, extent size, bool along_rows = true) {
   return allocate(type, static_cast<std::size_t>(size.rows), static_cast<std::size_t>(size.columns),
                   along_rows ? layout::row_major : layout::column_major);
 }
 
-/// The same, with the type, modulus, layout, home and storage policy of another. Throws
+/// A matrix of zeros with the type, modulus, layout, home and storage policy of another. Throws
 /// `shape_error` if that is fixed.
 TILIA_API handle allocate_as(const handle& other, std::size_t rows, std::size_t columns);
 

@@ -50,10 +50,10 @@ public:
   context* owning_device() const { return owning_device_; }
   bool exposed_on_device() const { return owning_device_ != nullptr; }
 
-  /// That buffer.
+  /// The user's buffer on the owning device.
   const buffer& exposed_buffer();
 
-  /// Makes `memory` that buffer. The entries move into it, unless `old` discards them.
+  /// Makes `memory` the user's buffer. The entries move into it, unless `old` discards them.
   void expose_on(context& device, std::shared_ptr<buffer> memory, old_values old);
 
   /// Whether the host can read without waiting for a device. A read changes this, so it may decide
@@ -76,7 +76,7 @@ public:
     return memory != nullptr ? memory : take_over(old);
   }
 
-  /// The same two, for a caller that needs only some of the bytes. They move the blocks around
+  /// The host's copy, for a caller that needs only some of the bytes. These move the blocks around
   /// those, until there have been so many calls that it is cheaper to move all.
   const std::byte* read_on_host(byte_range needed);
   std::byte* write_on_host(byte_range changed);
@@ -109,7 +109,7 @@ public:
   void written_on(const context& device) { written_on(device, all_bytes()); }
   void written_on(const context& device, byte_range changed);
 
-  /// How often that has happened.
+  /// How many kernels and transfers have written the storage on a device.
   std::uint64_t device_writes() const { return device_writes_; }
 
   /// Copies bytes out of whichever copy is current, and leaves no host copy behind.

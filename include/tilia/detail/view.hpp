@@ -75,7 +75,7 @@ inline index distance(const view& v, extent step) {
   return step.rows * v.row_stride + step.columns * v.column_stride;
 }
 
-/// The same window on each matrix of a view.
+/// A window on each matrix of a view.
 inline view sliced(const view& v, const window& w) {
   return {v.memory,
           v.type,

@@ -147,7 +147,7 @@ std::shared_ptr<storage> queue(const statement& s, bool may_replace,
   return planned.replacement();
 }
 
-/// The same, unless the device has its launch from an earlier time.
+/// Replays the launch that the statement took before, or else plans and queues it.
 std::shared_ptr<storage> replay_or_queue(const statement& s, bool may_replace) {
   statement_outline outline;
   // A limit or a callback may call for blocks.

@@ -37,12 +37,13 @@ demand demand_of(const view& destination, const node& root) {
   return needed;
 }
 
-/// Whether it is likely to take a tenth of a second or more.
+/// Whether a statement is likely to take a tenth of a second or more.
 bool is_long(const device_profile& device, const node& root) {
   return work_of(root) >= (device.type == device_type::cpu ? 2e9 : 4e12);
 }
 
-/// Whether it is a large product from and to the user's memory, whose transfers blocks would hide.
+/// Whether a statement is a large product from and to the user's memory, whose transfers blocks
+/// would hide.
 bool is_round_trip(const device_profile& device, const view& destination, const node& root,
                    const demand& needed) {
   return !device.shares_host_memory && needed.total >= 0x1p27 && destination.memory->exposed() &&

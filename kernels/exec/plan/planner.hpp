@@ -18,7 +18,8 @@ public:
   struct delivery {
     /// Whether a result that was formed aside may stay there, as the destination's new storage.
     bool may_replace = false;
-    /// Whether it must be formed aside, as it is anyway where the destination overlaps an input.
+    /// Whether the result must be formed aside, as it is anyway where the destination overlaps an
+    /// input.
     bool aside = false;
     /// Whether one step must write all of it, so that a failure leaves no part of it changed.
     bool in_one_step = false;

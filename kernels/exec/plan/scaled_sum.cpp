@@ -27,7 +27,7 @@ bool is_zero(const node& n) {
 
 bool loads(const node& n, const view& v) { return n.is(op::load) && same_view(n.values, v); }
 
-/// The same, also where they are two wraps of one memory.
+/// Whether a node loads a view's entries, even through another wrap of the same memory.
 bool loads_memory_of(const node& n, const view& v) {
   if (!n.is(op::load) || !n.values.memory->exposed() || !v.memory->exposed())
     return loads(n, v);

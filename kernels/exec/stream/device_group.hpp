@@ -15,7 +15,7 @@ struct group_member {
   double speed;
 };
 
-/// Fastest first.
+/// The devices that share a product, fastest first.
 using device_group = std::vector<group_member>;
 
 /// The devices that the options share products among, if the statement has a large one; else

@@ -47,7 +47,7 @@ view distinct_part(view v) {
   return v;
 }
 
-/// A copy of that, repeated as the view was.
+/// A copy of a view's distinct part, repeated as the view was.
 view repeated_as(view copy, const view& v) {
   copy.batch = {v.batch.count, v.batch.stride != 0 ? copy.batch.stride : 0};
   return sliced(copy,

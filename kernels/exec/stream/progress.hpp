@@ -14,10 +14,11 @@ public:
 
   bool is_watched() const { return callback_ != nullptr; }
 
-  /// For any thread.
+  /// Counts some work as done. Any thread may call this.
   void advance(double work);
 
-  /// For the statement's own thread. Throws `cancelled_error` if the callback asks for it.
+  /// Calls the callback, on the statement's own thread. Throws `cancelled_error` if the callback
+  /// asks for it.
   void report();
 
   /// Reports that all is done, when it is too late to cancel.

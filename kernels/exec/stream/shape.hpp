@@ -57,7 +57,7 @@ inline element_type partial_type(const node& core) {
   return core.modulus != 0 ? storage_for(core.modulus) : core.values.type;
 }
 
-/// Whether they can be kept in the destination's block.
+/// Whether a core's partial results can be kept in the destination's block.
 inline bool gathers_in_place(const output& work) {
   return is_general(work.destination) && partial_type(*work.core) == work.destination.type;
 }
@@ -71,7 +71,7 @@ inline index buffers_each(const device_profile& device) {
 struct least_parts {
   /// Parts of the destination, which can go to different devices.
   index blocks = 1;
-  /// Those, each cut along the depth.
+  /// Parts of the destination, each cut along the depth.
   index jobs = 1;
 };
 

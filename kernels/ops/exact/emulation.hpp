@@ -19,7 +19,7 @@ struct emulation {
 /// The fewest moduli that serve Gaussian data at this depth, which is at least 256.
 emulation emulation_for(index depth);
 
-/// Whether it is worth scanning the operands.
+/// Whether emulation would be so much faster that the operands are worth scanning.
 bool emulation_pays(const device_profile& device, const product_shape& shape);
 
 /// Queues a step, if its core is a product of doubles that emulation does faster and as accurately.

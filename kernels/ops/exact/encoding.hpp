@@ -38,13 +38,13 @@ struct encoding {
   index interval;
 };
 
-/// By so many remainders.
+/// The encoding by so many remainders.
 encoding remainders_encoding(index count);
 
-/// The largest magnitude of a sum that they can tell.
+/// The largest magnitude of a sum that so many remainders determine.
 double reach_of_remainders(index count);
 
-/// Whichever needs fewer products.
+/// The encoding by remainders or by limbs, whichever needs fewer products.
 encoding choose_encoding(const exact_problem& problem);
 
 } // namespace tilia::detail

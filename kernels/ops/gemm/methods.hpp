@@ -40,7 +40,7 @@ inline bool has_tensor_cores(const device_profile& device, product_method method
 /// The most workspace that a product may use: twice its operands, or a mebibyte if they are small.
 index workspace_allowance(const product_shape& shape);
 
-/// The most parts into which k may be cut: their sums take half of that allowance.
+/// The most parts of a split-k: their sums take half of the product's allowance.
 index most_split_k(const product_shape& shape);
 
 /// The methods that can do a product, best first. The last one cannot fail its self-check.

@@ -21,7 +21,7 @@ struct packing {
 struct packed_operands {
   std::shared_ptr<const buffer> a;
   std::shared_ptr<const buffer> b;
-  /// With its padding.
+  /// The depth, with its padding.
   index depth;
 };
 

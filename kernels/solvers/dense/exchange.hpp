@@ -18,7 +18,7 @@ struct panel_exchanges {
   storage* offsets = nullptr;
 };
 
-/// Queues them, in all the columns but those `left_out`.
+/// Queues a panel's exchanges, in all the columns but those `left_out`.
 void queue_exchanges(execution& run, const view& a, const panel_exchanges& panel,
                      interval left_out);
 

@@ -8,7 +8,8 @@ namespace tilia::detail {
 
 /// About how many multiplications it takes to eliminate a matrix.
 double elimination_work(extent size);
-/// The same, to solve a triangular system for right-hand sides of that size.
+/// About how many multiplications it takes to solve a triangular system for right-hand sides of
+/// that size.
 double substitution_work(extent size);
 
 void substitute_on_host(const operand& a, triangle part, const view& b);

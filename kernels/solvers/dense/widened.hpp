@@ -22,7 +22,7 @@ inline wide_numbers widened(const run_options& options, node& column) {
   return values;
 }
 
-/// Those of the main diagonal of an expression.
+/// The entries of the main diagonal of an expression, widened likewise.
 wide_numbers diagonal_values(const run_options& options, node& a);
 
 } // namespace tilia::detail

@@ -49,8 +49,8 @@ working_target::working_target(const char* function, const target& written, doub
   }
 }
 
-/// Its kernels need whole matrices, and to run short half way would lose the one that is
-/// overwritten.
+/// A factorization's kernels need whole matrices, and to run short half way would lose the one that
+/// is overwritten.
 void working_target::check_room(const node* source) const {
   const device_profile& device = run_->profile();
   const std::size_t own = bytes_of(entries_);

@@ -18,7 +18,7 @@ public:
   bool on_host() const { return !run_; }
   /// The thread's options, with the target's device.
   const run_options& options() const { return options_; }
-  /// Unless it is on the host.
+  /// The work on the device, of which there is none if `on_host()`.
   execution& run() { return *run_; }
   const view& entries() const { return entries_; }
 

@@ -27,7 +27,7 @@ public:
 
   const std::vector<std::size_t>& pivot_columns() const { return pivot_columns_; }
 
-  /// That of the pivots' rows and columns, with the sign of the exchanges of rows.
+  /// The determinant of the pivots' rows and columns, with the sign of the exchanges of rows.
   std::uint64_t determinant() const { return determinant_; }
 
   /// Some rows and columns of what `a` and `beside` have become, side by side.

@@ -22,7 +22,7 @@ struct register_tile {
 
 register_tile usual_register_tile(std::size_t vector_bytes, element_type number);
 
-/// Nothing unless the parameters are whole, and make a kernel.
+/// The register tile that some parameters name, if they are complete and make a kernel.
 std::optional<register_tile> register_tile_from(const tuning& parameters, std::size_t vector_bytes,
                                                 element_type number);
 

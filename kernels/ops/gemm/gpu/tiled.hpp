@@ -10,7 +10,7 @@ void multiply_tiled(execution& run, const output& work, bool packed);
 
 /// Queues the direct kernel so that it runs only if the first word of `verdict` is 0 by then.
 void multiply_tiled_unless(const product& work, const buffer& verdict);
-/// Builds the kernel for that.
+/// Builds the kernel that `multiply_tiled_unless` will launch.
 void build_tiled_unless(const product& work, const buffer& verdict);
 
 /// Queues a direct product with a given tiling. False if the device refuses its size of group.

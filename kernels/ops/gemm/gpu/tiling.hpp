@@ -20,18 +20,19 @@ struct tiling {
   /// How many of its rows of sums a work-item passes through local memory at a time.
   index round() const;
   index local_numbers() const;
-  /// Whether it can read packed operands, which each work-item moves in whole vectors.
+  /// Whether the tiling can read packed operands, which each work-item moves in whole vectors.
   bool suits_packing(index number_bytes) const;
   index tiles_in(const product_shape& shape) const;
 };
 
-/// Nothing unless the parameters are whole, and make a kernel that the device can run.
+/// The tiling that some parameters name, if they are complete and make a kernel that the device can
+/// run.
 std::optional<tiling> tiling_from(const tuning& parameters, const device_profile& device,
                                   index number_bytes);
 
 std::vector<tuning> tilings_to_try(const device_profile& device, index number_bytes);
 
-/// A tiling, and how many parts the depth is cut into.
+/// A tiling, and the number of parts of its split-k.
 struct tiled_choice {
   tiling tiles;
   index split_k;
@@ -42,7 +43,7 @@ struct tiled_choice {
 /// How a kernel gets its stages.
 enum class reading { direct, direct_split_k, packed };
 
-/// Those that the device's limits allow, best first. `tuned` is for large products.
+/// The tilings that the device's limits allow, best first. `tuned` is for large products.
 std::vector<tiled_choice> tiled_choices(const device_profile& device, const product_shape& shape,
                                         const tuning& tuned, reading how);
 

@@ -25,7 +25,7 @@ public:
   depth_join join() const override { return {Smallest ? &op::min : &op::max}; }
 };
 
-/// Its entries must not be negative.
+/// The first index of the largest entry. No entry may be negative.
 class index_reduction final : public reduction {
 public:
   void evaluate(const node& n, const host_operands& in, std::byte* out) const override {
