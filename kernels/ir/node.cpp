@@ -87,6 +87,8 @@ node stacked_product(arithmetic numbers, node& left, node& right) {
     throw shape_error(fmt::format("batch_prod: the left operand is {}x{} and the right is {}x{}; "
                                   "for c products they must be c·m x k and c·k x n",
                                   a.rows, a.columns, b.rows, b.columns));
+  if (a.columns == 0)
+    return combined(op::product, numbers, {left, right});
   if (count == 0)
     return constant_node(numbers.type, {a.rows, b.columns}, {});
   split_rows(left, count);

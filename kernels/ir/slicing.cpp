@@ -41,8 +41,8 @@ template <class Change> void change_outside_cores(node& root, Change change) {
 
 void close_window(node& core) {
   core.windowed = false;
-  core.values = {nullptr, core.values.type, natural_view(core).size};
-  core.values.batch.count = natural_view(core).batch.count;
+  const view whole = natural_view(core);
+  core.values = {nullptr, whole.type, whole.size, 0, 0, 0, {whole.batch.count}};
 }
 
 void take_slice(node& root, const window& part) {
@@ -72,6 +72,8 @@ void share(node& root, index count) {
 void take_members(node& root, index first, index count) {
   walk(root, [&](node& n) {
     n.values = members_of(n.values, first, count);
+    if (is_core(n) && !n.windowed) // by which `is_batch` knows even a single member
+      n.values.batch.stride = count_of(n.values.size);
     return !n.windowed;
   });
 }

@@ -70,6 +70,18 @@ inline bool runs_along_rows(const node& root) {
   return votes >= 0;
 }
 
+/// Whether a core gives a batch or some members of one. All of those are computed by one method.
+inline bool is_batch(const node& core) {
+  return core.values.batch.count != 1 || core.values.batch.stride != 0;
+}
+
+/// Whether `destination = root` needs what was in the destination's storage before.
+inline old_values old_values_for(const view& destination, const node& root) {
+  const bool is_read =
+      any_access(root, [&](const view& v) { return v.memory == destination.memory; });
+  return is_read ? old_values::keep : untouched_by(destination);
+}
+
 inline node zeros_like(const node& n) {
   node zeros = constant_node(n.values.type, n.values.size, {});
   zeros.values.batch.count = n.values.batch.count;

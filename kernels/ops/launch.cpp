@@ -15,6 +15,13 @@ const node* first_core(step work) {
   return found != work.end() ? found->core : nullptr;
 }
 
+std::uint64_t writes_so_far(step work) {
+  std::uint64_t total = 0;
+  for (const output& next : work)
+    total += next.destination.memory->device_writes();
+  return total;
+}
+
 /// A core changes the nodes, which are needed again if the step must run in blocks.
 void launch_on_copy(execution& run, const core& kind, step work) {
   node_pool nodes;
@@ -30,8 +37,7 @@ void launch_on_copy(execution& run, const core& kind, step work) {
 } // namespace
 
 shortfall launch(execution& run, step work) {
-  const storage& destination = *work.front().destination.memory;
-  const std::uint64_t writes = destination.device_writes();
+  const std::uint64_t writes = writes_so_far(work);
   return shortfall_of([&] {
     try {
       if (const node* const found = first_core(work))
@@ -39,7 +45,7 @@ shortfall launch(execution& run, step work) {
       else
         assign_elementwise(run, work);
     } catch (const error& failure) {
-      if (destination.device_writes() != writes)
+      if (writes_so_far(work) != writes)
         throw_midway(failure.what());
       throw;
     }

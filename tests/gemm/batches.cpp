@@ -55,6 +55,11 @@ BOOST_AUTO_TEST_CASE(a_batch_is_cut_between_its_members) {
   check_batch<float>(333, 20, 19, 18);
 }
 
+BOOST_AUTO_TEST_CASE(a_block_of_one_member_needs_no_more_room_than_the_others) {
+  const scoped_limit limit(1400 * kibibyte);
+  check_batch<std::int64_t>(5, 160, 160, 160);
+}
+
 BOOST_AUTO_TEST_CASE(a_batch_has_views_and_may_overwrite_its_operand) {
   on_host_and_device([] {
     const rows<float> entries = pattern<float>(12, 3);
@@ -117,6 +122,9 @@ BOOST_AUTO_TEST_CASE(stacks_that_do_not_match_are_refused) {
                         tilia::shape_error, says("6x2 and the right is 5x2"));
   BOOST_CHECK_THROW(c = batch_prod(matrix<float>(7, 2), matrix<float>(6, 2)), tilia::shape_error);
   c = batch_prod(matrix<float>(2, 0), matrix<float>(0, 3));
+  BOOST_TEST(holds(c, filled(2, 3, 0.F)));
+  c(1, 1) = std::numeric_limits<float>::quiet_NaN();
+  c = batch_prod(matrix<float>(2, 0), matrix<float>(0, 3)) + 0.F * c;
   BOOST_TEST(holds(c, filled(2, 3, 0.F)));
 }
 

@@ -39,8 +39,8 @@ struct node {
   element_type operand_type{};
   /// Whether `values` looks at this node's own result, which must then be formed first.
   bool windowed = false;
-  /// The type, size and batch count of every node, and the mapping of loads, positions and windowed
-  /// nodes.
+  /// The type, size, batch count and structure of every node, and the mapping of loads, positions
+  /// and windowed nodes.
   view values;
   operand_list operands = {};
   constant number = {};

@@ -49,7 +49,8 @@ inline affine_form triangle_from(bool upper, index from) {
   return {1 - from, upper ? -1 : 1, upper ? 1 : -1};
 }
 
-/// So many matrices of one size, each `stride` elements after the last. At 0 they are all one.
+/// So many matrices of one size, each `stride` elements after the last. With a stride of 0 they are
+/// the same matrix.
 struct batch_layout {
   index count = 1;
   index stride = 0;

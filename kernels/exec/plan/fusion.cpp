@@ -7,7 +7,7 @@
 namespace tilia::detail {
 namespace {
 
-/// Their states share a work-group's local memory.
+/// The states of a step's reductions share a work-group's local memory.
 constexpr int most_reductions = 4;
 
 /// A read or a write. It comes as each entry is visited, or late, once the rows are reduced.
@@ -51,7 +51,7 @@ public:
     if (next.core != nullptr && (next.core->modulus != 0 || ++reductions_ > most_reductions))
       return false;
     walk(*next.root, [&](const node& n) {
-      leaves_ += is_leaf(n) || !is_general(n.values) ? 1 : 0;
+      leaves_ += leaves_for(n);
       return true;
     });
     const std::vector<access> own = accesses_of(next);

@@ -39,9 +39,7 @@ bool outline_statement(const view& destination, const node& root, statement_outl
   into.structure = {destination.size.rows, destination.size.columns};
   if (!add_view(destination, into) || !add_node(root, into))
     return false;
-  const bool is_read =
-      any_access(root, [&](const view& v) { return v.memory == destination.memory; });
-  into.old = is_read ? old_values::keep : untouched_by(destination);
+  into.old = old_values_for(destination, root);
   return true;
 }
 

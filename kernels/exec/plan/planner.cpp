@@ -160,20 +160,18 @@ void planner::add_gram(const view& destination, node& product) {
 }
 
 void planner::append(output work) {
-  const bool reads_destination =
-      any_access(*work.root, [&](const view& v) { return v.memory == work.destination.memory; });
+  work.old = old_values_for(work.destination, *work.root);
   share_variant(work, nodes_);
-  work.old = reads_destination ? old_values::keep : untouched_by(work.destination);
   outputs_.push_back(work);
 }
 
 int planner::limit_leaves(node& root) {
   if (is_leaf(root))
-    return 1;
+    return leaves_for(root);
   std::array<int, operand_list::capacity> leaves{};
   for (std::size_t k = 0; k < root.operands.size(); ++k)
     leaves.at(k) = limit_leaves(root.operands[k]);
-  int kept = std::accumulate(leaves.begin(), leaves.end(), 0);
+  int kept = std::accumulate(leaves.begin(), leaves.end(), leaves_for(root));
   while (kept >= most_leaves) {
     int* const most = std::max_element(leaves.begin(), leaves.end());
     node& operand = root.operands[static_cast<std::size_t>(most - leaves.begin())];
@@ -214,7 +212,6 @@ void planner::prepare_core(output& work) {
                                                (!along.has(axis::columns) && result.columns != 1)));
   }
   if (by_vector) { // the sum along each row of the matrix times the vector, repeated down
-
     take_slice(core.right(), {core.left().values.size, {}, {}, {1, 0}});
     core = sums_of_products(core, nodes_);
   }

@@ -28,7 +28,7 @@ public:
   /// Plans one more statement, whose nodes it changes and keeps pointers to.
   void add_statement(const output& statement, delivery how);
 
-  /// All of them in order, from which `fused_step` takes those of one kernel.
+  /// The outputs in order, from which `fused_step` takes those of one kernel.
   step outputs() { return {outputs_.data(), outputs_.size()}; }
   std::size_t temporary_count() const { return temporaries_.size(); }
 

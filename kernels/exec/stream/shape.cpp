@@ -123,8 +123,10 @@ std::vector<input> inputs_of(const output& work) {
 }
 
 bool can_be_cut(const output& work, const box& block) {
-  if (block.volume() <= least_volume || work.destination.batch.count != 1)
-    return block.volume() > least_volume && block.count > 1;
+  if (block.volume() <= least_volume)
+    return false;
+  if (work.destination.batch.count != 1) // only between its members
+    return block.count > 1;
   const auto [rows, columns, depth] = sides_to_cut(work);
   return (rows && block.size.rows > 1) || (columns && block.size.columns > 1) ||
          (depth && block.depth > 1);

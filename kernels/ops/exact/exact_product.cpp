@@ -230,7 +230,7 @@ private:
 
 bool suits_exact_engine(execution& run, const output& work) {
   const node& core = *work.core;
-  if (core.values.batch.count != 1 || !is_integer(core.values.type))
+  if (is_batch(core) || !is_integer(core.values.type))
     return false;
   if (core.modulus != 0)
     return true;

@@ -42,9 +42,9 @@ bool tensor_cores_can_run(product_method method, const device_profile& device,
 bool can_run(product_method method, const device_profile& device, const product_shape& shape) {
   if (method == product_method::cpu)
     return device.type == device_type::cpu;
-  if (shape.batch_count == 1 && uses_tensor_cores(method))
+  if (!shape.is_batch && uses_tensor_cores(method))
     return tensor_cores_can_run(method, device, shape);
-  if (shape.batch_count == 1 && method == product_method::packed)
+  if (!shape.is_batch && method == product_method::packed)
     return packed_copies_fit(device, shape, facts(shape.number).bytes);
   return method == product_method::direct;
 }
@@ -80,8 +80,7 @@ index workspace_allowance(const product_shape& shape) {
 
 index most_split_k(const product_shape& shape) {
   const index sums_bytes = shape.m * shape.n * facts(shape.number).bytes;
-  return shape.batch_count != 1 ? 1
-                                : std::max<index>(1, workspace_allowance(shape) / 2 / sums_bytes);
+  return shape.is_batch ? 1 : std::max<index>(1, workspace_allowance(shape) / 2 / sums_bytes);
 }
 
 std::vector<product_method> candidate_methods(const device_profile& device,

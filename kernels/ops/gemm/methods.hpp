@@ -20,6 +20,8 @@ struct product_shape {
   index batch_count = 1;
   /// The type of both operands, if that is `half` or `bfloat16`. Else `number`.
   element_type stored = number;
+  /// A block of a batch may have one member.
+  bool is_batch = batch_count != 1;
 
   double operations() const {
     return 2 * static_cast<double>(batch_count * m * n) *

@@ -33,7 +33,8 @@ product_shape shape_of(const output& work) {
           size.columns * parts_of(type),
           work.core->left().values.size.columns * parts_of(type),
           work.core->values.batch.count,
-          stored_type(*work.core)};
+          stored_type(*work.core),
+          is_batch(*work.core)};
 }
 
 product::product(execution& run, output work, bool destination_along_rows)
