@@ -18,28 +18,23 @@ cl_int launcher::enqueue(const cl::Kernel& kernel, const launch_size& size, cl::
                                       static_cast<std::size_t>(size.groups * size.group_size),
                                       static_cast<std::size_t>(size.group_size), after, timed);
   };
+  const std::lock_guard lock(mutex_); // no other thread's kernel may come between the two events
   if (timed == nullptr || (queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_PROFILING_ENABLE) != 0)
     return enqueue_on(queue_, nullptr);
 
   // The kernel goes to a queue that keeps times, and events hold it in its place in this one.
-  const cl::CommandQueue aside = timed_queue();
-  std::vector<cl::Event> before(1);
-  check(queue_.enqueueMarkerWithWaitList(nullptr, before.data()), "clEnqueueMarkerWithWaitList");
-  log_->check(queue_.flush(), "clFlush");
-  if (const cl_int status = enqueue_on(aside, &before); status != CL_SUCCESS)
-    return status;
-  const std::vector<cl::Event> launched{*timed};
-  log_->check(aside.flush(), "clFlush");
-  log_->check(queue_.enqueueBarrierWithWaitList(&launched), "clEnqueueBarrierWithWaitList");
-  return CL_SUCCESS;
-}
-
-cl::CommandQueue launcher::timed_queue() {
-  const std::lock_guard lock(mutex_);
   if (timed_queue_() == nullptr)
     timed_queue_ =
         new_queue(queue_.getInfo<CL_QUEUE_CONTEXT>(), queue_.getInfo<CL_QUEUE_DEVICE>(), true);
-  return timed_queue_;
+  std::vector<cl::Event> before(1);
+  check(queue_.enqueueMarkerWithWaitList(nullptr, before.data()), "clEnqueueMarkerWithWaitList");
+  log_->check(queue_.flush(), "clFlush");
+  if (const cl_int status = enqueue_on(timed_queue_, &before); status != CL_SUCCESS)
+    return status;
+  const std::vector<cl::Event> launched{*timed};
+  log_->check(timed_queue_.flush(), "clFlush");
+  log_->check(queue_.enqueueBarrierWithWaitList(&launched), "clEnqueueBarrierWithWaitList");
+  return CL_SUCCESS;
 }
 
 void launcher::count_launch(std::uint64_t number) {

@@ -29,8 +29,6 @@ public:
   void flush_after(double bytes, double operations);
 
 private:
-  cl::CommandQueue timed_queue();
-
   cl::CommandQueue queue_;
   launch_log* log_;
   std::atomic<index> unflushed_{0};

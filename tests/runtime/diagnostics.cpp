@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include <fstream>
+#include <future>
 #include <set>
 #include <sstream>
 
@@ -28,6 +29,21 @@ BOOST_AUTO_TEST_CASE(a_profile_has_each_kernel_with_its_work) {
   std::ostringstream text;
   text << timed;
   BOOST_TEST(text.str().find("GOP/s") != std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(a_profiled_thread_does_not_disturb_another) {
+  const tilia::vector<int> ones = tilia::scalar_vector<int>(3000000, 1);
+  const auto always_right = [&](auto reduce, int expected) {
+    bool is_right = true;
+    for (int turn = 0; turn < 200; ++turn)
+      is_right = reduce().value() == expected && is_right;
+    return is_right;
+  };
+  auto other = std::async(
+      std::launch::async, always_right, [&] { return sum(2 * ones); }, 6000000);
+  const tilia::profile timed;
+  BOOST_TEST(always_right([&] { return sum(ones); }, 3000000));
+  BOOST_TEST(other.get());
 }
 
 BOOST_AUTO_TEST_CASE(a_trace_is_json_with_an_event_for_each_kernel) {
