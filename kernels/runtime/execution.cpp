@@ -25,7 +25,7 @@ std::shared_ptr<const buffer> execution::counted(std::shared_ptr<const buffer> m
 
 bool execution::try_launch(const kernel_call& call) const {
   if (last_launch_ != nullptr)
-    last_launch_->emplace(call);
+    last_launch_->emplace(call).release_buffers();
   return device_->launch(call, *options_);
 }
 

@@ -53,7 +53,7 @@ public:
       launch(call_for(least_streaming_threads));
   }
 
-  /// From now on, leaves a copy of each launch in `last`.
+  /// From now on, leaves a copy of each launch in `last`, without its buffers.
   void copy_launches_to(std::optional<kernel_call>& last) { last_launch_ = &last; }
 
   void fill_with_zeros(std::shared_ptr<const buffer> to, std::size_t bytes) const;

@@ -49,6 +49,7 @@ public:
 
     std::shared_ptr<const buffer> memory;
     std::array<std::byte, 32> number{};
+    /// The size of the number, or 0 for a buffer.
     std::size_t bytes;
     /// The storage or the constant of a statement that it stands for, if any.
     const void* origin = nullptr;
@@ -77,7 +78,8 @@ public:
   kernel_call& append(std::string_view code);
   kernel_call& build_with(std::string_view options);
 
-  /// The second form keeps a matrix's buffer from being evicted while the call lives.
+  /// The caller keeps this buffer. One that is passed as a `shared_ptr` is kept by the call, and so
+  /// is not evicted while that lives.
   kernel_call& pass(const buffer& memory) {
     return pass(std::shared_ptr<const buffer>(std::shared_ptr<void>(), &memory));
   }
@@ -127,6 +129,11 @@ public:
   /// For launching it again on other matrices.
   argument_list& arguments() { return arguments_; }
   write_list& written() { return written_; }
+  /// Lets go of the buffers, since one that is held cannot be evicted.
+  void release_buffers() {
+    for (argument& next : arguments_)
+      next.memory = nullptr;
+  }
 
 private:
   std::string name_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace tilia::detail {
 namespace {
@@ -13,13 +14,9 @@ key_hash structure_hash(const statement_outline& statement) {
                   statement.structure.size() * sizeof(index)});
 }
 
-/// Lets go of a call's buffers as it ends, since one that is held cannot be evicted.
 struct releasing {
   kernel_call& call;
-  ~releasing() {
-    for (kernel_call::argument& argument : call.arguments())
-      argument.memory = nullptr;
-  }
+  ~releasing() { call.release_buffers(); }
 };
 
 } // namespace
@@ -61,12 +58,12 @@ void replay_table::keep(const statement_outline& statement, const kernel_call& c
     const kernel_call::argument& argument = call.arguments()[position];
     const auto add = [&](const auto& origins) {
       const auto found = std::find(origins.begin(), origins.end(), argument.origin);
-      patches.push_back({position, static_cast<std::size_t>(found - origins.begin()),
-                         argument.memory != nullptr});
+      patches.push_back(
+          {position, static_cast<std::size_t>(found - origins.begin()), argument.bytes == 0});
       return found != origins.end();
     };
-    if (argument.memory != nullptr ? !add(statement.storages)
-                                   : argument.origin != nullptr && !add(statement.constants))
+    if (argument.bytes == 0 ? !add(statement.storages)
+                            : argument.origin != nullptr && !add(statement.constants))
       return;
   }
   const key_hash structure = structure_hash(statement);
@@ -75,7 +72,6 @@ void replay_table::keep(const statement_outline& statement, const kernel_call& c
   known.structure = structure;
   known.patches = patches;
   known.call = std::make_unique<kernel_call>(call);
-  const releasing copied{*known.call};
 }
 
 } // namespace tilia::detail

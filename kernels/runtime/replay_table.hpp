@@ -3,8 +3,8 @@
 #include "runtime/kernel_call.hpp"
 
 #include <array>
+#include <memory>
 #include <mutex>
-#include <optional>
 
 namespace tilia::detail {
 

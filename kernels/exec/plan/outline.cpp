@@ -15,7 +15,7 @@ bool add_view(const view& v, statement_outline& into) {
     into.storages.push_back(v.memory);
   into.structure.insert(into.structure.end(), {number << 8 | static_cast<index>(v.type), v.offset,
                                                v.row_stride, v.column_stride});
-  return v.memory == nullptr || !v.memory->exposed();
+  return is_general(v) && v.batch.count == 1 && (v.memory == nullptr || !v.memory->exposed());
 }
 
 bool add_node(const node& n, statement_outline& into) {
