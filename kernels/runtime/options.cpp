@@ -4,20 +4,27 @@
 #include <tilia/scaling.hpp>
 
 #include <algorithm>
+#include <new>
+#include <type_traits>
 #include <utility>
 
 namespace tilia {
 
 using detail::thread_options;
 
+// They are never destroyed, but only emptied of what they own.
 detail::run_options& detail::thread_options() {
+  thread_local std::aligned_storage_t<sizeof(run_options), alignof(run_options)> room;
   thread_local run_options* options = nullptr;
-  struct owner {
-    ~owner() { delete std::exchange(options, nullptr); }
+  struct emptier {
+    ~emptier() {
+      options->switched.reset();
+      options->sharing = std::vector<device>();
+    }
   };
   if (options == nullptr) {
-    thread_local const owner until_the_end;
-    options = new run_options;
+    thread_local const emptier at_the_end;
+    options = new (&room) run_options;
   }
   return *options;
 }

@@ -13,7 +13,7 @@ namespace tilia::detail {
 struct timed_launches;
 
 /// All that the `scoped_` classes and their like have chosen. A function that users call takes the
-/// thread's, and passes them down. No other function looks at the thread.
+/// thread's, and passes them down. Nothing below exec looks at the thread.
 struct run_options {
   tilia::settings settings;
   /// In place of the default device.
