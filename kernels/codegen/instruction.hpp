@@ -46,7 +46,7 @@ enum class opcode : std::uint8_t {
   output,
   /// Declares the function's next argument.
   argument,
-  // Each of these ends a function, whose name has `number` after it unless that is 255.
+  // Each of these ends a function, whose name has `number` after it unless that is `unnumbered`.
   function,
   result_function,
   /// Defines MODULUS.

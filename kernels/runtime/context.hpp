@@ -67,7 +67,7 @@ public:
   /// Makes `finish()` on this thread wait for the queue.
   void note_queued();
   /// Notes a kernel that has been queued, which also counts towards the bound on what may be
-  /// queued. The storages that it writes are then current here alone.
+  /// queued. The bytes that it writes are then current here alone.
   void note_launched(const std::string& kernel, const kernel_call::write_list& written,
                      plan* recorded);
 
@@ -88,7 +88,7 @@ public:
   /// that.
   std::shared_mutex& allocating() { return allocating_; }
 
-  /// See `execution`, through which the library calls these two.
+  /// The library builds and launches through an `execution`, which calls these.
   void build(const kernel_call& call, const run_options& options);
   bool launch(const kernel_call& call, const run_options& options);
 

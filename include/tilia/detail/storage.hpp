@@ -146,8 +146,8 @@ private:
   std::shared_ptr<std::byte> host_;
   byte_set stale_on_host_{bytes_, true};
   std::vector<device_copy> copies_;
-  std::size_t overhead_ =
-      0; // of moving blocks since a device last used it, in bytes that take as long
+  // The cost of moving blocks since a device last used it, in bytes that would take as long.
+  std::size_t overhead_ = 0;
   context* zero_copy_device_ = nullptr; // the device whose copy is the host's own bytes
   bool zero_copy_busy_ = false;
   context* owning_device_ = nullptr;

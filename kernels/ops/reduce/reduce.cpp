@@ -187,7 +187,7 @@ kernel_call call_for(const execution& run, step work, const pass& what) {
 
 void reduction::launch(execution& run, step work) const {
   const device_profile& profile = run.profile();
-  const bool cpu = profile.type == device_type::cpu;
+  const bool cpu = run.on_cpu();
   node& operand = entries_of(work.front());
   const extent size = operand.values.size;
   const direction way = direction_of(work);
