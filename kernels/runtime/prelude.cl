@@ -29,8 +29,10 @@
 // kernel, but only one of a function that it calls, if that asks for no ids.
 #ifdef ON_CPU
 #define GROUP_BODY static __attribute__((noinline))
+#define BODY_RESTRICT restrict
 #else
 #define GROUP_BODY INLINE
+#define BODY_RESTRICT // Oclgrind cannot run what an inlined `restrict` becomes
 #endif
 
 // Begins a kernel whose groups may have one work-item. PoCL 7.1 puts barriers of its own into loops that

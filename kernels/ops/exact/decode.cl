@@ -51,17 +51,16 @@ INLINE number decoded(global const uchar* first, long plane_step, weight_t minus
 #endif
 }
 
-#define DECODE_PARAMETERS \
-  global const uchar* restrict planes, weight_t minus_product EACH_PLANE(WEIGHT_PARAMETER), SWEEP_PARAMETERS PARAMETERS
+#define DECODE_PARAMETERS weight_t minus_product EACH_PLANE(WEIGHT_PARAMETER), SWEEP_PARAMETERS PARAMETERS
 
-GROUP_BODY void decode_tile(uint group, DECODE_PARAMETERS) {
+GROUP_BODY void decode_tile(uint group, global const uchar* BODY_RESTRICT planes, DECODE_PARAMETERS) {
 #define ALL(i) length
 #define DECODE(i, j, plain) \
   PUT_RESULT(i, j, decoded(planes + i * length + j, lines * length, minus_product EACH_PLANE(WEIGHT_ARGUMENT) ARGUMENTS))
   SWEEP(DECODE, ALL)
 }
 
-KERNEL(THREADS)(DECODE_PARAMETERS) {
+KERNEL(THREADS)(global const uchar* restrict planes, DECODE_PARAMETERS) {
   RUN_ONCE(THREADS);
   decode_tile(get_group_id(0), planes, minus_product EACH_PLANE(WEIGHT_ARGUMENT), SWEEP_ARGUMENTS ARGUMENTS);
 }
