@@ -96,7 +96,8 @@ template <class E> auto mirrored(const E& e) { return detail::apply_in<mirror_op
 template <class Test> void in_every_way(Test test) {
   on_host_and_device(test);
   const scoped_limit limit(128 * kibibyte);
-  BOOST_TEST(tilia::plan_of(test).tiles.size() > 2U);
+  const tilia::plan done = tilia::plan_of(test);
+  BOOST_TEST((!done.tiles.empty() && done.kernels.size() > 2));
 }
 
 } // namespace
