@@ -25,14 +25,14 @@
 
 #define KERNEL(threads) kernel OWN_VECTORS __attribute__((reqd_work_group_size(threads, 1, 1))) void KERNEL_NAME
 
-// For the body of a kernel whose groups on a CPU have one work-item. PoCL compiles three copies of a
-// kernel, but only one of a function that it calls, if that asks for no ids.
+// For a large function that has no barrier and asks for no ids. PoCL compiles three copies of a kernel
+// with all that is inlined in it, but only one of a function that it calls.
 #ifdef ON_CPU
-#define GROUP_BODY static __attribute__((noinline))
-#define BODY_RESTRICT restrict
+#define COMPILED_ONCE static __attribute__((noinline))
+#define ONCE_RESTRICT restrict
 #else
-#define GROUP_BODY INLINE
-#define BODY_RESTRICT // Oclgrind cannot run what an inlined `restrict` becomes
+#define COMPILED_ONCE INLINE
+#define ONCE_RESTRICT // Oclgrind cannot run what an inlined `restrict` becomes
 #endif
 
 // Begins a kernel whose groups may have one work-item. PoCL 7.1 puts barriers of its own into loops that

@@ -3,7 +3,7 @@
 // PARAMETERS, BATCHED, SET_MEMBER, LANES, EACH_LANE, ENTRIES_AHEAD from the emitter; the macros of
 // transposed_cpu.cl.
 
-GROUP_BODY void assign_tile(long group, long4 sizes PARAMETERS) {
+COMPILED_ONCE void assign_tile(long group, long4 sizes PARAMETERS) {
   const long rows = sizes.x, columns = sizes.y, tile_rows = sizes.z, tile_columns = sizes.w;
   const long tiles_across = parts_in(columns, tile_columns);
   const long tiles = parts_in(rows, tile_rows) * tiles_across, tile = BATCHED ? group % tiles : group;

@@ -53,7 +53,7 @@ INLINE number decoded(global const uchar* first, long plane_step, weight_t minus
 
 #define DECODE_PARAMETERS weight_t minus_product EACH_PLANE(WEIGHT_PARAMETER), SWEEP_PARAMETERS PARAMETERS
 
-GROUP_BODY void decode_tile(uint group, global const uchar* BODY_RESTRICT planes, DECODE_PARAMETERS) {
+COMPILED_ONCE void decode_tile(uint group, global const uchar* ONCE_RESTRICT planes, DECODE_PARAMETERS) {
 #define ALL(i) length
 #define DECODE(i, j, plain) \
   PUT_RESULT(i, j, decoded(planes + i * length + j, lines * length, minus_product EACH_PLANE(WEIGHT_ARGUMENT) ARGUMENTS))

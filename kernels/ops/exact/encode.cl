@@ -50,7 +50,7 @@ INLINE void write_words(global uint* first_word, long plane_step, long i, long w
   }
 }
 
-GROUP_BODY void encode_tile(uint group, global uint* BODY_RESTRICT planes, long depth, ulong offset, ulong shift,
+COMPILED_ONCE void encode_tile(uint group, global uint* ONCE_RESTRICT planes, long depth, ulong offset, ulong shift,
                             SWEEP_PARAMETERS PARAMETERS) {
   const long words = ALONG_DEPTH ? length : lines, whole_words = depth - (DIGITS - 1) * words;
 #if ALONG_DEPTH

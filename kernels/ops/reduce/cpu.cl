@@ -28,7 +28,7 @@ INLINE void set(slots* all, long slot, state s) { EACH_FOLD(SET) }
       set(&all, (slot) + q, extended(get(&all, (slot) + q), STATE_OF(i, l, values[q]))); \
   }
 
-GROUP_BODY void reduce_part(long group, STATES_PARAMETER long4 sizes PARAMETERS) {
+COMPILED_ONCE void reduce_part(long group, STATES_PARAMETER long4 sizes PARAMETERS) {
   const long rows = sizes.x, depth = sizes.y, group_rows = sizes.z, part_depth = sizes.w;
   const long row_groups = parts_in(rows, group_rows), part = group / row_groups;
   const long top = group % row_groups * group_rows, height = min(group_rows, rows - top);

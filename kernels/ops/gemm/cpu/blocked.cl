@@ -72,7 +72,7 @@ INLINE void store_tile(global const number* tile, long top, long rows, long left
 }
 
 // `parts` counts the members of a batch, or else the parts of the depth.
-GROUP_BODY void multiply_blocks(long group, long groups, global number* scratch, long scratch_size, long m,
+COMPILED_ONCE void multiply_blocks(long group, long groups, global number* scratch, long scratch_size, long m,
                                 long n, long k, long block_rows, long block_columns, long parts PARAMETERS) {
   const long blocks_n = parts_in(n, block_columns), blocks = parts_in(m, block_rows) * blocks_n;
   // The sums stay in scratch until they are finished, because the epilogue may read C.

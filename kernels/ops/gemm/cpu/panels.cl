@@ -21,7 +21,7 @@ INLINE void pack_a(global number* panels, long top, long rows, long first, long 
 #if A_ALONG_DEPTH
   for (long i = 0; i < whole_rows; i += ROWS)
     for (long l = 0; l < whole_depth; l += WIDTH)
-      UNROLL for (int r = 0; r < ROWS; ++r) {
+      KEEP_ROLLED for (int r = 0; r < ROWS; ++r) {
         GATHER(values, WIDTH, a_entry(top + i + r, first + l + q));
         *(global vec*)(panels + (i + r) * A_PITCH + l) = load_vec(values);
       }
@@ -51,7 +51,7 @@ INLINE void pack_b(global number* panels, long left, ulong columns, long first, 
   for (ulong j = 0; j < whole_columns; j += WIDTH)
     for (long l = 0; l < whole_depth; l += WIDTH) {
       vec square[WIDTH];
-      UNROLL for (int v = 0; v < WIDTH; ++v) {
+      KEEP_ROLLED for (int v = 0; v < WIDTH; ++v) {
         GATHER(values, WIDTH, b_entry(left + j + v, first + l + q));
         square[v] = load_vec(values);
       }

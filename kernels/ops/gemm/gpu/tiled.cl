@@ -68,7 +68,7 @@ typedef number moved;
 #define TIMES(x, y) ((x) * (y))
 #endif
 
-INLINE void multiply_stage(local const vec* a, local const vec* b, number sums[OWN_M][OWN_N]) {
+COMPILED_ONCE void multiply_stage(local const vec* a, local const vec* b, number sums[OWN_M][OWN_N]) {
   UNROLL for (int l = 0; l < DEPTH; l += SLICES) {
     number x[OWN_M], y[OWN_N];
     UNROLL for (int v = 0; v < OWN_M / WIDTH; ++v)
