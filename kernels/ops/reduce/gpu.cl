@@ -49,8 +49,14 @@ KERNEL(THREADS)(STATES_PARAMETER long4 sizes PARAMETERS) {
   if (!is_last_group(states, counter, &is_last, sum))
     return;
   sum = nothing();
-  for (uint other = t; other < get_num_groups(0); other += THREADS)
-    sum = merged(sum, states[other]);
+  const uint groups = get_num_groups(0);
+  KEEP_ROLLED for (uint first = t; first < groups; first += BATCH * THREADS) {
+    state others[BATCH];
+    UNROLL for (int q = 0; q < BATCH; ++q)
+      others[q] = states[min(first + q * THREADS, groups - 1)];
+    UNROLL for (int q = 0; q < BATCH; ++q)
+      sum = first + q * THREADS < groups ? merged(sum, others[q]) : sum;
+  }
   sum = merged_in_group(shared, lane, sum);
 #endif
   if (lane == 0 && i < rows)
