@@ -44,7 +44,7 @@ void emitter::operand(const char* name, const node& root, element_type type, con
   end_function(opcode::function, name, number, given);
 }
 
-void emitter::operands(const char* name, const std::vector<value>& values, const inputs& given) {
+void emitter::operands(const char* name, const value_list& values, const inputs& given) {
   for (const value& next : values)
     add_output(next, given);
   end_function(opcode::function, name, unnumbered, given);
@@ -195,8 +195,10 @@ parameter_id emitter::parameter(opcode kind, element_type type, kernel_call::arg
 }
 
 parameter_id emitter::coefficient(index number) {
+  if (!packs_)
+    return parameter(opcode::number_parameter, element_type::int64, {&number, sizeof number});
   coefficients_.push_back(number);
-  return instructions_.front().parameter++;
+  return static_cast<parameter_id>(first_packed + instructions_.front().parameter++);
 }
 
 void define_numbers(kernel_call& call, element_type type) {

@@ -5,7 +5,6 @@
 #include "runtime/execution.hpp"
 
 #include <utility>
-#include <vector>
 
 namespace tilia::detail {
 
@@ -22,7 +21,7 @@ namespace tilia::detail {
 class emitter {
 public:
   /// Nodes whose values the kernel supplies, as further arguments after (i, j).
-  using inputs = std::vector<const node*>;
+  using inputs = small_list<const node*, 4>;
 
   /// An expression as `type`, and where it is stored, if anywhere.
   struct value {
@@ -32,7 +31,13 @@ public:
     old_values old = old_values::keep;
   };
 
+  using value_list = small_list<value, 4>;
+
   explicit emitter(const execution& run, index lanes = 1);
+
+  /// Passes offsets and strides four to an argument from now on, since each argument adds to the
+  /// time of a launch. It is for simple kernels: NVIDIA's assembler orders others' loads worse.
+  void pack_coefficients() { packs_ = true; }
 
   /// Defines `name(i, j)`, the value of `root` as `type`. The name must be a literal. It has
   /// `number` after it, if one is given.
@@ -42,7 +47,7 @@ public:
   /// Defines a function of several values, of which `name_value(values, k)` picks one.
   /// `name_put(i, j, values)` stores those that have a destination. Each sees what those before it
   /// store.
-  void operands(const char* name, const std::vector<value>& values, const inputs& given = {});
+  void operands(const char* name, const value_list& values, const inputs& given = {});
 
   /// Defines the values of a step, `result(i, j, reads, given...)`, and `put(i, j, value)`, which
   /// stores one. The loads are a function of their own, `reads_t read(i, j)`, so that a GPU can
@@ -77,11 +82,12 @@ private:
   small_list<index, 32> coefficients_;
   small_list<kernel_call::argument, 12> arguments_;
   small_list<bound_view, 6> views_;
-  std::vector<std::pair<std::uint64_t, parameter_id>> moduli_;
+  small_list<std::pair<std::uint64_t, parameter_id>, 2> moduli_;
   /// The destination of each output of the present function, or null.
   small_list<const view*, 4> outputs_;
   small_list<kernel_call::write, 4> written_;
   std::size_t bytes_ = 0;
+  bool packs_ = false;
   bool is_batched_ = false;
 };
 

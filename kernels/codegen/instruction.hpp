@@ -17,11 +17,11 @@ constexpr parameter_id no_parameter = 255;
 /// In place of a coefficient that is 1.
 constexpr parameter_id unit_coefficient = 254;
 
-/// Each argument adds to the time of a launch, so offsets and strides go so many to one.
+/// From this on, an id stands for a coefficient that is packed with others, so many to a parameter.
+constexpr parameter_id first_packed = 128;
 constexpr std::size_t coefficients_each = 4;
 
-/// An `affine_form` as the numbers of its coefficients, which are counted apart from the other
-/// parameters. Those that are 0 have none.
+/// An `affine_form` whose coefficients are parameters. Those that are 0 have none.
 struct form_parameters {
   parameter_id first = no_parameter;
   parameter_id down = no_parameter;
@@ -51,7 +51,7 @@ enum class opcode : std::uint8_t {
   result_function,
   /// Defines MODULUS.
   modulus,
-  /// Comes first. There are `number` LANES, and `parameter` coefficients.
+  /// Comes first. There are `number` LANES, and `parameter` packed coefficients.
   header
 };
 

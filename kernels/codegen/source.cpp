@@ -25,19 +25,20 @@ std::string conversion(std::string text, element_type from, element_type to) {
   return joined("convert_", target.name, saturates ? "_sat" : "", "(", text, ")");
 }
 
-std::string name_of(parameter_id parameter) { return joined("p", parameter); }
-
-std::string coefficient_name(parameter_id number) {
-  return joined("c", number / coefficients_each, ".s", number % coefficients_each);
+std::string name_of(parameter_id parameter) {
+  const auto packed = static_cast<std::size_t>(parameter - first_packed);
+  return parameter < first_packed
+             ? joined("p", parameter)
+             : joined("c", packed / coefficients_each, ".s", packed % coefficients_each);
 }
 
 std::string text_of(const form_parameters& form) {
-  std::string sum = coefficient_name(form.first);
+  std::string sum = name_of(form.first);
   for (const auto& [coordinate, coefficient] :
        {std::pair("member", form.member), std::pair("i", form.down), std::pair("j", form.across)})
     if (coefficient != no_parameter)
       sum += joined(" + ", coordinate,
-                    coefficient != unit_coefficient ? " * " + coefficient_name(coefficient) : "");
+                    coefficient != unit_coefficient ? " * " + name_of(coefficient) : "");
   return sum;
 }
 

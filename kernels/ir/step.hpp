@@ -1,8 +1,7 @@
 #pragma once
 
 #include "ir/tree.hpp"
-
-#include <vector>
+#include "runtime/small_list.hpp"
 
 namespace tilia::detail {
 
@@ -20,9 +19,11 @@ struct output {
 /// exec/plan/fusion.hpp says which can be together.
 class step {
 public:
+  using list = small_list<output, 2>;
+
   step(output* first, std::size_t count) : first_(first), count_(count) {}
   step(output& only) : step(&only, 1) {}
-  step(std::vector<output>& all) : step(all.data(), all.size()) {}
+  step(list& all) : step(all.data(), all.size()) {}
 
   std::size_t size() const { return count_; }
   output& front() const { return *first_; }

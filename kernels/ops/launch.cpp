@@ -25,8 +25,8 @@ std::uint64_t writes_so_far(step work) {
 /// A core changes the nodes, which are needed again if the step must run in blocks.
 void launch_on_copy(execution& run, const core& kind, step work) {
   node_pool nodes;
-  std::vector<output> copies;
-  std::vector<std::shared_ptr<const buffer>> in_use;
+  step::list copies;
+  small_list<std::shared_ptr<const buffer>, 2> in_use;
   for (const output& next : work) {
     copies.push_back(nodes.copy(next));
     in_use.push_back(next.destination.memory->bring_to(run, next.old));

@@ -2,7 +2,6 @@
 
 #include "ir/node_pool.hpp"
 #include "ir/step.hpp"
-#include "runtime/small_list.hpp"
 
 #include <tilia/detail/storage.hpp>
 
@@ -29,7 +28,7 @@ public:
   void add_statement(const output& statement, delivery how);
 
   /// The outputs in order, from which `fused_step` takes those of one kernel.
-  step outputs() { return {outputs_.data(), outputs_.size()}; }
+  step outputs() { return outputs_; }
   std::size_t temporary_count() const { return temporaries_.size(); }
 
   /// The storage that takes the destination's place, or null.
@@ -46,7 +45,7 @@ private:
   void materialize(node& n, bool along_rows);
   view temporary(const view& like, bool along_rows);
 
-  small_list<output, 2> outputs_;
+  step::list outputs_;
   std::vector<std::shared_ptr<storage>> temporaries_;
   std::shared_ptr<storage> replacement_;
   node_pool nodes_;

@@ -34,6 +34,8 @@ kernel_call call_for(const execution& run, step work, index threads) {
                        : transposed_operands();
   const extent tile = tile_for(run.profile(), size, staged, threads);
   emitter functions(run, run.on_cpu() ? 16 : 1);
+  if (!staged.any())
+    functions.pack_coefficients();
   kernel_call call("elementwise");
   functions.store(work, staged.parts());
   staged.emit(functions, call);

@@ -131,8 +131,8 @@ void add_folds(kernel_call& call, step work) {
 }
 
 emitter functions_for(const execution& run, step work, const pass& what) {
-  std::vector<emitter::value> entries;
-  std::vector<output> results;
+  emitter::value_list entries;
+  step::list results;
   emitter::inputs cores;
   for (const output& next : work) {
     if (next.core == nullptr) {
@@ -144,6 +144,8 @@ emitter functions_for(const execution& run, step work, const pass& what) {
     cores.push_back(next.core);
   }
   emitter functions(run, run.on_cpu() ? 16 : 1);
+  if (what.way == direction::along_depth)
+    functions.pack_coefficients();
   if (cores.front()->modulus != 0)
     functions.modulus(cores.front()->modulus);
   if (what.reduces != stage::parts)
