@@ -236,6 +236,9 @@ void context::read(const buffer& from, std::size_t first, std::byte* to, std::si
     return;
   }
   log_.settle("clEnqueueReadBuffer", [&] {
+    if (profile_.compute_capability != 0 && !profile_.shares_host_memory &&
+        bytes <= pinned_transfer::short_bytes)
+      return open().transfers.read_after(open().queue, from, {first, bytes}, to);
     return open().queue.enqueueReadBuffer(from.memory(), CL_TRUE, first, bytes, to);
   });
   raise_kept_failure();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <future>
 #include <thread>
 
@@ -36,8 +37,10 @@ template <class Carry> void in_chunks(std::size_t bytes, Carry carry) {
 } // namespace
 
 pinned_transfer::~pinned_transfer() {
-  if (chunks_ != nullptr && queue_.enqueueUnmapMemObject(pinned_, chunks_) == CL_SUCCESS)
-    queue_.finish();
+  for (const pinned_memory* room : {&chunks_, &short_reads_})
+    if (room->bytes != nullptr &&
+        queue_.enqueueUnmapMemObject(room->memory, room->bytes) == CL_SUCCESS)
+      queue_.finish();
 }
 
 void pinned_transfer::open() {
@@ -47,17 +50,16 @@ void pinned_transfer::open() {
   check(status, "clCreateCommandQueue");
 }
 
-void pinned_transfer::pin() {
-  if (chunks_ != nullptr)
+void pinned_transfer::pin(pinned_memory& room, std::size_t bytes) {
+  if (room.bytes != nullptr)
     return;
-  const std::size_t bytes = most_lanes() * largest_chunk;
   cl_int status = CL_SUCCESS;
-  pinned_ = cl::Buffer(context_, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status);
+  room.memory = cl::Buffer(context_, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status);
   check(status, "clCreateBuffer of pinned memory");
-  void* const mapped = queue_.enqueueMapBuffer(pinned_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+  void* const mapped = queue_.enqueueMapBuffer(room.memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
                                                bytes, nullptr, nullptr, &status);
   check(status, "clEnqueueMapBuffer");
-  chunks_ = static_cast<std::byte*>(mapped);
+  room.bytes = static_cast<std::byte*>(mapped);
 }
 
 // Each lane waits for an event of its own. A blocking call would hold up the others' until it ends.
@@ -87,10 +89,10 @@ void pinned_transfer::send(const buffer& to, byte_range part, const chunk_handle
     write(to, part, own);
     return;
   }
-  pin();
+  pin(chunks_, most_lanes() * largest_chunk);
   in_chunks(part.count, [&](std::size_t lane, byte_range chunk) {
-    fill(chunks_ + lane * largest_chunk, chunk);
-    write(to, {part.first + chunk.first, chunk.count}, chunks_ + lane * largest_chunk);
+    fill(chunks_.bytes + lane * largest_chunk, chunk);
+    write(to, {part.first + chunk.first, chunk.count}, chunks_.bytes + lane * largest_chunk);
   });
 }
 
@@ -104,11 +106,25 @@ void pinned_transfer::receive(const buffer& from, byte_range part, const chunk_h
               [&](std::size_t /*lane*/, byte_range chunk) { drain(own + chunk.first, chunk); });
     return;
   }
-  pin();
+  pin(chunks_, most_lanes() * largest_chunk);
   in_chunks(part.count, [&](std::size_t lane, byte_range chunk) {
-    read(from, {part.first + chunk.first, chunk.count}, chunks_ + lane * largest_chunk);
-    drain(chunks_ + lane * largest_chunk, chunk);
+    read(from, {part.first + chunk.first, chunk.count}, chunks_.bytes + lane * largest_chunk);
+    drain(chunks_.bytes + lane * largest_chunk, chunk);
   });
+}
+
+cl_int pinned_transfer::read_after(const cl::CommandQueue& queue, const buffer& from,
+                                   byte_range part, std::byte* to) {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock) // another thread may be in a long transfer
+    return queue.enqueueReadBuffer(from.memory(), CL_TRUE, part.first, part.count, to);
+  open();
+  pin(short_reads_, short_bytes);
+  cl_int status =
+      queue.enqueueReadBuffer(from.memory(), CL_FALSE, part.first, part.count, short_reads_.bytes);
+  if (status == CL_SUCCESS && (status = queue.finish()) == CL_SUCCESS)
+    std::memcpy(to, short_reads_.bytes, part.count);
+  return status;
 }
 
 } // namespace tilia::detail
