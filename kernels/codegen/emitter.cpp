@@ -62,6 +62,17 @@ void emitter::modulus(std::uint64_t p) {
   instructions_.push_back(next);
 }
 
+void emitter::pass_sizes(kernel_call& call, extent whole, extent part) const {
+  if (packs_) {
+    call.define("SIZE_PARAMETERS", "long4 packed_sizes").define("SIZES", "packed_sizes");
+    call.pass(std::array{whole.rows, whole.columns, part.rows, part.columns});
+    return;
+  }
+  call.define("SIZE_PARAMETERS", "long size0, long size1, long size2, long size3")
+      .define("SIZES", "(long4)(size0, size1, size2, size3)");
+  call.pass(whole.rows).pass(whole.columns).pass(part.rows).pass(part.columns);
+}
+
 void emitter::add_to(kernel_call& call) const {
   if (!run_->profile().limits.has_double &&
       std::any_of(instructions_.begin(), instructions_.end(), has_double))

@@ -58,6 +58,10 @@ public:
   /// Defines MODULUS, and MODULAR(f), the function of modular.cl that suits it.
   void modulus(std::uint64_t p);
 
+  /// Passes a kernel's own sizes, packed as the strides are. It declares them by SIZE_PARAMETERS,
+  /// and has them as the `long4` SIZES.
+  void pass_sizes(kernel_call& call, extent whole, extent part) const;
+
   /// Adds the functions and their arguments to a call, after the kernel's own arguments.
   void add_to(kernel_call& call) const;
 

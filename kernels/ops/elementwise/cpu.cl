@@ -1,6 +1,6 @@
 // An element-wise statement on a CPU. A work-item takes a tile, LANES entries at a time.
 // Expects EACH_TRANSPOSED (f(n, type) for each), TRANSPOSED (whether there are transposed operands);
-// PARAMETERS, BATCHED, SET_MEMBER, LANES, EACH_LANE, ENTRIES_AHEAD from the emitter; the macros of
+// PARAMETERS, SIZES, BATCHED, SET_MEMBER, LANES, EACH_LANE, ENTRIES_AHEAD from the emitter; the macros of
 // transposed_cpu.cl.
 
 COMPILED_ONCE void assign_tile(long group, long4 sizes PARAMETERS) {
@@ -33,7 +33,7 @@ COMPILED_ONCE void assign_tile(long group, long4 sizes PARAMETERS) {
   }
 }
 
-KERNEL(1)(long4 sizes PARAMETERS) {
+KERNEL(1)(SIZE_PARAMETERS PARAMETERS) {
   RUN_ONCE(1);
-  assign_tile(get_group_id(0), sizes ARGUMENTS);
+  assign_tile(get_group_id(0), SIZES ARGUMENTS);
 }

@@ -39,7 +39,8 @@ kernel_call call_for(const execution& run, step work, index threads) {
   kernel_call call("elementwise");
   functions.store(work, staged.parts());
   staged.emit(functions, call);
-  functions.add_to(call.pass(std::array{size.rows, size.columns, tile.rows, tile.columns}));
+  functions.pass_sizes(call, size, tile);
+  functions.add_to(call);
   if (run.on_cpu())
     call.include("codegen/transposed_cpu.cl").include("ops/elementwise/cpu.cl");
   else

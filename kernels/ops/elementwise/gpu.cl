@@ -1,7 +1,7 @@
 // An element-wise statement on a GPU. A work-group takes a tile of THREADS * EACH entries, whose
 // width is a power of two. With TRANSPOSED parts it is a square of SIDE.
 //
-// Expects EACH, EACH_TRANSPOSED (f(n, type) for each), SIDE, THREADS, TRANSPOSED; PARAMETERS, BATCHED,
+// Expects EACH, EACH_TRANSPOSED (f(n, type) for each), SIDE, THREADS, TRANSPOSED; PARAMETERS, SIZES, BATCHED,
 // SET_MEMBER from the emitter.
 
 #define DECLARE(n, type) local type tile_##n[SIDE][SIDE + 1];
@@ -15,7 +15,8 @@
   }
 #define TURNED(n, type) , tile_##n[ROW(q)][COLUMN(q)]
 
-KERNEL(THREADS)(long4 sizes PARAMETERS) {
+KERNEL(THREADS)(SIZE_PARAMETERS PARAMETERS) {
+  const long4 sizes = SIZES;
   const long rows = sizes.x, columns = sizes.y, tile_rows = sizes.z, tile_columns = sizes.w;
   EACH_TRANSPOSED(DECLARE)
   const uint t = get_local_id(0), shift = 31 - clz(TRANSPOSED ? SIDE : (uint)tile_columns);

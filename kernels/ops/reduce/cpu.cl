@@ -3,7 +3,7 @@
 //
 // Expects ALONG (whether entries run along the depth), EACH_FOLD (f(n) for the number of each fold),
 // EACH_TRANSPOSED (f(n, type) for each), READS_STATES (whether it reads states), SIDE (the side of
-// their tile), TRANSPOSED (whether there are transposed operands); PARAMETERS, LANES, FOR_VECTORS,
+// their tile), TRANSPOSED (whether there are transposed operands); PARAMETERS, SIZES, LANES, FOR_VECTORS,
 // ENTRIES_AHEAD from the emitter; the macros of fold_end.cl, passes.cl and transposed_cpu.cl.
 
 #define TILE_ARGUMENTS EACH_TRANSPOSED(TURNED)
@@ -83,7 +83,7 @@ COMPILED_ONCE void reduce_part(long group, STATES_PARAMETER long4 sizes PARAMETE
 #endif
 }
 
-KERNEL(1)(STATES_PARAMETER long4 sizes PARAMETERS) {
+KERNEL(1)(STATES_PARAMETER SIZE_PARAMETERS PARAMETERS) {
   RUN_ONCE(1);
-  reduce_part(get_group_id(0), STATES_ARGUMENT sizes ARGUMENTS);
+  reduce_part(get_group_id(0), STATES_ARGUMENT SIZES ARGUMENTS);
 }

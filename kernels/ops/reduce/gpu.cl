@@ -2,7 +2,7 @@
 // their depth. The work-items of a row take turns along it, and then merge in a fixed tree.
 //
 // Expects ALONG (whether entries run along the depth), BATCH (how many reads overlap), GROUP_ROWS,
-// LAST_GROUP_MERGES (see last_group.cl), THREADS (the size of a group); PARAMETERS from the emitter;
+// LAST_GROUP_MERGES (see last_group.cl), THREADS (the size of a group); PARAMETERS, SIZES from the emitter;
 // the macros of passes.cl.
 
 #define TILE_ARGUMENTS
@@ -21,7 +21,8 @@ INLINE state merged_in_group(local state* shared, uint lane, state sum) {
   return sum;
 }
 
-KERNEL(THREADS)(STATES_PARAMETER long4 sizes PARAMETERS) {
+KERNEL(THREADS)(STATES_PARAMETER SIZE_PARAMETERS PARAMETERS) {
+  const long4 sizes = SIZES;
   const long rows = sizes.x, depth = sizes.y, group_rows = sizes.z, part_depth = sizes.w;
   local state shared[THREADS];
   local int is_last;

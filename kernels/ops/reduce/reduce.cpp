@@ -164,8 +164,8 @@ kernel_call call_for(const execution& run, step work, const pass& what) {
   const bool merges = what.reduces == stage::parts_then_states;
   if (merges)
     call.pass(run.device().group_counter().bring_to(run));
-  functions.add_to(call.pass(std::array{what.size.rows, what.size.columns, what.shares.group_rows,
-                                        what.shares.part_depth}));
+  functions.pass_sizes(call, what.size, {what.shares.group_rows, what.shares.part_depth});
+  functions.add_to(call);
   call.define("ALONG", reads_along_depth(run.profile(), what.way) ? 1 : 0)
       .define("READS_STATES", what.reduces == stage::states ? 1 : 0)
       .define("WRITES_STATES", what.reduces == stage::parts ? 1 : 0)
