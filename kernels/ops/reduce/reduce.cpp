@@ -80,9 +80,10 @@ geometry on_gpu(const device_profile& device, extent size, direction way, index 
                           : std::max<index>(1, (row_groups > full / 8 ? 4 : 1) * full / row_groups);
   // Parts must be long enough to pay for a second launch, if they need one.
   const index shortest =
-      last_group_merges(device, size) && size.columns > 64 * lanes ? 16 * lanes : 64 * lanes;
+      last_group_merges(device, size) && size.columns > 64 * lanes ? 8 * lanes : 64 * lanes;
   return {threads, threads / lanes,
-          rounded_up(std::max(parts_in(size.columns, parts), shortest), 16 * lanes)};
+          rounded_up(std::max(parts_in(size.columns, parts), shortest),
+                     std::min(shortest, 16 * lanes))};
 }
 
 bool reads_along_depth(const device_profile& device, direction way) {
