@@ -10,7 +10,6 @@
 #include <cstddef>
 #include <cstring>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -27,6 +26,8 @@ std::string_view kernel_file(std::string_view path);
 
 /// The text of an embedded file, after a comment that names it.
 std::string included_file(std::string_view path);
+
+struct built_kernel;
 
 /// Every launch is one-dimensional.
 struct launch_size {
@@ -122,8 +123,6 @@ public:
   const argument_list& arguments() const { return arguments_; }
 
   std::string_view key() const { return key_.view(); }
-  /// Only for a call that is complete.
-  const key_hash& hash() const { return hash_ ? *hash_ : hash_.emplace(hash_of(key())); }
   std::string source() const;
 
   /// For launching it again on other matrices.
@@ -136,12 +135,14 @@ public:
   }
 
 private:
+  friend class programs; // which notes the kernel that it found, for a call that is replayed
+
   std::string name_;
   std::string options_;
   text<2048> key_;
   argument_list arguments_;
   write_list written_;
-  mutable std::optional<key_hash> hash_;
+  mutable built_kernel* built_ = nullptr;
   launch_size size_{};
   double bytes_ = 0;
 };

@@ -50,12 +50,14 @@ void launcher::count_launch(std::uint64_t number) {
 }
 
 void launcher::flush_after(double bytes, double operations) {
-  constexpr index least_bytes = index{16} << 20;
+  constexpr index least_bytes = index{64} << 20;
   constexpr double operations_a_byte = 16;
-  if ((unflushed_ += static_cast<index>(bytes + operations / operations_a_byte)) < least_bytes)
-    return;
-  unflushed_ = 0;
-  log_->check(queue_.flush(), "clFlush");
+  // A count that a race loses only delays a flush.
+  const index work = unflushed_.load(std::memory_order_relaxed) +
+                     static_cast<index>(bytes + operations / operations_a_byte);
+  unflushed_.store(work < least_bytes ? work : 0, std::memory_order_relaxed);
+  if (work >= least_bytes)
+    log_->check(queue_.flush(), "clFlush");
 }
 
 } // namespace tilia::detail

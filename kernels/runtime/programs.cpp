@@ -25,27 +25,28 @@ void built_kernel::set_arguments(const kernel_call& call) {
   arguments.resize(call.arguments().size());
   for (cl_uint position = 0; position < arguments.size(); ++position) {
     const kernel_call::argument& argument = call.arguments()[position];
-    auto value = argument.number;
-    if (argument.memory != nullptr)
-      std::memcpy(value.data(), constant_of(argument.memory->serial()).bytes.data(),
-                  sizeof(constant));
-    if (arguments[position] == value)
+    const std::uint64_t serial = argument.memory != nullptr ? argument.memory->serial() : 0;
+    set_argument& last = arguments[position];
+    if (last.is_set && last.serial == serial &&
+        std::memcmp(&last.number, &argument.number, sizeof last.number) == 0)
       continue;
-    arguments[position].reset();
-    check(argument.memory != nullptr ? kernel.setArg(position, argument.memory->memory())
-                                     : kernel.setArg(position, argument.bytes, value.data()),
+    last.is_set = false;
+    check(serial != 0 ? kernel.setArg(position, argument.memory->memory())
+                      : kernel.setArg(position, argument.bytes, argument.number.data()),
           "clSetKernelArg");
-    arguments[position] = value;
+    last = {true, serial, argument.number};
   }
 }
 
 built_kernel& programs::kernel_for(const kernel_call& call, plan* recorded) {
-  const key_hash& hash = call.hash();
+  if (call.built_ != nullptr)
+    return *call.built_;
+  const key_hash hash = hash_of(call.key());
   std::unique_lock table_lock(mutex_);
   built_kernel& entry = kernels_[hash];
   table_lock.unlock();
   if (entry.is_built.load(std::memory_order_acquire))
-    return entry;
+    return *(call.built_ = &entry);
 
   const std::lock_guard lock(entry.mutex);
   if (!entry.is_built) {

@@ -20,10 +20,15 @@ struct built_kernel {
   std::atomic<bool> is_built{false};
   cl::Kernel kernel;
   std::size_t largest_group = 0;
-  /// What each argument was last set to: a number, or the serial number of a buffer.
-  std::vector<std::optional<decltype(kernel_call::argument::number)>> arguments;
+  /// What each argument was last set to: a number, or the buffer with that serial number.
+  struct set_argument {
+    bool is_set;
+    std::uint64_t serial;
+    decltype(kernel_call::argument::number) number;
+  };
+  std::vector<set_argument> arguments;
 
-  /// Sets those that have changed.
+  /// Sets the arguments that have changed.
   void set_arguments(const kernel_call& call);
 };
 

@@ -156,7 +156,7 @@ std::shared_ptr<const buffer> storage::bring_to(const execution& run, old_values
     check_not_lost();
   device_copy& copy = copy_on(device);
   device.copies().touch(*this);
-  writable_ = nullptr;
+  writable_.store(nullptr, std::memory_order_release);
   if (old == old_values::keep && !copy.stale.empty()) {
     if (blank_) {
       run.fill_with_zeros(copy.memory, bytes_);
@@ -215,9 +215,10 @@ void storage::written_on(const context& device, byte_range changed) {
   writer_ = &device;
   launch_ = device.launches().latest();
   ++device_writes_;
-  written_on_host_ = false;
-  readable_ = nullptr;
-  blank_ = false;
+  // A write has the storage to itself, so these need no fence.
+  written_on_host_.store(false, std::memory_order_relaxed);
+  readable_.store(nullptr, std::memory_order_relaxed);
+  blank_.store(false, std::memory_order_relaxed);
 }
 
 void storage::read_into(std::byte* to, std::size_t first, std::size_t count) {

@@ -51,7 +51,8 @@ bool suits_host(const statement& s) {
     return (s.is_awaited && used.bytes() <= sizeof(constant)) ||
            is_near_host(*s.options, used, written, s.home);
   };
-  return is_host_sized(*s.options, work_of(*s.root)) && !written.exposed_on_device() &&
+  return is_host_sized(*s.options, static_cast<double>(count_of(s.destination.size))) &&
+         is_host_sized(*s.options, work_of(*s.root)) && !written.exposed_on_device() &&
          all_storage(*s.root, is_near) &&
          (untouched_by(s.destination) == old_values::discard || is_near(written));
 }
@@ -165,8 +166,10 @@ std::shared_ptr<storage> replay_or_queue(const statement& s, bool may_replace) {
 std::shared_ptr<storage> execute(const statement& s, bool may_replace) {
   if (count_of(s.destination.size) == 0)
     return {};
-  drop_zero_terms(*s.root, s.destination);
-  replace_empty_sums(*s.root);
+  if (any_node(*s.root, is_core)) {
+    drop_zero_terms(*s.root, s.destination);
+    replace_empty_sums(*s.root);
+  }
   if (suits_host(s))
     assign_on_host(*s.options, s.destination, *s.root);
   else if (!is_transfer(s) || !transfer(s))
