@@ -19,6 +19,9 @@ namespace {
 
 using reference = Eigen::MatrixXcd;
 
+// A member of a batch is never cut, so it must fit under the memory limit of the tests.
+constexpr int largest_member = 42;
+
 /// Any expression, behind one type, so that trees can be grown as the test runs.
 template <class T> class any_formula : public tilia::detail::formula<any_formula<T>, T, 2> {
 public:
@@ -155,8 +158,8 @@ private:
       return {triangular(a, tilia::unit_upper_tag()),
               a.value.template triangularView<Eigen::UnitUpper>()};
     }
-    if (choice == 12)
-      return batch(operand(m, std::min(k + 1, largest_ / 3)), n);
+    if (choice == 12 && std::max(m, n) <= largest_member)
+      return batch(operand(m, std::min(k + 1, std::min(largest_, largest_member) / 3)), n);
     if (choice == 13) { // two reductions, which may share a kernel
       const auto a = operand(m, k);
       const auto b = leaf(m, k);
