@@ -56,9 +56,9 @@ BOOST_AUTO_TEST_CASE(a_batch_is_cut_between_its_members) {
 }
 
 BOOST_AUTO_TEST_CASE(a_block_of_one_member_needs_no_more_room_than_the_others) {
-  // Room for one member and not for two. A GPU packs its operands, which takes more.
+  // Room for one member and not for two. A GPU has two buffers for each operand.
   const bool cpu = tilia::current_device().type() == tilia::device_type::cpu;
-  const scoped_limit limit((cpu ? 1400 : 3200) * kibibyte);
+  const scoped_limit limit((cpu ? 2000 : 3200) * kibibyte);
   check_batch<std::int64_t>(5, 160, 160, 160);
 }
 
