@@ -1,6 +1,7 @@
 #include "exec/plan/modulus_coercion.hpp"
 
 #include "exec/plan/assign.hpp"
+#include "host/evaluate.hpp"
 #include "ir/modular.hpp"
 #include "ir/residues.hpp"
 #include "ir/tree.hpp"
