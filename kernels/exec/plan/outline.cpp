@@ -7,10 +7,10 @@
 namespace tilia::detail {
 namespace {
 
-/// Storages are numbered as they come, so that the structure says which views share one.
+/// Storages are numbered from 1 as they come, so that the structure says which views share one.
 bool add_view(const view& v, statement_outline& into) {
   const auto known = std::find(into.storages.begin(), into.storages.end(), v.memory);
-  const index number = v.memory != nullptr ? known - into.storages.begin() : -1;
+  const index number = v.memory != nullptr ? known - into.storages.begin() + 1 : 0;
   if (v.memory != nullptr && known == into.storages.end())
     into.storages.push_back(v.memory);
   into.structure.insert(into.structure.end(), {number << 8 | static_cast<index>(v.type), v.offset,
