@@ -120,7 +120,7 @@ private:
     const int count = m % 3 == 0 ? 3 : 2 - m % 2;
     const auto b = leaf(count * k, n);
     reference products(m, n);
-    for (Eigen::Index member = 0, height = m / count; member < count; ++member)
+    for (Eigen::Index member = 0, height = m / count; n != 0 && member < count; ++member)
       products.middleRows(member * height, height) =
           a.value.middleRows(member * height, height) * b.value.middleRows(member * k, k);
     return {batch_prod(a, b), products};
