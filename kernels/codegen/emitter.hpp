@@ -18,7 +18,7 @@ namespace tilia::detail {
 /// Each function `f` returns an `f_t`. `f_ahead(i, j)` calls PREFETCH on all that it will use. For
 /// a CPU, `f_lanes(i, j, inputs..., out)` computes LANES neighbours in a row, from and to arrays.
 /// It calls the vector forms of the built-in functions, which compilers do not find by themselves.
-class emitter {
+class emitter { // NOLINT(bugprone-exception-escape): moving a small list may allocate
 public:
   /// Nodes whose values the kernel supplies, as further arguments after (i, j).
   using inputs = small_list<const node*, 4>;

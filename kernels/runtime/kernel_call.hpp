@@ -39,7 +39,7 @@ struct launch_size {
 
 /// One kernel's program and arguments, in the order in which they are given. The program is kept as
 /// a short key. Its source follows from the key alone, and is written only if it must be built.
-class kernel_call {
+class kernel_call { // NOLINT(bugprone-exception-escape): moving a small list may allocate
 public:
   /// A buffer, or the bytes of a number.
   struct argument {

@@ -227,7 +227,7 @@ void assign(const handle& owner, const view& destination, node& root) {
   assign(thread_options(), owner, destination, root);
 }
 
-void assign(execution& run, std::vector<assignment> statements) {
+void assign(execution& run, std::vector<assignment>&& statements) {
   planner planned;
   placement where{{{&run.device(), 1}}, false};
   for (auto& [destination, value] : statements) {

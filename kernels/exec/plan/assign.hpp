@@ -19,7 +19,7 @@ struct assignment {
 
 /// Queues assignments in order on a device, however small they are, in as few kernels as it can.
 /// For the library's own algorithms: sizes are not checked, and no matrix is in the user's memory.
-void assign(execution& run, std::vector<assignment> statements);
+void assign(execution& run, std::vector<assignment>&& statements);
 void assign(execution& run, const view& destination, term value);
 
 /// An expression's entries, for the host to read. A matrix is left where it is, unless that would

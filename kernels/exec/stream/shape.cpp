@@ -159,7 +159,7 @@ box largest_block(execution& run, const output& work, std::size_t budget, least_
     if (smallest)
       throw memory_error(fmt::format(
           "{} of {}x{} needs {:.0f} bytes, and {} can spare {}, with {} in one piece",
-          may_cut == std::array<bool, 3>()
+          may_cut == std::array{false, false, false}
               ? fmt::format("{} cannot be cut into blocks; one", work.core->op->name)
               : "even a block",
           sides[0], sides[1], total, run.profile().name, budget, std::min(budget, allocation)));
