@@ -16,7 +16,6 @@
 #include <tilia/plan.hpp>
 
 #include <fmt/core.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <cstring>
@@ -156,19 +155,6 @@ memory_use context::memory_used() { return open().pool.use(); }
 
 void context::build(const kernel_call& call, const run_options& options) {
   open().kernels.kernel_for(call, options.recorded);
-}
-
-void context::build_once(const kernel_call& first, const std::array<index, 3>& size,
-                         const std::function<void()>& build_rest) {
-  const std::uint64_t key = XXH3_64bits_withSeed(first.key().data(), first.key().size(),
-                                                 XXH3_64bits(size.data(), sizeof size));
-  const std::scoped_lock lock(preparing_);
-  if (prepared_.contains(key))
-    return;
-  build_rest();
-  if (prepared_.size() == 4096)
-    prepared_.clear();
-  prepared_.insert(key);
 }
 
 bool context::launch(const kernel_call& call, const run_options& options) {

@@ -10,7 +10,6 @@
 
 #include <tilia/scaling.hpp>
 
-#include <array>
 #include <atomic>
 #include <cstddef>
 #include <exception>
@@ -19,7 +18,6 @@
 #include <memory>
 #include <mutex>
 #include <shared_mutex>
-#include <unordered_set>
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are OpenCL's
 struct _cl_command_queue;
@@ -92,11 +90,6 @@ public:
   void build(const kernel_call& call, const run_options& options);
   bool launch(const kernel_call& call, const run_options& options);
 
-  /// Calls `build_rest`, unless it has succeeded lately for the same first kernel and product's
-  /// size.
-  void build_once(const kernel_call& first, const std::array<index, 3>& size,
-                  const std::function<void()>& build_rest);
-
   /// Blocking transfers, which are done with the host's memory on return.
   void write(const buffer& to, std::size_t first, const std::byte* from, std::size_t bytes);
   void read(const buffer& from, std::size_t first, std::byte* to, std::size_t bytes);
@@ -142,8 +135,6 @@ private:
   storage group_counter_{sizeof(std::uint32_t)};
   std::recursive_mutex streaming_;
   std::shared_mutex allocating_;
-  std::mutex preparing_;
-  std::unordered_set<std::uint64_t> prepared_;
   std::mutex checking_;
   std::map<std::string, std::string> checked_;
 };

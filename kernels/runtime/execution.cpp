@@ -10,7 +10,10 @@ namespace tilia::detail {
 
 std::shared_ptr<const buffer> execution::workspace(index bytes) {
   const auto size = static_cast<std::size_t>(bytes);
-  return counted(device_->lease(size), size);
+  auto memory = counted(device_->lease(size), size);
+  if (held_ != nullptr)
+    held_->workspace.push_back(memory);
+  return memory;
 }
 
 std::shared_ptr<const buffer> execution::counted(std::shared_ptr<const buffer> memory,
@@ -23,26 +26,53 @@ std::shared_ptr<const buffer> execution::counted(std::shared_ptr<const buffer> m
   return {memory.get(), [this, memory, bytes](const buffer*) { workspace_bytes_ -= bytes; }};
 }
 
+void execution::launch_together(const std::function<void()>& queue) {
+  held_back held;
+  held.calls.reserve(8);
+  {
+    const auto stop_holding = [this](held_back*) { held_ = nullptr; };
+    const std::unique_ptr<held_back, decltype(stop_holding)> holding(held_ = &held, stop_holding);
+    queue();
+  }
+  for (const kernel_call& call : held.calls)
+    device_->build(call, *options_);
+  for (const kernel_call& call : held.calls)
+    launch_now(call);
+}
+
 bool execution::try_launch(const kernel_call& call) const {
   if (last_launch_ != nullptr)
     last_launch_->emplace(call).release_buffers();
-  return device_->launch(call, *options_);
+  if (held_ == nullptr)
+    return device_->launch(call, *options_);
+  held_->calls.push_back(call);
+  return true;
 }
 
 void execution::launch(const kernel_call& call) const {
   if (!try_launch(call))
-    throw device_error(fmt::format("{} refuses groups of {} for the kernel {}", profile().name,
-                                   call.size().group_size, call.name()));
+    throw_refusal(call);
 }
 
-// By a kernel, because NVIDIA's clEnqueueFillBuffer stalls on a buffer of over 2 GiB.
+void execution::launch_now(const kernel_call& call) const {
+  if (!device_->launch(call, *options_))
+    throw_refusal(call);
+}
+
+void execution::throw_refusal(const kernel_call& call) const {
+  throw device_error(fmt::format("{} refuses groups of {} for the kernel {}", profile().name,
+                                 call.size().group_size, call.name()));
+}
+
+// By a kernel, because NVIDIA's clEnqueueFillBuffer stalls on a buffer of over 2 GiB. It is
+// never held back, since a storage counts on it at once.
 void execution::fill_with_zeros(std::shared_ptr<const buffer> to, std::size_t bytes) const {
   constexpr index threads = least_streaming_threads;
   constexpr index bytes_each = 64;
   kernel_call call("zeros");
   call.define("THREADS", threads).define("VECTORS", bytes_each / 16).include("runtime/zeros.cl");
   call.pass(std::move(to)).pass(static_cast<index>(bytes)).count_bytes(bytes);
-  launch(call.over({parts_in(static_cast<index>(bytes), threads * bytes_each), threads}));
+  launch_now(call.over({parts_in(static_cast<index>(bytes), threads * bytes_each), threads}));
 }
 
 } // namespace tilia::detail

@@ -5,8 +5,10 @@
 
 #include <tilia/error.hpp>
 
+#include <functional>
 #include <memory>
 #include <optional>
+#include <vector>
 
 namespace tilia::detail {
 
@@ -39,8 +41,10 @@ public:
   /// kept.
   std::shared_ptr<const buffer> counted(std::shared_ptr<const buffer> memory, std::size_t bytes);
 
-  /// Builds a kernel now, so that its launch cannot fail to.
-  void build(const kernel_call& call) const { device_->build(call, *options_); }
+  /// Holds back the kernels that `queue` launches, builds them all, and then queues them.
+  /// So none has run if one fails to build. `queue` must not wait for them, and the device must not
+  /// refuse their sizes of group.
+  void launch_together(const std::function<void()>& queue);
 
   /// Queues a kernel. False if the device refuses its size of group, and then nothing is queued.
   [[nodiscard]] bool try_launch(const kernel_call& call) const;
@@ -59,9 +63,18 @@ public:
   void fill_with_zeros(std::shared_ptr<const buffer> to, std::size_t bytes) const;
 
 private:
+  struct held_back {
+    std::vector<kernel_call> calls;
+    std::vector<std::shared_ptr<const buffer>> workspace;
+  };
+
+  void launch_now(const kernel_call& call) const;
+  [[noreturn]] void throw_refusal(const kernel_call& call) const;
+
   const run_options* options_;
   context* device_;
   std::optional<kernel_call>* last_launch_ = nullptr;
+  held_back* held_ = nullptr;
   std::size_t workspace_bytes_ = 0;
 };
 

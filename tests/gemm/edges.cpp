@@ -216,4 +216,16 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(every_tiling_of_the_portable_kernel_is_right, T, t
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_deep_gram_product_is_exact_by_every_method) {
+  const rows<float> entries = pattern<float>(4099, 270);
+  const rows<float> expected = loop_product(transposed(entries), entries);
+  const auto a = matrix_of(entries);
+  // A CPU is slow to build the gpu kernels, and takes strips.
+  const bool is_cpu = tilia::current_device().type() == tilia::device_type::cpu;
+  in_each(is_cpu ? std::vector{on_device} : every_method(), [&](const way& /*chosen*/) {
+    BOOST_TEST(holds(matrix<float>(prod(trans(a), a)), expected));
+    BOOST_TEST(holds(matrix<float>(prod(trans(a), matrix<float>(a))), expected));
+  });
+}
+
 BOOST_AUTO_TEST_SUITE_END()

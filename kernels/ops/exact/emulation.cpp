@@ -157,7 +157,8 @@ bool emulation_pays(const device_profile& device, const product_shape& shape) {
 }
 
 bool multiply_by_emulation(execution& run, const output& work) {
-  if (is_batch(*work.core) || work.core->values.type != element_type::float64)
+  if (is_batch(*work.core) || !is_general(work.destination) ||
+      work.core->values.type != element_type::float64)
     return false;
   const product_shape shape = shape_of(work);
   const product_method preferred = run.options().settings.preferred_method;

@@ -1,5 +1,5 @@
 // Ends a split-k product: adds its parts in order, and then runs the epilogue.
-// Expects BATCH (how many reads overlap), THREADS (the size of a group); `element`, `number`, FLOATING
+// Expects ALONG_ROWS (the result's layout), BATCH (how many reads overlap), THREADS (the size of a group); `element`, `number`, FLOATING
 // from define_numbers; PARAMETERS, PUT_RESULT from the emitter.
 
 #if FLOATING
@@ -10,8 +10,9 @@ typedef number total;
 
 KERNEL(THREADS)(long rows, long columns, long parts PARAMETERS) {
   RUN_ONCE(THREADS);
-  const long i = get_global_id(0) / columns, j = get_global_id(0) % columns;
-  if (i >= rows)
+  const long length = ALONG_ROWS ? columns : rows, line = get_global_id(0) / length, along = get_global_id(0) % length;
+  const long i = ALONG_ROWS ? line : along, j = ALONG_ROWS ? along : line;
+  if (i >= rows || j >= columns)
     return;
   total sum = 0;
   KEEP_ROLLED for (int first = 0; first < parts; first += BATCH) {

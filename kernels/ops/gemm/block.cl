@@ -11,7 +11,7 @@ typedef struct {
   bool of_b;
   uint panel_rows;
   uint row_in_panel;
-  long row;
+  long row, level;
   // Where the block's first level begins in its panel, if the packed copy has a place for each number.
   long offset;
 } block_place;
@@ -36,7 +36,7 @@ INLINE block_place read_block_of(bool of_b, local block_row* block, uint index, 
     block[ROW(q)][LEVEL(q)] = values[q];
 #undef LEVEL
 #undef ROW
-  return (block_place){of_b, panel_rows, top % panel_rows, top, (top / panel_rows * padded_depth + first) * panel_rows};
+  return (block_place){of_b, panel_rows, top % panel_rows, top, first, (top / panel_rows * padded_depth + first) * panel_rows};
 }
 
 INLINE block_place read_block(local block_row* block, long m, long n, long depth, long padded_depth PARAMETERS) {

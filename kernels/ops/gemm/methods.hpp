@@ -22,6 +22,8 @@ struct product_shape {
   element_type stored = number;
   /// A block of a batch may have one member.
   bool is_batch = batch_count != 1;
+  /// The structure of the destination, if that is a triangle. A GPU skips the tiles outside it.
+  affine_form triangle = general;
 
   double operations() const {
     return 2 * static_cast<double>(batch_count * m * n) *

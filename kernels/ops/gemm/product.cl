@@ -38,6 +38,11 @@ INLINE number right_part(element z, long j, long l) {
   put((shift) + (i), (j) >> (PARTS - 1), \
       result(i, (j) >> (PARTS - 1), reads, JOINED(sums) ARGUMENTS) ARGUMENTS)
 
+// Whether a tile has an entry that is stored. Entry (i, j) of C is, if `corner + side * (i - j)` is positive.
+INLINE bool meets_triangle(long corner, long side, uint2 tile, long tile_m, long tile_n) {
+  return corner + side * ((tile.x + (side > 0)) * tile_m - (tile.y + (side < 0)) * (tile_n / PARTS)) > side * side;
+}
+
 // Walks the tiles of C in bands, so that the tiles in flight share their operands in cache.
 INLINE uint2 tile_at(uint index, uint tiles_m, uint tiles_n, uint band) {
   const uint top = index / (band * tiles_n) * band, height = min(band, tiles_m - top);

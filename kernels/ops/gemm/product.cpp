@@ -5,6 +5,7 @@
 #include "runtime/rounding.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace tilia::detail {
 namespace {
@@ -23,6 +24,11 @@ element_type stored_type(const node& core) {
              : real_type(core.operand_type);
 }
 
+affine_form triangle_of(const view& destination) {
+  const affine_form& form = destination.structure;
+  return std::abs(form.down) == 1 && form.across == -form.down && form.member == 0 ? form : general;
+}
+
 } // namespace
 
 product_shape shape_of(const output& work) {
@@ -34,7 +40,8 @@ product_shape shape_of(const output& work) {
           work.core->left().values.size.columns * parts_of(type),
           work.core->values.batch.count,
           stored_type(*work.core),
-          is_batch(*work.core)};
+          is_batch(*work.core),
+          triangle_of(work.destination)};
 }
 
 product::product(execution& run, output work, bool destination_along_rows)
@@ -68,7 +75,9 @@ bool product::with_split_k(index parts, const std::function<bool(const product&)
   if (parts == 1)
     return multiply(*this);
   const extent size = work_.destination.size;
-  const scratch_matrix memory(*run_, work_.core->values.type, {parts * size.rows, size.columns});
+  const bool along_rows = runs_along_rows(work_.destination);
+  const scratch_matrix memory(*run_, work_.core->values.type, {parts * size.rows, size.columns},
+                              along_rows);
   const view& sums = memory.entries();
 
   product partial = *this;
@@ -82,6 +91,7 @@ bool product::with_split_k(index parts, const std::function<bool(const product&)
     functions.operand("part", load_of(sums), sums.type);
     kernel_call call("add_parts");
     call.define("THREADS", threads)
+        .define("ALONG_ROWS", along_rows ? 1 : 0)
         .define("BATCH", parts <= 4 ? 4 : 16)
         .pass(size.rows)
         .pass(size.columns)

@@ -132,7 +132,7 @@ KERNEL(THREADS)(
 #if GATED
     global const uint* verdict,
 #endif
-    long m, long n, long k, long part_depth, long first_task, long end_task PARAMETERS) {
+    long m, long n, long k, long part_depth, long first_task, long end_task, long corner, long side PARAMETERS) {
   local vec memory[LOCAL_NUMBERS / WIDTH];
   local vec* const a_stages = memory;
   local vec* const b_stages = memory + 2 * STAGE_VECTORS(TILE_M);
@@ -146,6 +146,8 @@ KERNEL(THREADS)(
   for (uint task = first_task + get_group_id(0); task < end_task; task += get_num_groups(0))
 #else
   const uint task = first_task + get_group_id(0);
+  if (!meets_triangle(corner, side, tile_at(task % (tiles_m * tiles_n), tiles_m, tiles_n, 16), TILE_M, TILE_N))
+    return;
 #endif
   {
     const uint part = BATCHED ? 0 : task / (tiles_m * tiles_n);

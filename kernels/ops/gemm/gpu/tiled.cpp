@@ -46,7 +46,8 @@ kernel_call call_for(const product& work, const tiling& tiles, const sources& fr
   for (const buffer* memory : from.buffers)
     call.pass(*memory);
   const product_shape& shape = work.shape();
-  for (const index size : {shape.m, shape.n, shape.k, tasks.part_depth, tasks.first, tasks.end})
+  for (const index size : {shape.m, shape.n, shape.k, tasks.part_depth, tasks.first, tasks.end,
+                           shape.triangle.first, shape.triangle.down})
     call.pass(size);
   work.add_to(call, packed ? product_part::store : product_part::both);
   call.include("ops/gemm/gpu/tiled.cl");
@@ -104,17 +105,10 @@ void multiply_tiled(execution& run, const output& work, bool packed) {
   run.options().record_method(packed ? "packed" : "direct");
 }
 
-void build_tiled_unless(const product& work, const buffer& verdict) {
-  with_choice(work, reading::direct, [&](const tiled_choice& choice) {
-    work.run().build(call_for(work, choice.tiles, {variant::gated, {&verdict}}, {}));
-    return true;
-  });
-}
-
-void multiply_tiled_unless(const product& work, const buffer& verdict) {
-  with_choice(work, reading::direct, [&](const tiled_choice& choice) {
-    return launch_tiles(work, choice.tiles, {variant::gated, {&verdict}}, work.shape().k);
-  });
+void multiply_tiled_unless(const product& work, const buffer& verdict, index part_depth) {
+  // It seldom runs, and must be built all the same, so one tiling serves every shape.
+  const tiling tiles{{128, 128}, {16, 16}, 8};
+  launch_tiles(work, tiles, {variant::gated, {&verdict}}, part_depth);
 }
 
 } // namespace tilia::detail

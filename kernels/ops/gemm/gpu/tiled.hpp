@@ -9,9 +9,7 @@ namespace tilia::detail {
 void multiply_tiled(execution& run, const output& work, bool packed);
 
 /// Queues the direct kernel so that it runs only if the first word of `verdict` is 0 by then.
-void multiply_tiled_unless(const product& work, const buffer& verdict);
-/// Builds the kernel that `multiply_tiled_unless` will launch.
-void build_tiled_unless(const product& work, const buffer& verdict);
+void multiply_tiled_unless(const product& work, const buffer& verdict, index part_depth);
 
 /// Queues a direct product with a given tiling. False if the device refuses its size of group.
 bool multiply_direct(const product& work, const tiled_choice& choice);

@@ -64,12 +64,14 @@ INLINE void multiply_stage(uint stage, uint warp, number sums[FRAGMENTS_M][FRAGM
 }
 
 KERNEL(THREADS)(global const char* a, global const char* b, long m, long n, long stage_count,
-                long first_tile FINDINGS_PARAMETERS PARAMETERS) {
+                long corner, long side, long first_tile FINDINGS_PARAMETERS PARAMETERS) {
   local uint4 memory[STAGES * STAGE_BYTES / 16];
   RETURN_UNLESS_CHOSEN
   const uint stages = (ulong)memory, warp = get_local_id(0) / 32;
   const int depth = stage_count;
   const uint2 tile = tile_at(first_tile + get_group_id(0), parts_in(m, TILE_M), parts_in(n, TILE_N), BAND);
+  if (!meets_triangle(corner, side, tile, TILE_M, TILE_N))
+    return;
   a += (size_t)tile.x * depth * A_BYTES;
   b += (size_t)tile.y * depth * B_BYTES;
   DECLARE_SUMS
@@ -89,5 +91,5 @@ KERNEL(THREADS)(global const char* a, global const char* b, long m, long n, long
     if (s >= 0)
       multiply_stage(stages + oldest, warp, sums);
   }
-  STORE_SUMS(tile, warp);
+  STORE_SUMS(tile, warp, 0);
 }

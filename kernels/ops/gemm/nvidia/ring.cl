@@ -44,8 +44,15 @@ INLINE void bulk_copy(local char* to, global const char* from, int bytes, uint b
                ::"r"((uint)(ulong)to), "l"(from), "r"(bytes), "r"(barrier) : "memory");
 }
 
+INLINE void await_empty_stage(const ring* r) { wait_for(empty_barrier(r), r->phase ^ 1); }
+
+// Hands over the present stage with nothing copied into it.
+INLINE void pass_stage(const ring* r) {
+  asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(full_barrier(r)) : "memory");
+}
+
 INLINE void fill_stage(ring* r, global const char* a, global const char* b) {
-  wait_for(empty_barrier(r), r->phase ^ 1);
+  await_empty_stage(r);
   asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(full_barrier(r)),
                "r"(STAGE_BYTES) : "memory");
   bulk_copy(stage_of(r), a, A_BYTES, full_barrier(r));

@@ -7,7 +7,7 @@ namespace {
 
 constexpr index scan_threads = 256;
 constexpr index scanned_each = 32;
-constexpr index verdict_bytes = 24;
+constexpr index verdict_bytes = 32;
 constexpr index summary_bytes = 20;
 
 struct summaries {
@@ -41,7 +41,8 @@ void summarise(const product& work, const buffer& verdict, const summaries& a, c
 scan_result scan(const product& work) {
   const product_shape& shape = work.shape();
   scan_result result{work.run().workspace(verdict_bytes),
-                     work.run().workspace((shape.m + shape.n) * 4)};
+                     work.run().workspace((shape.m + shape.n) * 4),
+                     work.run().workspace((shape.m + shape.n) * 8)};
   const summaries a = room_for(work, factor::a);
   const summaries b = room_for(work, factor::b);
   summarise(work, *result.verdict, a, b);
@@ -50,7 +51,11 @@ scan_result scan(const product& work) {
   call.define("THREADS", judges)
       .include("ops/gemm/nvidia/verdict.cl")
       .include("ops/gemm/nvidia/judge.cl");
-  call.pass(*result.verdict).pass(*result.scales).pass(*a.memory).pass(*b.memory);
+  call.pass(*result.verdict)
+      .pass(*result.scales)
+      .pass(*result.spans)
+      .pass(*a.memory)
+      .pass(*b.memory);
   for (const index size : {shape.m, shape.n, shape.k, a.segments, b.segments})
     call.pass(size);
   work.run().launch(call.over({parts_in(shape.m + shape.n, judges), judges}));

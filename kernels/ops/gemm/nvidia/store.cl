@@ -14,6 +14,10 @@
 #define SCALES_ARGUMENT , scales
 // The product of two scales may overflow. With the smaller first, only a result that must does.
 #define UNSCALED(sum, i, j) ((sum) * fmin(scales[i], scales[m + (j)]) * fmax(scales[i], scales[m + (j)]))
+#elif METHOD == BF16X6
+#define SCALES_PARAMETER , float scale
+#define SCALES_ARGUMENT , scale
+#define UNSCALED(sum, i, j) ((sum) * scale)
 #else
 #define SCALES_PARAMETER
 #define SCALES_ARGUMENT
@@ -33,7 +37,7 @@
 
 // No read of a batch may wait for another, so there is no branch among them: beyond the edges the
 // last entry is read instead, and nothing is written.
-INLINE void store_batch(number* sums, long top, long left, int last_row, int last_column, long m
+INLINE void store_batch(number* sums, long top, long left, int last_row, int last_column, long m, long shift
                         SCALES_PARAMETER PARAMETERS) {
 #define ROW(q) ((q) / 2 % 2 * 8)
 #define COLUMN(q) ((q) / 4 * 8 + (q) % 2)
@@ -46,21 +50,22 @@ INLINE void store_batch(number* sums, long top, long left, int last_row, int las
   }
   UNROLL for (int q = 0; q < BATCH; q += PARTS)
     if (ROW(q) <= last_row && COLUMN(q) <= last_column)
-      store(0, top + ROW(q), left + COLUMN(q), reads[q / PARTS], sums + q);
+      store(shift, top + ROW(q), left + COLUMN(q), reads[q / PARTS], sums + q);
 #undef COLUMN
 #undef ROW
 }
 
 // Stores a warp's sums, a BATCH at a time. The loop is rolled, and moves the sums up as it goes:
 // unrolled, the epilogue would be fetched from memory for each entry.
-INLINE void store_sums(number* sums, long first_row, long first_column, long m, long n SCALES_PARAMETER PARAMETERS) {
+INLINE void store_sums(number* sums, long first_row, long first_column, long m, long n,
+                       long shift SCALES_PARAMETER PARAMETERS) {
   KEEP_ROLLED for (uint done = 0; done < FRAGMENTS_M * IN_ROW; done += BATCH) {
     const long top = first_row + done / IN_ROW * FRAGMENT_STEP, left = first_column + done % IN_ROW * 2;
     const int last_row = min(m - 1 - top, (long)TILE_M), last_column = min(n - PARTS - left, (long)TILE_N);
     if (HURRIED && last_row >= 8 && last_column >= 2 * BATCH - 7)
-      store_batch(sums, top, left, TILE_M, TILE_N, m SCALES_ARGUMENT ARGUMENTS);
+      store_batch(sums, top, left, TILE_M, TILE_N, m, shift SCALES_ARGUMENT ARGUMENTS);
     else
-      store_batch(sums, top, left, last_row, last_column, m SCALES_ARGUMENT ARGUMENTS);
+      store_batch(sums, top, left, last_row, last_column, m, shift SCALES_ARGUMENT ARGUMENTS);
     UNROLL for (int q = BATCH; q < FRAGMENTS_M * IN_ROW; ++q)
       sums[q - BATCH] = sums[q];
   }
@@ -71,8 +76,11 @@ INLINE void store_sums(number* sums, long first_row, long first_column, long m, 
 #define FINDINGS_PARAMETERS
 #define RETURN_UNLESS_CHOSEN
 #else
-#define FINDINGS_PARAMETERS , global const verdict* found SCALES_PARAMETER
-#define RETURN_UNLESS_CHOSEN if (found->method != METHOD) return;
+#define FINDINGS_PARAMETERS , global const verdict* found, global const float* scales, global const uint2* spans
+#define RETURN_UNLESS_CHOSEN   \
+  if (found->method != METHOD) \
+    return;                    \
+  const float scale = found->is_lifted ? 1 / (LIFT * LIFT) : 1;
 #endif
 
 #define DECLARE_SUMS                              \
@@ -80,6 +88,6 @@ INLINE void store_sums(number* sums, long first_row, long first_column, long m, 
   UNROLL for (int i = 0; i < FRAGMENTS_M; ++i)    \
     UNROLL for (int q = 0; q < FRAGMENTS_N * 4; ++q) sums[i][q] = 0;
 
-#define STORE_SUMS(tile, warp)                                                                     \
+#define STORE_SUMS(tile, warp, shift)                                                              \
   store_sums(sums[0], (long)(tile).x * TILE_M + warp_origin(warp).x + get_local_id(0) % 32 / 4,    \
-             (long)(tile).y * TILE_N + warp_origin(warp).y + get_local_id(0) % 4 * 2, m, n SCALES_ARGUMENT ARGUMENTS)
+             (long)(tile).y * TILE_N + warp_origin(warp).y + get_local_id(0) % 4 * 2, m, n, shift SCALES_ARGUMENT ARGUMENTS)

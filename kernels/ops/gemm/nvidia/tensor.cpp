@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
 namespace tilia::detail {
 namespace {
@@ -41,31 +42,49 @@ constexpr encoding int8_words{"int8", "UNSCANNED", "", "ops/gemm/nvidia/bytes.cl
 
 class tensor_product {
 public:
-  tensor_product(execution& run, const output& work, product_method method)
-      : work_(run, work, false), on_hopper_(method == product_method::tensor),
-        tile_{tensor_tile_for(run.profile(), work_.shape(), method).rows, tensor_tile_columns} {}
+  /// It stores each part of the depth as `product::with_split_k` asks.
+  tensor_product(const product& work, product_method method, const tensor_tile& chosen)
+      : work_(work), on_hopper_(method == product_method::tensor),
+        tile_{chosen.rows, tensor_tile_columns}, part_depth_(chosen.part_depth) {}
 
-  void multiply() {
+  /// Gives the encoding, or null if that is left to a scan.
+  const encoding* multiply() {
     const element_type stored = work_.shape().stored;
-    if (stored == element_type::float32)
+    if (stored == element_type::float32) {
       multiply_split();
-    else if (stored == element_type::float64)
-      multiply_whole(float64);
-    else if (stored == element_type::four_digits)
-      multiply_whole(int8_words);
+      return nullptr;
+    }
+    const bool is_whole = stored == element_type::float64 || stored == element_type::four_digits;
+    const encoding& how = stored == element_type::float64       ? float64
+                          : stored == element_type::four_digits ? int8_words
+                          : stored == element_type::half        ? fp16
+                                                                : bf16;
+    if (is_whole)
+      packed_ = pack(work_, {tile_, how.chunk, 32, &how == &float64});
     else
-      multiply_short(stored == element_type::half ? fp16 : bf16);
+      pack_pieces(how); // the products of 16-bit numbers are exact, so they need no scan
+    launch(how);
+    return &how;
+  }
+
+  /// Notes the method in the recorded plan, for which it may wait for the scan.
+  void record(const encoding* how) const {
+    if (work_.run().options().recorded == nullptr)
+      return;
+    if (how == nullptr) {
+      std::uint32_t method = 0;
+      work_.run().device().read(*found_->verdict, 0, reinterpret_cast<std::byte*>(&method),
+                                sizeof method);
+      how = std::array<const encoding*, 3>{nullptr, &fp16x3, &bf16x6}.at(method);
+    }
+    work_.run().options().record_method(
+        how != nullptr ? std::string(on_hopper_ ? "tensor " : "mma ").append(how->name) : "direct");
   }
 
 private:
   index chunks_of(const encoding& how) const { return how.chunks.at(on_hopper_ ? 0 : 1); }
-  void record(const encoding& how) const {
-    work_.run().options().record_method(
-        std::string(on_hopper_ ? "tensor " : "mma ").append(how.name));
-  }
 
-  kernel_call call_for(const encoding& how, std::initializer_list<const buffer*> findings,
-                       index first_tile) const {
+  kernel_call call_for(const encoding& how, index first_tile) const {
     const product_shape& shape = work_.shape();
     const index rows = tile_.rows;
     const index stage_depth = chunks_of(how) * how.chunk;
@@ -90,11 +109,16 @@ private:
         .pass(*packed_.b)
         .pass(shape.m)
         .pass(shape.n)
-        .pass(packed_.depth / stage_depth);
-    if (!on_hopper_)
+        .pass(packed_.depth / stage_depth)
+        .pass(shape.triangle.first)
+        .pass(shape.triangle.down);
+    if (on_hopper_)
+      call.pass((part_depth_ < shape.k ? part_depth_ : packed_.depth) / stage_depth)
+          .pass(work_.run().device().group_counter().bring_to(work_.run()));
+    else
       call.pass(first_tile);
-    for (const buffer* finding : findings)
-      call.pass(*finding);
+    if (found_)
+      call.pass(found_->verdict).pass(found_->scales).pass(found_->spans);
     work_.add_to(call, product_part::store);
     call.include("ops/gemm/nvidia/verdict.cl")
         .include(on_hopper_ && &how != &float64 ? "ops/gemm/nvidia/wgmma.cl"
@@ -106,17 +130,15 @@ private:
     return call;
   }
 
-  /// `build_rest` builds the kernels that will follow, which must not fail to once this has stored.
-  void launch(const encoding& how, std::initializer_list<const buffer*> findings,
-              const std::function<void()>& build_rest = {}) const {
+  void launch(const encoding& how) const {
     const product_shape& shape = work_.shape();
     const index tiles = parts_in(shape.m, tile_.rows) * parts_in(shape.n, tile_.columns);
     const auto run_of = [&](index first, index count) {
-      kernel_call call = call_for(how, findings, first);
-      if (build_rest)
-        work_.run().device().build_once(call, {shape.m, shape.n, shape.k}, build_rest);
+      kernel_call call = call_for(how, first);
       const double share = static_cast<double>(count) / static_cast<double>(tiles);
-      call.over({on_hopper_ ? std::min(count, work_.run().compute_units()) : count,
+      call.over({on_hopper_
+                     ? std::min(count * parts_in(shape.k, part_depth_), work_.run().compute_units())
+                     : count,
                  on_hopper_ ? 384 : 256, share * shape.operations()});
       return call;
     };
@@ -126,14 +148,14 @@ private:
       throw device_error("prod: the device refuses groups of 256 for its tensor cores");
   }
 
-  /// Queues the packing of both operands into 16-bit pieces: those that `found` allows, or one.
-  void pack_pieces(const encoding& most, const scan_result* found) {
+  /// Queues the packing of both operands into 16-bit pieces: those that the scan allows, or one.
+  void pack_pieces(const encoding& most) {
     kernel_call call("pack_split");
     call.define("FP16_CHUNKS", chunks_of(fp16x3))
         .define("BF16_CHUNKS", chunks_of(bf16x6))
         .include("ops/gemm/nvidia/verdict.cl");
-    if (found != nullptr)
-      call.pass(*found->verdict).pass(*found->scales);
+    if (found_)
+      call.pass(found_->verdict).pass(found_->scales).pass(found_->spans);
     else
       call.define("ONE_PIECE", &most == &fp16 ? "FP16X3" : "BF16X6");
     const packing format{tile_, most.chunk, 64, false, chunks_of(most) * most.chunk};
@@ -144,48 +166,33 @@ private:
   /// All three candidates are queued, and the two that the scan rules out return at once. So the
   /// host never waits for the verdict.
   void multiply_split() {
-    const scan_result found = scan(work_);
-    pack_pieces(bf16x6, &found);
-    launch(fp16x3, {found.verdict.get(), found.scales.get()}, [&] {
-      work_.run().build(call_for(bf16x6, {found.verdict.get()}, 0));
-      build_tiled_unless(work_, *found.verdict);
-    });
-    launch(bf16x6, {found.verdict.get()});
-    multiply_tiled_unless(work_, *found.verdict);
-    if (work_.run().options().recorded == nullptr)
-      return;
-    std::uint32_t method = 0;
-    work_.run().device().read(*found.verdict, 0, reinterpret_cast<std::byte*>(&method),
-                              sizeof method);
-    if (method == 0)
-      work_.run().options().record_method("direct");
-    else
-      record(method == 1 ? fp16x3 : bf16x6);
-  }
-
-  /// The products of 16-bit numbers are exact, so they need no scan.
-  void multiply_short(const encoding& how) {
-    pack_pieces(how, nullptr);
-    launch(how, {});
-    record(how);
-  }
-
-  void multiply_whole(const encoding& how) {
-    packed_ = pack(work_, {tile_, how.chunk, 32, &how == &float64});
-    launch(how, {});
-    record(how);
+    const scan_result& found = found_.emplace(scan(work_));
+    pack_pieces(bf16x6);
+    launch(fp16x3);
+    launch(bf16x6);
+    multiply_tiled_unless(work_, *found.verdict, part_depth_);
   }
 
   product work_;
   bool on_hopper_;
   extent tile_;
+  index part_depth_;
+  std::optional<scan_result> found_;
   packed_operands packed_{};
 };
 
 } // namespace
 
 void multiply_on_tensor_cores(execution& run, const output& work, product_method method) {
-  tensor_product(run, work, method).multiply();
+  const product whole(run, work, false);
+  const tensor_tile chosen = tensor_tile_for(run.profile(), whole.shape(), method);
+  whole.with_split_k(parts_in(whole.shape().k, chosen.part_depth), [&](const product& part) {
+    tensor_product tensors(part, method, chosen);
+    const encoding* how = nullptr;
+    run.launch_together([&] { how = tensors.multiply(); });
+    tensors.record(how);
+    return true;
+  });
 }
 
 } // namespace tilia::detail

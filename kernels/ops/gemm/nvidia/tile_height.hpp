@@ -9,6 +9,8 @@ constexpr index tensor_tile_columns = 128;
 
 struct tensor_tile {
   index rows;
+  /// The depth of each part, which is all of it if it is not cut.
+  index part_depth;
   /// An estimate for the whole product, as `tiled_choice::microseconds`.
   double microseconds;
 };
