@@ -175,12 +175,20 @@ BOOST_AUTO_TEST_CASE(the_ends_of_the_range_are_reached) {
   const auto all = [](double value) -> family {
     return [=](std::size_t, std::size_t) { return value; };
   };
-  check<float>({all(1e-35), all(1e10)}, within::the_bound, plain);
+  check<float>({all(1e-35), all(1e10)}, within::the_bound, bf16);
   check<float>({scaled(-100), scaled(-20)}, within::the_bound, fp16);
   check<float>({scaled(127), scaled(-8)}, within::the_bound, fp16);
   check<float>({scaled(127), scaled(-110)}, within::the_bound, fp16);
-  if (tilia::current_device().limits().has_subnormals)
-    check<float>({scaled(-130), scaled(100)}, within::the_bound, plain);
+  if (tilia::current_device().limits().has_subnormals) {
+    check<float>({scaled(-130), scaled(100)}, within::the_bound, bf16);
+    check<float>({scaled(-130), scaled(110)}, within::the_bound, plain);
+    const family fading = [](std::size_t i, std::size_t l) {
+      return std::ldexp(uniform(), -static_cast<int>((i + l) % 160));
+    };
+    check<float>({fading, fading}, within::the_bound, bf16);
+    check<float>({fading, [](std::size_t j, std::size_t l) { return l == j; }}, within::nothing,
+                 bf16);
+  }
   const family diagonal = [](std::size_t i, std::size_t l) { return i == l ? 1.843e19 : 0; };
   check<float>({diagonal, diagonal}, within::the_bound, plain);
   // Every term is normal, but the products of its smaller pieces are not.
@@ -207,6 +215,19 @@ BOOST_AUTO_TEST_CASE(zero_rows_and_triangles_keep_the_bound) {
   check<float>({zero_rows, zero_rows}, within::the_bound, fp16);
   check<float>({triangle, triangle}, within::the_bound, bf16);
   check<float>({signed_uniform, triangle}, within::the_bound, bf16);
+  // Blocks of zeros are skipped, at either end of the depth, and even all of it.
+  const auto between = [](std::size_t first, std::size_t end) -> family {
+    return [=](std::size_t, std::size_t l) { return l >= first && l < end ? uniform() : 0; };
+  };
+  for (const std::size_t first : {0U, 63U, 64U, 330U, 511U})
+    check<float>({between(0, 130), between(first, first + 65)}, within::the_bound, bf16);
+}
+
+BOOST_AUTO_TEST_CASE(half_zeros_times_dense_data_are_level) {
+  const family rectified = [](std::size_t, std::size_t) { return std::max(gaussian(), 0.); };
+  check<float>({rectified, normal, 1024}, within::twice_the_loop, fp16);
+  check<float>({normal, rectified, 1024}, within::twice_the_loop, fp16);
+  check<float>({rectified, rectified, 1024}, within::twice_the_loop, bf16);
 }
 
 BOOST_AUTO_TEST_CASE(one_odd_entry_in_level_data_is_found) {

@@ -47,5 +47,5 @@ INLINE uint method_for(global const verdict* found, long k) {
   // With no lift, no bit of a piece may fall below 2^-126, and no term either.
   const int lowest = 2 * (255 - 127) - (int)(found->depth[0] + found->depth[1]);
   const bool is_normal = max(found->depth[0], found->depth[1]) <= 255 - 24 && lowest >= -126;
-  return is_normal && has_room(found, k, 0) ? BF16X6 : PLAIN_FMA;
+  return has_room(found, k, is_normal ? 0 : LIFT_BITS) ? BF16X6 : PLAIN_FMA;
 }
