@@ -244,18 +244,19 @@ BOOST_AUTO_TEST_CASE(one_odd_entry_in_level_data_is_found) {
 }
 
 BOOST_AUTO_TEST_CASE(data_at_the_edge_of_level_keeps_the_bound) {
-  // A quarter of each row is large and meets entries that fp16 drops. `tiny` of 256 are those.
+  // The entries that fp16 drops meet the other operand's largest, and the rest are as small as is
+  // allowed. `tiny` of 256 are dropped.
   const auto edge = [](std::size_t shift, std::size_t tiny) -> family {
     return [=](std::size_t, std::size_t l) {
       const std::size_t place = (l + shift) % 256;
       return std::ldexp(1 + uniform(0) / 64, place < tiny                  ? -41
-                                             : place >= 128 && place < 192 ? 0
+                                             : place >= 128 && place < 224 ? 0
                                                                            : -7);
     };
   };
-  check<float>({edge(0, 64), edge(128, 64), 256}, within::the_bound, fp16);
-  check<float>({edge(0, 65), edge(128, 64), 256}, within::the_bound, bf16);
-  check<float>({edge(0, 64), edge(128, 65), 256}, within::the_bound, bf16);
+  check<float>({edge(0, 96), edge(128, 96), 256}, within::the_bound, fp16);
+  check<float>({edge(0, 97), edge(128, 96), 256}, within::the_bound, bf16);
+  check<float>({edge(0, 96), edge(128, 97), 256}, within::the_bound, bf16);
 }
 
 BOOST_AUTO_TEST_CASE(each_part_of_a_complex_product_keeps_its_own_bound) {

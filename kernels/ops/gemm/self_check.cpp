@@ -66,7 +66,7 @@ void check_exact(execution& run, const trial& tried, DrawA draw_a, DrawB draw_b)
         throw device_error(fmt::format("entry ({}, {}) of an exact product is wrong", i, j));
 }
 
-/// Whole numbers of 13 bits, which need two pieces, times small ones. With `sparse`, half of the
+/// Whole numbers of 13 bits, which need two pieces, times small ones. With `sparse`, most of the
 /// small ones are zero, so that the data is not level.
 template <class T>
 void check_reals(execution& run, product_method method, const std::string& name,
@@ -76,7 +76,7 @@ void check_reals(execution& run, product_method method, const std::string& name,
   check_exact<Sum>(
       run, {method, type_of<Sum>(), name},
       [&] { return T(static_cast<Sum>(random() % 16384) - 8192); },
-      [&] { return T(static_cast<Sum>((random() % 4 + 1) * (sparse ? random() % 2 : 1))); });
+      [&] { return T(static_cast<Sum>((random() % 4 + 1) * (sparse ? random() % 8 / 7 : 1))); });
 }
 
 void check_bytes(execution& run, product_method method, const std::string& name) {

@@ -42,7 +42,7 @@ INLINE bool has_room(global const verdict* found, long k, int lift) {
 }
 
 INLINE uint method_for(global const verdict* found, long k) {
-  if (k >= 256 && 4 * max(found->far[0], found->far[1]) <= WHOLE_ROW)
+  if (k >= 256 && 4 * (found->far[0] + found->far[1]) <= 3 * WHOLE_ROW)
     return FP16X3;
   // With no lift, no bit of a piece may fall below 2^-126, and no term either.
   const int lowest = 2 * (255 - 127) - (int)(found->depth[0] + found->depth[1]);
