@@ -225,7 +225,8 @@ BOOST_AUTO_TEST_CASE(a_gram_matrix_is_exactly_symmetric) {
     const tilia::plan done = tilia::plan_of([&] { c = prod(trans(a), a); });
     BOOST_TEST(holds(c, transposed(rows_of(c))));
     BOOST_TEST(factor_ratio<float>(exactly(c), exactly(a).adjoint(), exactly(a)) < 1);
-    BOOST_TEST(done.methods.size() == (n == 100 ? 1U : 4U)); // strips of the lower triangle
+    const bool in_strips = n > 100 && tilia::current_device().type() == tilia::device_type::cpu;
+    BOOST_TEST(done.methods.size() == (in_strips ? 4U : 1U));
     c += prod(trans(a), a);
     BOOST_TEST(holds(c, transposed(rows_of(c))));
   }

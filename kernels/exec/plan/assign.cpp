@@ -152,7 +152,7 @@ std::shared_ptr<storage> queue(const statement& s, bool may_replace,
   execution run(*s.options, *where.devices.front().device);
   const bool watched = where.in_blocks && callback != nullptr;
   staging users_memory(where.in_blocks ? nullptr : &run.profile(), s.destination, *s.root);
-  planner planned(run);
+  planner planned(run, where.in_blocks);
   // A cancelled statement leaves the library's own matrices as they were.
   planned.add_statement(
       {users_memory.destination(), s.root, nullptr},

@@ -43,4 +43,8 @@ std::vector<window> lower_strips(extent size) {
   return strips;
 }
 
+std::vector<window> triangle_parts(const execution& run, extent size) {
+  return run.on_cpu() ? lower_strips(size) : std::vector<window>{{size, {}}};
+}
+
 } // namespace tilia::detail

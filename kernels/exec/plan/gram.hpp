@@ -1,6 +1,8 @@
 // Products of a matrix with its own transpose, of which only a triangle need be computed.
 #pragma once
 
+#include "runtime/execution.hpp"
+
 #include <tilia/detail/node.hpp>
 
 #include <vector>
@@ -18,5 +20,9 @@ bool is_hermitian_gram(const node& product);
 
 /// Strips of columns, each from the diagonal down, that cover the lower triangle with little more.
 std::vector<window> lower_strips(extent size);
+
+/// The parts of a lower triangle that each take one product. A GPU's products skip the tiles
+/// outside a triangle, so there it is whole.
+std::vector<window> triangle_parts(const execution& run, extent size);
 
 } // namespace tilia::detail

@@ -74,7 +74,9 @@ void load_from(node& n, const view& result) {
 
 void planner::add_statement(const output& statement, delivery how) {
   share_repeated_cores(*statement.root, runs_along_rows(statement.destination));
-  if (hoists_)
+  // A CPU computes a costly function of a broadcast beforehand. A GPU has time for it while it
+  // waits for memory.
+  if (run_->on_cpu())
     hoist_broadcasts(*statement.root);
   limit_leaves(*statement.root);
   add(statement, how);
@@ -121,10 +123,15 @@ void planner::add_gram(const view& destination, node& product) {
   if (operand.is(op::load))
     unconjugated(product.right()) = load_of(transposed(operand.values));
   const std::size_t first = outputs_.size();
-  for (const window& strip : lower_strips(destination.size)) {
+  for (const window& strip :
+       in_blocks_ ? lower_strips(destination.size) : triangle_parts(*run_, destination.size)) {
     node& part = nodes_.copy(product);
     take_slice(part, strip);
-    output work{sliced(destination, strip), &part, &part};
+    const view lower = sliced(destination, strip);
+    output work{strip.size == destination.size && !run_->on_cpu()
+                    ? with_structure(lower, triangle_from(false, 0))
+                    : lower,
+                &part, &part};
     prepare_core(work);
     append(work);
   }

@@ -25,9 +25,8 @@ public:
     bool in_one_step = false;
   };
 
-  /// A CPU computes a costly function of a broadcast beforehand. A GPU has time for it while it
-  /// waits for memory.
-  explicit planner(const execution& run) : hoists_(run.on_cpu()) {}
+  explicit planner(const execution& run, bool in_blocks = false)
+      : run_(&run), in_blocks_(in_blocks) {}
 
   /// Plans one more statement, whose nodes it changes and keeps pointers to.
   void add_statement(const output& statement, delivery how);
@@ -53,7 +52,8 @@ private:
   view compute(const node& n, bool along_rows);
   view temporary(const view& like, bool along_rows);
 
-  bool hoists_;
+  const execution* run_;
+  bool in_blocks_;
   step::list outputs_;
   std::vector<std::shared_ptr<storage>> temporaries_;
   std::shared_ptr<storage> replacement_;
