@@ -20,6 +20,11 @@
 namespace benchmarks {
 namespace {
 
+/// What becomes of entries that are uniform in [-1, 1).
+enum class data { uniform, spread, subnormal, half_zeros, triangular };
+constexpr std::array data_names{"", ", spread", ", down to subnormals", ", half zeros",
+                                ", triangular"};
+
 struct product_case {
   std::size_t m;
   std::size_t n;
@@ -28,25 +33,38 @@ struct product_case {
   std::string rivals;
   /// 'r' for row-major or 'c' for column-major: A, then B.
   std::string layouts = "rc";
-  /// Entries spread over twenty binades, so that they are not "level".
-  bool spread = false;
+  data entries = data::uniform;
   bool accumulate = false;
   tilia::product_method method = tilia::product_method::automatic;
 };
 
 product_case square(std::size_t n, const std::string& rivals) { return {n, n, n, rivals}; }
 
-/// At least `count` entries, uniform in [-1, 1) before they are spread.
-template <class T> const T* random_entries(std::size_t count, bool spread) {
-  static std::array<std::pair<ordinary_memory<T>, std::size_t>, 2> pools;
-  auto& [pool, size] = pools.at(spread ? 1 : 0);
-  if (size < count) {
-    pool = uninitialised<T>(size = count);
-    const auto binades = tilia::random_vector<T>(size, 1, tilia::uniform{0, spread ? 20 : 0});
-    wrap(tilia::strided_vector{pool.get(), size}) =
-        element_div(tilia::random_vector<T>(size, std::random_device()(), tilia::uniform{-1, 1}),
-                    element_pow(2, element_floor(binades)));
+/// The entries of A, followed by those of B.
+template <class T> const T* random_entries(const product_case& c) {
+  static ordinary_memory<T> pool;
+  static std::size_t uniform_count = 0;
+  const std::size_t count = (c.m + c.n) * c.k;
+  if (c.entries == data::uniform && count <= uniform_count)
+    return pool.get();
+  uniform_count = c.entries == data::uniform ? count : 0;
+  pool = uninitialised<T>(count);
+  tilia::matrix<T> both =
+      tilia::random_matrix<T>(c.m + c.n, c.k, std::random_device()(), tilia::uniform{-1, 1});
+  auto a = subrange(both, 0, c.m, 0, c.k);
+  const auto binades = [&](double most) {
+    return element_floor(tilia::random_matrix<T>(c.m + c.n, c.k, 1, tilia::uniform{0, most}));
+  };
+  if (c.entries == data::spread || c.entries == data::subnormal) {
+    both = element_prod(both, element_pow(0.5, binades(c.entries == data::spread ? 20 : 150)));
+  } else if (c.entries == data::half_zeros) {
+    both = tilia::random_matrix<T>(c.m + c.n, c.k, 1, tilia::normal());
+    a = element_max(a, 0);
+  } else if (c.entries == data::triangular) {
+    a = triangular(a, tilia::lower_tag());
   }
+  copy(both,
+       tilia::strided_matrix{pool.get(), c.m + c.n, c.k, static_cast<std::ptrdiff_t>(c.k), 1});
   return pool.get();
 }
 
@@ -107,13 +125,13 @@ contender checked(const std::string& name, const product_job<T>& job,
 template <class T> constexpr const char* name_of = std::is_same_v<T, float> ? "float" : "double";
 
 template <class T> std::string title_of(const product_case& c) {
-  return fmt::format("{} {} {}{}{}{}", name_of<T>,
-                     c.m == c.n && c.n == c.k ? fmt::format("{}", c.m)
-                                              : fmt::format("{}×{}×{}", c.m, c.n, c.k),
-                     c.layouts, c.spread ? ", spread" : "", c.accumulate ? ", +=" : "",
-                     c.method == tilia::product_method::packed ? ", portable"
-                     : c.method == tilia::product_method::mma  ? ", mma.sync"
-                                                               : "");
+  return fmt::format(
+      "{} {} {}{}{}{}", name_of<T>,
+      c.m == c.n && c.n == c.k ? fmt::format("{}", c.m) : fmt::format("{}×{}×{}", c.m, c.n, c.k),
+      c.layouts, data_names.at(static_cast<std::size_t>(c.entries)), c.accumulate ? ", +=" : "",
+      c.method == tilia::product_method::packed ? ", portable"
+      : c.method == tilia::product_method::mma  ? ", mma.sync"
+                                                : "");
 }
 
 bool is_listed(const std::string& peer_name, const std::string& list) {
@@ -127,7 +145,7 @@ double work_of(const product_case& c) {
 }
 
 template <class T> std::vector<contender> contenders_for(const product_case& c) {
-  const T* const entries = random_entries<T>((c.m + c.n) * c.k, c.spread);
+  const T* const entries = random_entries<T>(c);
   const product_job<T> job{
       c.m,         c.n, c.k, entries, entries + c.m * c.k, c.layouts[0] == 'r', c.layouts[1] == 'r',
       c.accumulate};
@@ -208,16 +226,20 @@ template <class T> void time_layouts(product_case c) {
 template <class T> void time_gpu(chart& rates) {
   const bool nvidia = tilia::current_device().platform().contains("NVIDIA");
   const std::string vendor = nvidia ? "cuBLAS" : "CLBlast";
-  for (std::size_t n = 256; n <= 16384; n *= 2)
+  for (std::size_t n = 128; n <= 16384; n *= 2)
     time_product<T>(square(n, n <= 4096 ? vendor + " CLBlast ViennaCL" : vendor), &rates);
   time_layouts<T>(square(4096, vendor));
   time_product<T>(square(4097, vendor));
-  time_product<T>({6144, 6144, 6144, vendor, "cr", false, true});
-  time_product<T>({8192, 8192, 8192, vendor, "rc", true});
-  if (std::is_same_v<T, float>)
-    time_product<T>({8192, 8192, 8192, vendor, "rc", false, false, tilia::product_method::mma});
-  time_product<T>(
-      {8192, 8192, 8192, "CLBlast ViennaCL", "rc", false, false, tilia::product_method::packed});
+  time_product<T>({6144, 6144, 6144, vendor, "cr", data::uniform, true});
+  time_product<T>({8192, 8192, 8192, vendor, "rc", data::spread});
+  if (std::is_same_v<T, float>) {
+    for (const data entries : {data::subnormal, data::half_zeros, data::triangular})
+      time_product<T>({8192, 8192, 8192, vendor, "rc", entries});
+    time_product<T>(
+        {8192, 8192, 8192, vendor, "rc", data::uniform, false, tilia::product_method::mma});
+  }
+  time_product<T>({8192, 8192, 8192, "CLBlast ViennaCL", "rc", data::uniform, false,
+                   tilia::product_method::packed});
   time_random_shapes<T>(16384, 0, nvidia ? "cuBLAS CLBlast" : vendor);
 }
 
