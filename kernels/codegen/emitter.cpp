@@ -23,6 +23,11 @@ bool has_double(const instruction& next) {
   return facts(next.type).number == "double" || facts(next.operand_type).number == "double";
 }
 
+[[noreturn]] void throw_no_double(const device_profile& device) {
+  throw device_error(
+      fmt::format("{} has no double precision; use float, or another device", device.name));
+}
+
 std::string numbers_of(std::string_view key) {
   const auto type = static_cast<element_type>(key.front());
   return fmt::format("#define number {}\n#define element {}\n#define BITS {}\n#define PARTS "
@@ -83,8 +88,7 @@ void emitter::pass_sizes(kernel_call& call, extent whole, extent part) const {
 
 void emitter::add_to(kernel_call& call) const {
   if (!run_->profile().limits.has_double && std::ranges::any_of(instructions_, has_double))
-    throw device_error(fmt::format("{} has no double precision; use float, or another device",
-                                   run_->profile().name));
+    throw_no_double(run_->profile());
   call.generate(source_of, {reinterpret_cast<const char*>(instructions_.data()),
                             instructions_.size() * sizeof(instruction)});
   call.count_bytes(bytes_);
@@ -223,6 +227,14 @@ parameter_id emitter::coefficient(index number) {
 void define_numbers(kernel_call& call, element_type type) {
   const auto key = static_cast<char>(type);
   call.generate(numbers_of, {&key, 1});
+}
+
+void define_arithmetic(kernel_call& call, const device_profile& device, element_type type) {
+  if (!device.limits.has_double && facts(type).number == "double")
+    throw_no_double(device);
+  if (parts_of(type) == 2)
+    call.define("REAL", facts(type).number).include("codegen/complex.cl");
+  define_numbers(call, type);
 }
 
 } // namespace tilia::detail

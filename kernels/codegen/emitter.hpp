@@ -115,4 +115,7 @@ inline bool has_short_rows(extent size) {
 /// are FLOATING.
 void define_numbers(kernel_call& call, element_type type);
 
+/// The same for a kernel that has no emitter, which also gets the functions of complex numbers.
+void define_arithmetic(kernel_call& call, const device_profile& device, element_type type);
+
 } // namespace tilia::detail

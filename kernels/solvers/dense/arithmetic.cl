@@ -30,13 +30,9 @@ INLINE number size_of(element z) { return fabs(z.x) + fabs(z.y); }
 
 #if THREADS == 1
 #define SYNC()
-#define SQUARE_LOOP KEEP_ROLLED
 #else
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#define SQUARE_LOOP UNROLL
 #endif
 
-// The indices from `first` up to `end`, or those of a square, shared out among the work-group.
+// The indices from `first` up to `end`, shared out among the work-group.
 #define EACH_SHARED(index, first, end) for (int index = (first) + OWN_ID; index < (end); index += THREADS)
-#define EACH_OF_SQUARE(index, side) \
-  SQUARE_LOOP for (int turn = 0, index = OWN_ID; turn < (side) * (side) / THREADS; ++turn, index += THREADS)

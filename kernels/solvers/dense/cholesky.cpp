@@ -1,5 +1,6 @@
 #include "exec/plan/assign.hpp"
 #include "exec/plan/gram.hpp"
+#include "solvers/dense/gpu/tiles.hpp"
 #include "solvers/dense/halving.hpp"
 #include "solvers/dense/in_place_kernel.hpp"
 #include "solvers/dense/on_host.hpp"
@@ -14,32 +15,44 @@
 namespace tilia::detail {
 namespace {
 
+void factor_block_on_cpu(execution& run, const view& block) {
+  in_place_kernel kernel(run, "cholesky_block", block);
+  kernel.call().define("SIDE", cpu_block_side(block.type)).pass(block.size.rows);
+  run.launch(kernel.ended({"solvers/dense/cpu/cholesky.cl"}, {1, 1}));
+}
+
+index panel_width(const execution& run, const view& a) {
+  if (host_takes_panels(run, a))
+    return host_panel_width;
+  // Rows that are fewer than a tile's are not to be taken for a few right-hand sides.
+  return run.on_cpu() ? cpu_block_side(a.type)
+                      : largest_triangle(run.profile(), a.type, std::max<index>(a.size.rows, 64));
+}
+
 void cholesky_on_device(execution& run, const view& a) {
-  const bool on_host = host_takes_panels(run, a);
-  const index side = on_host ? host_panel_width : block_side(run.profile(), a.type);
+  const index side = panel_width(run, a);
   const index size = a.size.rows;
   const auto leaf = [&](interval few) {
-    if (on_host) {
-      cholesky_on_host(part(a, {few.first, size}, few));
-      return;
+    const view panel = part(a, {few.first, size}, few);
+    if (host_takes_panels(run, a)) {
+      cholesky_on_host(panel);
+    } else if (can_await_earlier_groups(run.profile())) {
+      factor_by_tiles(run, panel);
+    } else {
+      (run.on_cpu() ? factor_block_on_cpu : factor_by_tiles)(run, part(a, few, few));
+      substitute(run, {part(a, few, few), true}, {false, false},
+                 transposed(part(a, {few.end, size}, few)));
     }
-    run.launch_streaming([&](index threads) {
-      in_place_kernel kernel(run, "cholesky_block", part(a, few, few));
-      kernel.call().define("SIDE", side).pass(few.size());
-      return kernel.ended({"solvers/dense/cholesky.cl"}, {1, run.on_cpu() ? 1 : threads});
-    });
-    substitute(run, {part(a, few, few), true}, {false, false},
-               transposed(part(a, {few.end, size}, few)));
   };
   const auto update = [&](interval done, interval rest) {
-    for (const window& strip : lower_strips({size - rest.first, rest.size()})) {
+    for (const window& strip : triangle_parts(run, {size - rest.first, rest.size()})) {
       const interval tall{rest.first + strip.first.rows, size};
       const interval top{tall.first, tall.first + strip.size.columns};
       const view trailing = with_structure(part(a, tall, top), triangle_from(false, 0));
       assign(run, trailing, trailing - prod(part(a, tall, done), herm(part(a, top, done))));
     }
   };
-  by_halves({0, size}, {side, 2048}, leaf, update);
+  by_halves({0, size}, {side, std::max<index>(side, 2048)}, leaf, update);
 }
 
 /// A copy of a lower triangle, in little more than half of a matrix.

@@ -19,12 +19,4 @@ kernel_call in_place_kernel::ended(std::initializer_list<std::string_view> files
   return call_.over(size);
 }
 
-index block_side(const device_profile& device, element_type type) {
-  const index bytes = facts(type).bytes;
-  if (bytes == 16)
-    return 16;
-  return bytes == 4 && device.type != device_type::cpu && device.limits.local_memory >= 32768 ? 64
-                                                                                              : 32;
-}
-
 } // namespace tilia::detail

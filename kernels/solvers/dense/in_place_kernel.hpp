@@ -22,7 +22,7 @@ private:
   kernel_call call_;
 };
 
-/// The side of a square block that fits in a work-group's registers or local memory.
-index block_side(const device_profile& device, element_type type);
+/// The side of the square blocks that a CPU's kernels take.
+inline index cpu_block_side(element_type type) { return facts(type).bytes == 16 ? 16 : 32; }
 
 } // namespace tilia::detail

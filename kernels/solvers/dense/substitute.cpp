@@ -1,5 +1,6 @@
 #include "solvers/dense/substitute.hpp"
 
+#include "solvers/dense/gpu/tiles.hpp"
 #include "solvers/dense/halving.hpp"
 #include "solvers/dense/in_place_kernel.hpp"
 #include "solvers/dense/on_host.hpp"
@@ -8,49 +9,29 @@
 namespace tilia::detail {
 namespace {
 
-kernel_call substitute_block(const execution& run, const term& a, triangle part, const view& b,
-                             index side, index gpu_threads) {
-  in_place_kernel kernel(run, "substitute", b);
-  constexpr index rows_each = 8;
-  const index threads = run.on_cpu() ? 1 : std::min(gpu_threads, 32 * side / rows_each);
-  // Two columns to a work-item where one would take more than one wave of work-groups.
-  const index own = b.size.columns > 64 * run.compute_units() ? 2 : 1;
-  const index span = run.on_cpu() ? 512 / facts(b.type).bytes : own * threads * rows_each / side;
-  kernel.functions().operand("triangle", a.root(), b.type);
+/// Whether a CPU solves for the columns one by one.
+bool is_thin(const view& b) { return b.size.columns <= 16; }
+
+index leaf_side(const execution& run, const view& b) {
+  if (!run.on_cpu())
+    return largest_triangle(run.profile(), b.type, b.size.columns);
+  return is_thin(b) ? std::min<index>(512, 4096 / facts(b.type).bytes) : cpu_block_side(b.type);
+}
+
+void substitute_on_cpu(execution& run, const operand& a, triangle part, const view& b) {
+  const term entries = a;
+  in_place_kernel kernel(run, is_thin(b) ? "substitute_column" : "substitute", b);
+  const index span = is_thin(b) ? 1 : 512 / facts(b.type).bytes;
+  kernel.functions().operand("triangle", entries.root(), b.type);
   kernel.call()
-      .define("SIDE", side)
+      .define("SIDE", leaf_side(run, b))
       .define("SPAN", span)
-      .define("RUN", rows_each)
-      .define("TRIANGLE_ALONG_ROWS", runs_along_rows(a.root()) ? 1 : 0)
-      .pass(b.size.rows)
-      .pass(b.size.columns)
-      .pass(part.upper ? 1 : 0)
-      .pass(part.unit ? 1 : 0);
-  return kernel.ended({"solvers/dense/substitute.cl", run.on_cpu()
-                                                          ? "solvers/dense/substitute_cpu.cl"
-                                                          : "solvers/dense/substitute_gpu.cl"},
-                      {parts_in(b.size.columns, span), threads});
-}
-
-/// On a GPU, 32 rows of the block are in the registers of a work-group.
-index thin_side(const device_profile& device, element_type type) {
-  const index most = device.type == device_type::cpu ? 512 : 2 * streaming_threads(device);
-  return std::min(most, 4096 / facts(type).bytes);
-}
-
-kernel_call substitute_columns(const execution& run, const term& a, triangle part, const view& b,
-                               index side, index gpu_threads) {
-  in_place_kernel kernel(run, "substitute_column", b);
-  kernel.functions().operand("triangle", a.root(), b.type);
-  kernel.call()
-      .define("SIDE", side)
-      .define("STEP", facts(b.type).bytes == 16 ? 16 : 32)
-      .define("TRIANGLE_ALONG_ROWS", runs_along_rows(a.root()) ? 1 : 0)
-      .pass(b.size.rows)
-      .pass(part.upper ? 1 : 0)
-      .pass(part.unit ? 1 : 0);
-  return kernel.ended({"solvers/dense/substitute_column.cl"},
-                      {b.size.columns, run.on_cpu() ? 1 : gpu_threads});
+      .define("TRIANGLE_ALONG_ROWS", runs_along_rows(entries.root()) ? 1 : 0);
+  for (const index number : {b.size.rows, b.size.columns, index{part.upper}, index{part.unit}})
+    kernel.call().pass(number);
+  run.launch(kernel.ended(
+      {is_thin(b) ? "solvers/dense/cpu/substitute_column.cl" : "solvers/dense/cpu/substitute.cl"},
+      {parts_in(b.size.columns, span), 1}));
 }
 
 } // namespace
@@ -59,10 +40,7 @@ void substitute(execution& run, const operand& a, triangle part, const view& b) 
   if (count_of(b.size) == 0)
     return;
   const index size = b.size.rows;
-  const bool is_thin = b.size.columns <= 16;
-  const auto leaf = is_thin ? substitute_columns : substitute_block;
-  const device_profile& device = run.profile();
-  const index side = is_thin ? thin_side(device, b.type) : block_side(device, b.type);
+  const index side = leaf_side(run, b);
   // The host does about eight multiplications in a unit of its work.
   const bool on_host =
       works_beside_host(run, *b.memory) && !a.entries.memory->exposed_on_device() &&
@@ -79,15 +57,13 @@ void substitute(execution& run, const operand& a, triangle part, const view& b) 
     return detail::part(b, placed(rows), {0, b.size.columns});
   };
   by_halves(
-      {0, size}, {side, 8192},
+      {0, size}, {side, std::max<index>(side, 8192)},
       [&](interval few) {
-        if (on_host) {
+        const auto leaf = run.on_cpu() ? substitute_on_cpu : substitute_by_tiles;
+        if (on_host)
           substitute_on_host(block(few, few), part, rows_of_b(few));
-          return;
-        }
-        run.launch_streaming([&](index threads) {
-          return leaf(run, block(few, few), part, rows_of_b(few), side, threads);
-        });
+        else
+          leaf(run, block(few, few), part, rows_of_b(few));
       },
       [&](interval done, interval rest) {
         assign(run, rows_of_b(rest), rows_of_b(rest) - prod(block(rest, done), rows_of_b(done)));
