@@ -17,7 +17,10 @@ void eliminate_by_halves(execution& run, const view& a, index width, const Leaf&
     const view trailing = part(a, below, rest);
     assign(run, trailing, trailing - prod(part(a, below, done), part(a, done, rest)));
   };
-  by_halves({0, steps}, {width, 2048}, leaf, update);
+  // While a GPU's cache holds the whole matrix, thin updates cost less than larger triangular
+  // solves.
+  const bool is_small = !run.on_cpu() && bytes_of(a) <= 24UZ << 20;
+  by_halves({0, steps}, {width, is_small ? width : 2048}, leaf, update);
   update({0, steps}, {steps, a.size.columns});
 }
 
@@ -48,8 +51,8 @@ permutation lu_on_device(execution& run, const view& a, bool pivoting) {
                           offsets ? offsets->bring_to(run) : nullptr};
   panel_runner panels(run, a.type);
   const auto leaf = [&](interval few) {
-    panels.launch("lu_panel", "solvers/dense/lu_panel.cl", part(a, {few.first, a.size.rows}, few),
-                  few.size(), [&](kernel_call& call) {
+    panels.launch({"lu_panel", "solvers/dense/lu_panel.cl", "solvers/dense/gpu/lu_panel.cl"},
+                  part(a, {few.first, a.size.rows}, few), few.size(), [&](kernel_call& call) {
                     call.pass(in_use[0]).writes(*exchanges).pass(few.first).pass(pivoting ? 1 : 0);
                   });
     if (pivoting)

@@ -2,13 +2,12 @@
 // memory if LOCAL_PITCH is not 0. A kernel runs steps [first_step, end_step). In each it takes what
 // all groups published in the last, and then publishes for the next.
 //
-// A published word is 32 bits of data and the step's tag, written together. So a reader needs no fence:
-// it reads until the tag is right. Two slots are enough, since no group can get two steps ahead.
+// What is published has the step's tag. Two slots are enough, since no group can get two steps ahead.
 // If groups do not WAIT, each step is a launch, and all that it reads has been published.
 //
 // Expects ALONG_ROWS (the matrix's layout), HEADER_WORDS (the words before the first slot),
 // LOCAL_PITCH, THREADS (the size of a group), WAIT, WIDTH (the most columns in a panel); `element` from
-// define_numbers; PARAMETERS from the emitter; the macros of arithmetic.cl.
+// define_numbers; PARAMETERS from the emitter; the macros of arithmetic.cl and messages.cl.
 
 #define PANEL_PARAMETERS                                                                             \
   volatile global ulong *partials, global element *copies, long all_rows, long all_columns, long group_rows, \
@@ -69,12 +68,6 @@ INLINE void move_rows(SPACE element* copy, long pitch, int top, int rows, int wi
   SYNC();
 }
 
-#define WORDS ((int)(sizeof(element) / 4))
-typedef union {
-  element value;
-  uint words[sizeof(element) / 4];
-} in_words;
-
 // A record has WIDTH + 2 elements. Number `groups` is for the row on the diagonal.
 typedef struct {
   volatile global ulong* gave_up;
@@ -87,21 +80,11 @@ INLINE slot slot_for(volatile global ulong* partials, int which, uint tag) {
 }
 #define SLOT_OF(step) slot_for(partials, (step) & 1, first_tag + (step))
 
-INLINE void publish(slot p, int record, int place, element value) {
-  const in_words parts = {value};
-  UNROLL for (int w = 0; w < WORDS; ++w)
-    p.words[(record * WORDS + w) * (WIDTH + 2) + place] = upsample(p.tag, parts.words[w]);
-}
+#define RECORD_AT(p, record, place) (p).words + (record) * WORDS * (WIDTH + 2) + (place), WIDTH + 2, (p).tag
 
-// Sets `missing` if the element has not come yet. Several can be asked for before any is waited for.
+INLINE void publish(slot p, int record, int place, element value) { send(RECORD_AT(p, record, place), value); }
 INLINE element poll(slot p, int record, int place, uint* missing) {
-  in_words parts;
-  UNROLL for (int w = 0; w < WORDS; ++w) {
-    const ulong word = p.words[(record * WORDS + w) * (WIDTH + 2) + place];
-    *missing |= (uint)(word >> 32) ^ p.tag;
-    parts.words[w] = word;
-  }
-  return parts.value;
+  return receive(RECORD_AT(p, record, place), missing);
 }
 
 // A group that another program keeps from running would be waited for without end. So after about

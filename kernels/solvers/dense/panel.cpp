@@ -9,12 +9,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace tilia::detail {
 namespace {
 
-constexpr index panel_bytes = 32768; // of local memory
-constexpr index header_words = 16;   // of the partial results; the first says that a wait gave up
+constexpr index panel_bytes = 32768;  // of local memory
+constexpr index register_bytes = 512; // of each work-item
+constexpr index few_groups = 32;
+constexpr index header_words = 16; // of the partial results; the first says that a wait gave up
 constexpr const char* waiting_check = "co-residency";
 
 /// OpenCL does not promise that work-groups run side by side. On NVIDIA's cards, from Volta on, as
@@ -45,16 +48,26 @@ panel_runner::panel_runner(execution& run, element_type type)
   run_->fill_with_zeros(partials_, static_cast<std::size_t>(bytes));
 }
 
-void panel_runner::launch(const char* name, std::string_view file, const view& panel,
-                          index last_step, const std::function<void(kernel_call&)>& pass) {
+void panel_runner::launch(const panel_kernel& forms, const view& panel, index last_step,
+                          const std::function<void(kernel_call&)>& pass) {
   const index rows = panel.size.rows;
   if (rows >= index{1} << 30)
     throw memory_error(
         fmt::format("a factorization takes fewer than 2^30 rows, and this has {}", rows));
   const bool cpu = run_->on_cpu();
   const index bytes = facts(panel.type).bytes;
-  const index local_rows = panel_bytes / (width_ * bytes);
-  const bool in_local = groups_can_wait_ && rows <= local_rows * run_->compute_units();
+  const auto fits = [&](index rows_each) {
+    return groups_can_wait_ && rows <= rows_each * run_->compute_units();
+  };
+  // Few rows to a work-item make a short step, but each group must hear from all the others. The
+  // first panel is the tallest, and settles this for one program to serve them all.
+  if (own_rows_ == 0)
+    own_rows_ = std::min(static_cast<index>(std::bit_ceil(
+                             static_cast<std::size_t>(parts_in(rows, 256 * few_groups)))),
+                         register_bytes / (width_ * bytes));
+  const bool in_registers = !cpu && !forms.in_registers.empty() && fits(256 * own_rows_);
+  const index local_rows = in_registers ? 256 * own_rows_ : panel_bytes / (width_ * bytes);
+  const bool in_local = fits(local_rows);
   // A launch for each step pays only where a step is long.
   const index least_rows = cpu ? 16384 : 1024;
   const index group_rows =
@@ -70,10 +83,12 @@ void panel_runner::launch(const char* name, std::string_view file, const view& p
   const index steps_each = groups_can_wait_ || groups == 1 ? last_step + 1 : 1;
   for (index step = 0; step <= last_step; step += steps_each)
     run_->launch_streaming([&](index threads) {
-      in_place_kernel kernel(*run_, name, panel);
+      in_place_kernel kernel(*run_, forms.name, panel);
       kernel.call()
           .define("WIDTH", width_)
           .define("WAIT", groups_can_wait_ ? 1 : 0)
+          .define("OWN_ROWS", own_rows_)
+          .define("REDUCES_WARPS", run_->profile().compute_capability >= 80 ? 1 : 0)
           .define("HEADER_WORDS", header_words)
           .define("LOCAL_PITCH", in_local ? pitch : 0)
           .pass(*partials_)
@@ -82,7 +97,12 @@ void panel_runner::launch(const char* name, std::string_view file, const view& p
            {rows, panel.size.columns, group_rows, pitch, next_tag_, step, step + steps_each})
         kernel.call().pass(number);
       pass(kernel.call());
-      return kernel.ended({"solvers/dense/panel.cl", file}, {groups, cpu ? 1 : threads});
+      return kernel.ended({"solvers/dense/messages.cl", "solvers/dense/panel.cl",
+                           "solvers/dense/gpu/divisor.cl",
+                           in_registers ? forms.in_registers : forms.file},
+                          {groups, cpu            ? 1
+                                   : in_registers ? 256
+                                                  : threads});
     });
   next_tag_ += last_step + 1;
   has_waited_ = has_waited_ || (groups_can_wait_ && groups > 1);

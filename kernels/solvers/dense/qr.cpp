@@ -59,7 +59,7 @@ void qr_on_device(execution& run, const view& a) {
   }
   panel_runner panels(run, a.type);
   reflect_by_halves(run, a, panels.width(), [&](const view& panel) {
-    panels.launch("qr_panel", "solvers/dense/qr_panel.cl", panel, panel.size.columns + 1,
+    panels.launch({"qr_panel", "solvers/dense/qr_panel.cl"}, panel, panel.size.columns + 1,
                   [](kernel_call&) {});
   });
   panels.check_waits();
