@@ -146,7 +146,9 @@ template <class T> void time_all() {
   const std::size_t large = gpu ? 16384 : 3000;
   std::random_device random;
   const std::size_t untuned = std::uniform_int_distribution(large / 16, large / 2)(random);
-  for (const std::size_t n : {large, large / 2, untuned, gpu ? 1000UZ : 300UZ}) {
+  for (const std::size_t n :
+       gpu ? std::vector<std::size_t>{large, large / 2, 4000, 2000, 1000, untuned}
+           : std::vector<std::size_t>{large, large / 2, 300, untuned}) {
     for (const factorization kind : {factorization::lu, factorization::cholesky, factorization::qr})
       time_factorization<T>(kind, n, vendor);
     for (const solver_task task : {solver_task::solve_with_factors, solver_task::factor_and_solve})
