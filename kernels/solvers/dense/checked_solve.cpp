@@ -3,6 +3,7 @@
 // may grow.
 #include "solvers/dense/normal_equations.hpp"
 #include "solvers/dense/probed_system.hpp"
+#include "solvers/dense/refinement.hpp"
 
 #include <fmt/core.h>
 
@@ -126,6 +127,11 @@ matrix<T> solve_checked(const char* function, factorization method, node& a, con
   if (method == factorization::qr && suits_normal_equations(entries.shape()))
     if (std::optional<matrix<T>> x = solve_normal_equations(entries, b))
       return *std::move(x);
+  if constexpr (std::is_same_v<T, double>)
+    if (method == factorization::lu &&
+        suits_refinement(thread_options(), a.values.size.rows, b.values.size.columns))
+      if (std::optional<matrix<T>> x = solve_by_refinement(entries, b))
+        return *std::move(x);
   const auto is_finite = [&] { return std::isfinite(max(row_sizes<T>(entries, false)).value()); };
   if (const probed_system<T> system(method, entries); !system.has_zero_pivot()) {
     matrix<T> x = system.solve_with_probes(b);
