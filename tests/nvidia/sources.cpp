@@ -40,6 +40,7 @@ tilia::device card(const tilia::device& real) {
   for (const char* family : {"tensor", "mma"})
     for (const char* type : {"f32", "f64", "fp16", "bf16", "int8"})
       made.failure_of(fmt::format("{} {}", family, type), [](tilia::detail::execution&) {});
+  made.failure_of("co-residency", [](tilia::detail::execution&) {});
   return tilia::device(made);
 }
 
@@ -71,12 +72,14 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
   static std::set<std::string> written;
   const auto has = [](const char* file) { return last_source.contains(file); };
   ++builds;
-  if ((has("// ops/gemm/nvidia/") || has("// ops/reduce/last_group.cl")) &&
+  if ((has("// ops/gemm/nvidia/") || has("// ops/reduce/last_group.cl") ||
+       has("// solvers/dense/gpu/tiles.cl") || has("// solvers/dense/gpu/lu_panel.cl")) &&
       written.insert(last_source).second)
     std::ofstream(fmt::format("{}-{}-{}.cl", compute_capability, name, written.size()))
         << last_source;
-  return NEXT(clCreateKernel)(
-      program, std::string(name) == "multiply_fp16x3" ? "stores" : "nothing", status);
+  // Where the depth is cut, only the sum of its parts goes to the destination.
+  const bool stores = std::string(name) == "multiply_fp16x3" || std::string(name) == "add_parts";
+  return NEXT(clCreateKernel)(program, stores ? "stores" : "nothing", status);
 }
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint position, size_t bytes, const void* value) {
@@ -106,6 +109,8 @@ int main() try {
     const tilia::scoped_device scope(card(real));
     const tilia::scoped_settings forced({method, 0});
     norm_2(tilia::vector<float>(100000));
+    tilia::matrix<float> square(200, 200);
+    tilia::detail::factor_lu(tilia::detail::target_of(square));
     for (const auto& [m, n] :
          {std::pair(512U, 512U), std::pair(1024U, 1024U), std::pair(8448U, 3072U)}) {
       multiply<float>(m, n);
