@@ -67,4 +67,14 @@ BOOST_AUTO_TEST_CASE(a_panel_in_registers_has_the_pivots_of_the_host) {
   BOOST_TEST(found == expected);
 }
 
+BOOST_AUTO_TEST_CASE(an_infinity_does_not_reach_the_rows_above_it) {
+  const tilia::scoped_device scope(card());
+  matrix<T> a = rounded<T>(dense::Identity(263, 14));
+  a(0, 2) = 5;
+  a(1, 2) = INFINITY;
+  tilia::detail::factor_lu(tilia::detail::target_of(a));
+  BOOST_TEST(a(0, 2) == 5);
+  BOOST_TEST(a(1, 2) == INFINITY);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

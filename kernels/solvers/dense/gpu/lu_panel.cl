@@ -178,17 +178,13 @@ KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner, long pivoting
       // Below a zero pivot there are only zeros.
       local const element* const above = lines[line];
       const divisor pivot = divisor_of(size_of(above[lane]) == 0 ? FROM_REAL(1) : above[lane]);
-      element multipliers[OWN_ROWS];
       EACH_OWN(r) {
         place[r] = place[r] == winner ? j : place[r] == j ? winner : place[r];
-        const element quotient = divided(own[r][lane], pivot);
-        multipliers[r] = place[r] > j ? quotient : 0;
-        own[r][lane] = place[r] > j ? quotient : own[r][lane];
-      }
-      EACH_LIVE_COLUMN(c, lane + 1) {
-        const element factor = above[c];
-        EACH_OWN(r)
-          own[r][c] -= TIMES(multipliers[r], factor);
+        if (place[r] > j) {
+          own[r][lane] = divided(own[r][lane], pivot);
+          EACH_LIVE_COLUMN(c, lane + 1)
+            own[r][c] -= TIMES(own[r][lane], above[c]);
+        }
       }
     }
     EACH_OWN(r) {
