@@ -12,10 +12,11 @@ namespace tilia::detail {
 namespace {
 
 /// Up to so many right-hand sides are solved for one by one.
-constexpr index most_single_columns = 8;
+index most_single_columns(const device_profile& device) {
+  return can_await_earlier_groups(device) ? 8 : 16;
+}
 
-/// A built kernel may allow fewer work-items than its device does, so those that cannot wait, and
-/// are not NVIDIA's, keep to 64.
+/// A tile of 64 takes 256 work-items. Other cards than NVIDIA's may allow a built kernel fewer.
 index tile_side(const device_profile& device, element_type type) {
   const index bytes = facts(type).bytes;
   if (can_await_earlier_groups(device) && bytes < 16)
@@ -70,7 +71,7 @@ void solve_tiles(execution& run, const operand& t, bool unit, const view& x, boo
   const index side = tile_side(run.profile(), x.type);
   const extent tiles{parts_in(x.size.rows, side), parts_in(x.size.columns, side)};
   const bool in_order = can_await_earlier_groups(run.profile()) && (tiles.columns > 1 || factors);
-  const double operations = static_cast<double>(count_of(x.size) * x.size.columns);
+  const auto operations = static_cast<double>(count_of(x.size) * x.size.columns);
   run.launch(call_for(run, "solve_tiles", x, t, in_order ? 4 * (1 + tiles.rows) : 0)
                  .pass(unit ? 1 : 0)
                  .pass(factors ? 1 : 0)
@@ -81,7 +82,7 @@ void solve_tiles(execution& run, const operand& t, bool unit, const view& x, boo
 
 index largest_triangle(const device_profile& device, element_type type, index sides) {
   if (!can_await_earlier_groups(device))
-    return sides <= most_single_columns ? 512 : tile_side(device, type);
+    return sides <= most_single_columns(device) ? 512 : tile_side(device, type);
   // Beyond this, the products in the kernel would take longer than its chain of tiles, and the
   // tensor cores would do them faster.
   const index bytes = facts(type).bytes;
@@ -93,7 +94,7 @@ void substitute_by_tiles(execution& run, const operand& a, triangle part, const 
   const index last = b.size.rows - 1;
   const operand t = part.upper ? sliced(a, {a.entries.size, {last, last}, {-1, 0}, {0, -1}}) : a;
   const view x = part.upper ? sliced(b, {b.size, {last, 0}, {-1, 0}}) : b;
-  if (b.size.columns <= most_single_columns)
+  if (b.size.columns <= most_single_columns(run.profile()))
     solve_columns(run, t, part.unit, x);
   else
     solve_tiles(run, t, part.unit, transposed(x), false);
