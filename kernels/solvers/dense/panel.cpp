@@ -87,7 +87,7 @@ void panel_runner::launch(const panel_kernel& forms, const view& panel, index la
       kernel.call()
           .define("WIDTH", width_)
           .define("WAIT", groups_can_wait_ ? 1 : 0)
-          .define("OWN_ROWS", own_rows_)
+          .define("OWN_ROWS", in_registers ? own_rows_ : 0)
           .define("REDUCES_WARPS", run_->profile().compute_capability >= 80 ? 1 : 0)
           .define("HEADER_WORDS", header_words)
           .define("LOCAL_PITCH", in_local ? pitch : 0)
