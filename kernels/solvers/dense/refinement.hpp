@@ -16,6 +16,7 @@
 
 #include <limits>
 #include <optional>
+#include <utility>
 
 namespace tilia::detail {
 
