@@ -42,9 +42,12 @@ kernel_call call_for(execution& run, const std::string& name, const view& x, con
       .define("WAIT", can_await_earlier_groups(run.profile()) ? 1 : 0)
       .define("WIDTH", 16 / facts(real_type(x.type)).bytes);
   define_arithmetic(call, run.profile(), x.type);
-  for (const char* file : {"arithmetic.cl", "messages.cl", "gpu/divisor.cl", "gpu/tiles.cl"})
-    call.include(std::string("solvers/dense/") + file);
-  call.include("solvers/dense/gpu/" + name + ".cl").writes({x.memory, bytes_spanned(x)});
+  call.include("solvers/dense/arithmetic.cl")
+      .include("solvers/dense/messages.cl")
+      .include("solvers/dense/gpu/divisor.cl")
+      .include("solvers/dense/gpu/tiles.cl")
+      .include(joined("solvers/dense/gpu/", name, ".cl"))
+      .writes({x.memory, bytes_spanned(x)});
   pass_strided(call, run, {x});
   pass_strided(call, run, t);
   if (shared_bytes != 0) {
