@@ -14,6 +14,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace tilia::detail {
 namespace {
@@ -85,11 +86,18 @@ public:
     n = combined(op::multiply, arithmetic_of(n), {scales, scales_rows ? n.right() : n.left()});
   }
 
-  /// The host's vectors do several terms in the time of one addition.
+  /// The host's vectors do several terms in the time of one addition. The columns that are left
+  /// over go in ever narrower strips, each of which takes as long as a whole one.
   double cost(const node& n) const override {
     const type_facts& type = facts(n.values.type);
     const index lanes = type.kind == number_kind::real ? 64 / type.bytes : 16 / type.bytes;
-    return 0.25 + static_cast<double>(n.left().values.size.columns) / static_cast<double>(lanes);
+    const index width = n.right().values.size.columns;
+    const index strips = width / lanes + std::popcount(static_cast<std::size_t>(width % lanes));
+    const double each_term = width > 1 && type.kind == number_kind::real
+                                 ? static_cast<double>(strips) / static_cast<double>(width)
+                                 : 1 / static_cast<double>(lanes);
+    return static_cast<double>(type.bytes) / 8 +
+           each_term * static_cast<double>(n.left().values.size.columns);
   }
 
   void evaluate(const node& n, const host_operands& in, std::byte* out) const override {
