@@ -47,8 +47,15 @@ public:
       : work_(work), on_hopper_(method == product_method::tensor),
         tile_{chosen.rows, tensor_tile_columns}, part_depth_(chosen.part_depth) {}
 
+  void multiply() {
+    const encoding* how = nullptr;
+    work_.run().launch_together([&] { how = queue_kernels(); });
+    record(how);
+  }
+
+private:
   /// Gives the encoding, or null if that is left to a scan.
-  const encoding* multiply() {
+  const encoding* queue_kernels() {
     const element_type stored = work_.shape().stored;
     if (stored == element_type::float32) {
       multiply_split();
@@ -81,7 +88,6 @@ public:
         how != nullptr ? std::string(on_hopper_ ? "tensor " : "mma ").append(how->name) : "direct");
   }
 
-private:
   index chunks_of(const encoding& how) const { return how.chunks.at(on_hopper_ ? 0 : 1); }
 
   kernel_call call_for(const encoding& how, index first_tile) const {
@@ -187,10 +193,7 @@ void multiply_on_tensor_cores(execution& run, const output& work, product_method
   const product whole(run, work, false);
   const tensor_tile chosen = tensor_tile_for(run.profile(), whole.shape(), method);
   whole.with_split_k(parts_in(whole.shape().k, chosen.part_depth), [&](const product& part) {
-    tensor_product tensors(part, method, chosen);
-    const encoding* how = nullptr;
-    run.launch_together([&] { how = tensors.multiply(); });
-    tensors.record(how);
+    tensor_product(part, method, chosen).multiply();
     return true;
   });
 }
