@@ -15,7 +15,7 @@ using tilia::matrix;
 namespace {
 
 tilia::device card() {
-  const tilia::device real = tilia::current_device();
+  tilia::device real = tilia::current_device();
   if (real.type() != tilia::device_type::cpu)
     return real;
   static auto* const never_closed = new std::list<tilia::detail::context>;

@@ -27,7 +27,7 @@ public:
   index width() const { return width_; }
 
   /// Runs steps 0 to `last_step`. `pass` gives the kernel's own arguments.
-  void launch(const panel_kernel& kernel, const view& panel, index last_step,
+  void launch(const panel_kernel& forms, const view& panel, index last_step,
               const std::function<void(kernel_call&)>& pass);
 
   /// Throws `device_error` if a wait between work-groups gave up. To know, it may wait for the

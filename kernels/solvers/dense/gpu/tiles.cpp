@@ -89,7 +89,8 @@ index largest_triangle(const device_profile& device, element_type type, index si
   // Beyond this, the products in the kernel would take longer than its chain of tiles, and the
   // tensor cores would do them faster.
   const index bytes = facts(type).bytes;
-  const index most = 96 * 1024 * static_cast<index>(device.limits.compute_units) / bytes / sides;
+  const index most =
+      (index{96} << 10) * static_cast<index>(device.limits.compute_units) / bytes / sides;
   return static_cast<index>(std::bit_floor(static_cast<std::size_t>(std::max(most, 2048 / bytes))));
 }
 
