@@ -64,7 +64,7 @@ bool pays(product_method method, const device_profile& device, const product_sha
   if (uses_tensor_cores(method))
     return shape.operations() >= 1e8 &&
            tensor_tile_for(device, shape, method).microseconds <
-               tiled_choices(device, shape, {}, reading::direct_split_k).at(0).microseconds;
+               tiled_choices(device, shape, {}, reading::direct).at(0).microseconds;
   if (method == product_method::packed)
     return std::min(shape.m, shape.n) >= 1024 && shape.k >= 256 && tiles >= units;
   return true;

@@ -98,10 +98,9 @@ bool multiply_direct(const product& work, const tiled_choice& choice) {
 
 void multiply_tiled(execution& run, const output& work, bool packed) {
   const product whole(run, work, true);
-  with_choice(
-      whole, packed ? reading::packed : reading::direct_split_k, [&](const tiled_choice& choice) {
-        return packed ? multiply_packed(whole, choice.tiles) : multiply_direct(whole, choice);
-      });
+  with_choice(whole, packed ? reading::packed : reading::direct, [&](const tiled_choice& choice) {
+    return packed ? multiply_packed(whole, choice.tiles) : multiply_direct(whole, choice);
+  });
   run.options().record_method(packed ? "packed" : "direct");
 }
 

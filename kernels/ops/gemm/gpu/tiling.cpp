@@ -143,7 +143,7 @@ std::vector<tuning> tilings_to_try(const device_profile& device, index number_by
 
 std::vector<tiled_choice> tiled_choices(const device_profile& device, const product_shape& shape,
                                         const tuning& tuned, reading how) {
-  const index most_parts = how == reading::direct_split_k ? most_split_k(shape) : 1;
+  const index most_parts = how == reading::direct ? most_split_k(shape) : 1;
   const index number_bytes = facts(shape.number).bytes;
   const auto usual = usual_tilings(number_bytes, shape.m >= shape.n, how);
   std::vector<tiled_choice> choices;

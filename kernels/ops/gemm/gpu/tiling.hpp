@@ -41,7 +41,7 @@ struct tiled_choice {
 };
 
 /// How a kernel gets its stages.
-enum class reading { direct, direct_split_k, packed };
+enum class reading { direct, packed };
 
 /// The tilings that the device's limits allow, best first. `tuned` is for large products.
 std::vector<tiled_choice> tiled_choices(const device_profile& device, const product_shape& shape,
