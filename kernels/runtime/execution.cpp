@@ -10,10 +10,7 @@ namespace tilia::detail {
 
 std::shared_ptr<const buffer> execution::workspace(index bytes) {
   const auto size = static_cast<std::size_t>(bytes);
-  auto memory = counted(device_->lease(size), size);
-  if (held_ != nullptr)
-    held_->workspace.push_back(memory);
-  return memory;
+  return counted(device_->lease(size), size);
 }
 
 std::shared_ptr<const buffer> execution::counted(std::shared_ptr<const buffer> memory,
@@ -27,16 +24,16 @@ std::shared_ptr<const buffer> execution::counted(std::shared_ptr<const buffer> m
 }
 
 void execution::launch_together(const std::function<void()>& queue) {
-  held_back held;
-  held.calls.reserve(8);
+  std::vector<kernel_call> held;
+  held.reserve(4);
   {
-    const auto stop_holding = [this](held_back*) { held_ = nullptr; };
-    const std::unique_ptr<held_back, decltype(stop_holding)> holding(held_ = &held, stop_holding);
+    const auto stop_holding = [this](const void*) { held_ = nullptr; };
+    const std::unique_ptr<void, decltype(stop_holding)> holding(held_ = &held, stop_holding);
     queue();
   }
-  for (const kernel_call& call : held.calls)
+  for (const kernel_call& call : held)
     device_->build(call, *options_);
-  for (const kernel_call& call : held.calls)
+  for (const kernel_call& call : held)
     launch_now(call);
 }
 
@@ -45,7 +42,7 @@ bool execution::try_launch(const kernel_call& call) const {
     last_launch_->emplace(call).release_buffers();
   if (held_ == nullptr)
     return device_->launch(call, *options_);
-  held_->calls.push_back(call);
+  held_->push_back(call);
   return true;
 }
 

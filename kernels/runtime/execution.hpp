@@ -42,8 +42,8 @@ public:
   std::shared_ptr<const buffer> counted(std::shared_ptr<const buffer> memory, std::size_t bytes);
 
   /// Holds back the kernels that `queue` launches, builds them all, and then queues them.
-  /// So none has run if one fails to build. `queue` must not wait for them, and the device must not
-  /// refuse their sizes of group.
+  /// So none has run if one fails to build. `queue` must not wait for them or free their buffers,
+  /// and the device must not refuse their sizes of group.
   void launch_together(const std::function<void()>& queue);
 
   /// Queues a kernel. False if the device refuses its size of group, and then nothing is queued.
@@ -63,18 +63,13 @@ public:
   void fill_with_zeros(std::shared_ptr<const buffer> to, std::size_t bytes) const;
 
 private:
-  struct held_back {
-    std::vector<kernel_call> calls;
-    std::vector<std::shared_ptr<const buffer>> workspace;
-  };
-
   void launch_now(const kernel_call& call) const;
   [[noreturn]] void throw_refusal(const kernel_call& call) const;
 
   const run_options* options_;
   context* device_;
   std::optional<kernel_call>* last_launch_ = nullptr;
-  held_back* held_ = nullptr;
+  std::vector<kernel_call>* held_ = nullptr;
   std::size_t workspace_bytes_ = 0;
 };
 

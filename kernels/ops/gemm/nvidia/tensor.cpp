@@ -48,18 +48,10 @@ public:
         tile_{chosen.rows, tensor_tile_columns}, part_depth_(chosen.part_depth) {}
 
   void multiply() {
-    const encoding* how = nullptr;
-    work_.run().launch_together([&] { how = queue_kernels(); });
-    record(how);
-  }
-
-private:
-  /// Gives the encoding, or null if that is left to a scan.
-  const encoding* queue_kernels() {
     const element_type stored = work_.shape().stored;
     if (stored == element_type::float32) {
       multiply_split();
-      return nullptr;
+      return;
     }
     const bool is_whole = stored == element_type::float64 || stored == element_type::four_digits;
     const encoding& how = stored == element_type::float64       ? float64
@@ -71,21 +63,13 @@ private:
     else
       pack_pieces(how); // the products of 16-bit numbers are exact, so they need no scan
     launch(how);
-    return &how;
+    record(how);
   }
 
-  /// Notes the method in the recorded plan, for which it may wait for the scan.
-  void record(const encoding* how) const {
-    if (work_.run().options().recorded == nullptr)
-      return;
-    if (how == nullptr) {
-      std::uint32_t method = 0;
-      work_.run().device().read(*found_->verdict, 0, reinterpret_cast<std::byte*>(&method),
-                                sizeof method);
-      how = std::array<const encoding*, 3>{nullptr, &fp16x3, &bf16x6}.at(method);
-    }
+private:
+  void record(const encoding& how) const {
     work_.run().options().record_method(
-        how != nullptr ? std::string(on_hopper_ ? "tensor " : "mma ").append(how->name) : "direct");
+        std::string(on_hopper_ ? "tensor " : "mma ").append(how.name));
   }
 
   index chunks_of(const encoding& how) const { return how.chunks.at(on_hopper_ ? 0 : 1); }
@@ -174,9 +158,20 @@ private:
   void multiply_split() {
     const scan_result& found = found_.emplace(scan(work_));
     pack_pieces(bf16x6);
-    launch(fp16x3);
-    launch(bf16x6);
-    multiply_tiled_unless(work_, *found.verdict, part_depth_);
+    work_.run().launch_together([&] {
+      launch(fp16x3);
+      launch(bf16x6);
+      multiply_tiled_unless(work_, *found.verdict, part_depth_);
+    });
+    if (work_.run().options().recorded == nullptr)
+      return;
+    std::uint32_t method = 0;
+    work_.run().device().read(*found.verdict, 0, reinterpret_cast<std::byte*>(&method),
+                              sizeof method);
+    if (method == 0)
+      work_.run().options().record_method("direct");
+    else
+      record(method == 1 ? fp16x3 : bf16x6);
   }
 
   product work_;
