@@ -109,6 +109,7 @@ int main() try {
     const tilia::scoped_device scope(card(real));
     const tilia::scoped_settings forced({method, 0});
     norm_2(tilia::vector<float>(100000));
+    multiply<double>(3, 3000); // too skinny to be packed
     tilia::matrix<float> square(200, 200);
     tilia::detail::factor_lu(tilia::detail::target_of(square));
     for (const auto& [m, n] :

@@ -6,7 +6,7 @@
 // Expects A_ALONG_DEPTH (A's layout), B_ALONG_DEPTH (B's layout), C_ALONG_ROWS (C's layout), DEPTH,
 // DIGITS (the digits in a word, or 0), GATED (whether a scan's verdict may rule it out), GROUP_M,
 // GROUP_N, LOCAL_NUMBERS (the local memory to take), PACKED, ROUND (the rows of sums that are stored at
-// once), SLICES, TILE_M (the height of a group's tile), TILE_N (the width of a group's tile), WIDTH
+// once), SLICES, TENSOR_DOUBLES (whether nvidia/direct_double.cl multiplies), TILE_M (the height of a group's tile), TILE_N (the width of a group's tile), WIDTH
 // (the numbers in a vector); `number`, PARTS from define_numbers; PARAMETERS, BATCHED, SET_MEMBER from
 // the emitter; the macros of product.cl.
 
@@ -137,7 +137,11 @@ KERNEL(THREADS)(
   local vec* const a_stages = memory;
   local vec* const b_stages = memory + 2 * STAGE_VECTORS(TILE_M);
   const uint t = get_local_id(0), slice = SLICES > 1 ? t / TEAM : 0;
+#if TENSOR_DOUBLES
+  const uint2 place = place_in_warps(t % TEAM);
+#else
   const uint2 place = place_in_team(t % TEAM);
+#endif
   const uint tiles_m = parts_in(m, TILE_M), tiles_n = parts_in(n, TILE_N);
 
 #if GATED
@@ -177,8 +181,13 @@ KERNEL(THREADS)(
         FETCH(b_next, b, TILE_N, left, B_ALONG_DEPTH);
       }
       barrier(CLK_LOCAL_MEM_FENCE);
+#if TENSOR_DOUBLES
+      multiply_doubles(a_stages + current * STAGE_VECTORS(TILE_M), PITCH(TILE_M) / WIDTH,
+                       b_stages + current * STAGE_VECTORS(TILE_N), PITCH(TILE_N) / WIDTH, slice, place, sums);
+#else
       multiply_stage(a_stages + current * STAGE_VECTORS(TILE_M) + slice * PITCH(TILE_M) / WIDTH + place.x,
                      b_stages + current * STAGE_VECTORS(TILE_N) + slice * PITCH(TILE_N) / WIDTH + place.y, sums);
+#endif
       if (!more)
         break;
       STASH(a_next, a_stages + (current ^ 1) * STAGE_VECTORS(TILE_M), TILE_M, A_ALONG_DEPTH);

@@ -50,6 +50,10 @@ kernel_call call_for(const product& work, const tiling& tiles, const sources& fr
                            shape.triangle.first, shape.triangle.down})
     call.pass(size);
   work.add_to(call, packed ? product_part::store : product_part::both);
+  const bool on_tensor_cores = !packed && tiles.suits_tensor_cores(work.run().profile(), shape);
+  call.define("TENSOR_DOUBLES", on_tensor_cores ? 1 : 0);
+  if (on_tensor_cores)
+    call.include("ops/gemm/nvidia/direct_double.cl");
   call.include("ops/gemm/gpu/tiled.cl");
   return call;
 }

@@ -60,8 +60,10 @@ tiled_choice best_with(const tiling& t, const device_profile& device, const prod
   const auto real = [](index count) { return static_cast<double>(count); };
   const double width = real(facts(shape.number).bytes) / 4;
   const double area = real(t.tile.rows * t.tile.columns);
+  // Smaller tiles wait for their fetches, whatever multiplies them.
+  const double rate = t.suits_tensor_cores(device, shape) && area > 4096 ? 450000 : 210000;
   const double each_stage =
-      width * real(t.depth) * (area / 210000 + real(t.tile.rows + t.tile.columns) / 10000);
+      width * real(t.depth) * (area / rate + real(t.tile.rows + t.tile.columns) / 10000);
   // Few of the largest tiles fit a compute unit, so less is there to hide their stores.
   const double each_tile = width * area / (area > 4096 ? 5000 : 6700) + real(t.threads()) / 2560;
   const double waves =
@@ -101,6 +103,12 @@ index tiling::local_numbers() const {
 bool tiling::suits_packing(index number_bytes) const {
   return divides_evenly(*this, tile.rows, group.rows, number_bytes) &&
          divides_evenly(*this, tile.columns, group.columns, number_bytes);
+}
+
+bool tiling::suits_tensor_cores(const device_profile& device, const product_shape& shape) const {
+  return has_tensor_cores(device, product_method::tensor) &&
+         shape.number == element_type::float64 && group.rows % 8 == 0 && group.columns % 4 == 0 &&
+         depth / slices % 4 == 0;
 }
 
 index tiling::tiles_in(const product_shape& shape) const {

@@ -22,6 +22,8 @@ struct tiling {
   index local_numbers() const;
   /// Whether the tiling can read packed operands, which each work-item moves in whole vectors.
   bool suits_packing(index number_bytes) const;
+  /// Whether its warps can multiply on the f64 tensor instruction, with no packing.
+  bool suits_tensor_cores(const device_profile& device, const product_shape& shape) const;
   index tiles_in(const product_shape& shape) const;
 };
 
