@@ -72,6 +72,13 @@ bool pays(product_method method, const device_profile& device, const product_sha
 
 } // namespace
 
+index product_shape::stored_tiles(extent tile) const {
+  const index all = parts_in(m, tile.rows) * parts_in(n, tile.columns) * batch_count;
+  const index longer = std::max(tile.rows, tile.columns);
+  const index squares = triangle.down != 0 ? std::min(m, n) / longer : 0;
+  return all - squares * (squares - 1) / 2 * longer * longer / (tile.rows * tile.columns);
+}
+
 index workspace_allowance(const product_shape& shape) {
   const double operands = static_cast<double>(shape.m + shape.n) * static_cast<double>(shape.k) *
                           static_cast<double>(facts(shape.number).bytes);

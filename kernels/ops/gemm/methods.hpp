@@ -25,6 +25,9 @@ struct product_shape {
   /// The structure of the destination, if that is a triangle. A GPU skips the tiles outside it.
   affine_form triangle = general;
 
+  /// About how many tiles meet the part of the destination that is stored.
+  index stored_tiles(extent tile) const;
+
   double operations() const {
     return 2 * static_cast<double>(batch_count * m * n) *
            static_cast<double>(k * std::max<index>(1, digits_in(number)));

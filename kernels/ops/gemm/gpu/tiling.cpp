@@ -67,7 +67,7 @@ tiled_choice best_with(const tiling& t, const device_profile& device, const prod
   // Few of the largest tiles fit a compute unit, so less is there to hide their stores.
   const double each_tile = width * area / (area > 4096 ? 5000 : 6700) + real(t.threads()) / 2560;
   const double waves =
-      real(t.tiles_in(shape)) / real(static_cast<index>(device.limits.compute_units));
+      real(shape.stored_tiles(t.tile)) / real(static_cast<index>(device.limits.compute_units));
   const double each_part = 0.044 + width * real(shape.m * shape.n) / 3.2e6;
 
   tiled_choice best{t, 1, std::numeric_limits<double>::infinity()};

@@ -1,6 +1,6 @@
 #include "ops/gemm/nvidia/tile_height.hpp"
 
-#include "ir/views.hpp"
+#include "ir/types.hpp"
 #include "runtime/rounding.hpp"
 
 #include <algorithm>
@@ -8,20 +8,11 @@
 namespace tilia::detail {
 namespace {
 
-/// About how many tiles meet the part of the destination that is stored.
-index tiles_in(index rows, const product_shape& shape) {
-  const index all = parts_in(shape.m, rows) * parts_in(shape.n, tensor_tile_columns);
-  const index side = std::min(shape.m, shape.n) / std::max(rows, tensor_tile_columns);
-  const index skipped = side * (side - 1) / 2 * std::max(rows, tensor_tile_columns) /
-                        std::min(rows, tensor_tile_columns);
-  return shape.triangle == general ? all : all - skipped;
-}
-
 /// The rows that each multiprocessor gets through, with tiles of so many.
 index rows_each(index rows, const device_profile& device, const product_shape& shape,
                 index parts = 1) {
-  return rows *
-         parts_in(tiles_in(rows, shape) * parts, static_cast<index>(device.limits.compute_units));
+  return rows * parts_in(shape.stored_tiles({rows, tensor_tile_columns}) * parts,
+                         static_cast<index>(device.limits.compute_units));
 }
 
 /// Further launches, passes over the operands, and waves of tiles, as fitted on an H200.
@@ -39,7 +30,7 @@ tensor_tile timed(index rows, index part_depth, const device_profile& device,
           : 0;
   if (shape.stored == element_type::float64)
     return {rows, part_depth,
-            joining + 5 + 3.4e-6 * entries +
+            joining + 5 + 5e-6 * entries +
                 waves * (4 + (0.066 + 0.27 / static_cast<double>(rows)) * k)};
   if (shape.stored != element_type::float32)
     return {rows, part_depth, joining + 5 + 2e-6 * entries + waves * (4 + 0.007 * k)};
@@ -58,7 +49,8 @@ tensor_tile best_with(index rows, const device_profile& device, const product_sh
        waves <= 3 && method == product_method::tensor && shape.number != element_type::four_digits;
        ++waves) {
     const index parts =
-        std::clamp<index>(waves * units / tiles_in(rows, shape), 1, most_split_k(shape) / 8 + 1);
+        std::clamp<index>(waves * units / shape.stored_tiles({rows, tensor_tile_columns}), 1,
+                          most_split_k(shape) / 8 + 1);
     const index part_depth = rounded_up(parts_in(shape.k, parts), whole_stages);
     if (const tensor_tile cut = timed(rows, part_depth, device, shape);
         part_depth < shape.k && cut.microseconds < 0.9 * best.microseconds)
