@@ -186,6 +186,7 @@ KERNEL(THREADS)(PANEL_PARAMETERS, global int* pivots, long corner, long pivoting
             own[r][c] -= TIMES(own[r][lane], above[c]);
         }
       }
+      barrier(CLK_LOCAL_MEM_FENCE); // for PoCL, which runs this in the tests: see doc/architecture.md
     }
     EACH_OWN(r) {
       const element finished[4] = {own[r][0], own[r][1], own[r][2], own[r][3]};
