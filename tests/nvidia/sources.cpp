@@ -107,9 +107,12 @@ int main() try {
   for (const auto method : {tilia::product_method::tensor, tilia::product_method::mma}) {
     compute_capability = method == tilia::product_method::tensor ? 90 : 80;
     const tilia::scoped_device scope(card(real));
+    {
+      const tilia::scoped_settings unpacked({tilia::product_method::direct, 0});
+      multiply<double>(1024, 1024);
+    }
     const tilia::scoped_settings forced({method, 0});
     norm_2(tilia::vector<float>(100000));
-    multiply<double>(3, 3000); // too skinny to be packed
     tilia::matrix<float> square(200, 200);
     tilia::detail::factor_lu(tilia::detail::target_of(square));
     for (const auto& [m, n] :
