@@ -19,7 +19,12 @@
 #define extended OWN(extended)
 #define outcome OWN(outcome)
 
+#ifdef ON_CPU
+// Two small fields would be passed as one integer, and loops over them would shuffle its halves.
+#define DECLARE_FIELD(type, name) type name __attribute__((aligned(sizeof(type) < 8 ? 8 : sizeof(type))));
+#else
 #define DECLARE_FIELD(type, name) type name;
+#endif
 #define DECLARE_STATE     \
   typedef struct {        \
     FIELDS(DECLARE_FIELD) \
