@@ -173,7 +173,7 @@ template <class T> void time_product(const product_case& c, chart* rates = nullp
 }
 
 /// Forty shapes that nothing was tuned to. Prints the geometric mean against each peer, and the
-/// five worst against the first.
+/// five worst against the first. Those that run on the host are further ones, and are kept apart.
 template <class T>
 void time_random_shapes(double largest, double least_operations, const std::string& rivals) {
   const std::string title = fmt::format("{}, 40 random shapes", name_of<T>);
@@ -192,14 +192,15 @@ void time_random_shapes(double largest, double least_operations, const std::stri
                          std::array{"rr", "rc", "cr", "cc"}.at(random() % 4)};
     if (2 * static_cast<double>(c.m * c.n * c.k) < least_operations)
       continue;
-    ++drawn;
     const std::vector<contender> contenders = contenders_for<T>(c);
+    const bool on_host = tilia::plan_of(contenders[0].run).kernels.empty();
+    drawn += on_host ? 0 : 1;
     const std::vector<double> seconds = option("each").empty()
                                             ? median_seconds(contenders)
                                             : report(title_of<T>(c), contenders, 0, "µs");
     for (std::size_t i = 1; i < contenders.size(); ++i)
-      ratios[contenders[i].name].emplace(seconds[i] / seconds[0],
-                                         fmt::format("{}×{}×{} {}", c.m, c.n, c.k, c.layouts));
+      ratios[contenders[i].name + (on_host ? ", of those on the host" : "")].emplace(
+          seconds[i] / seconds[0], fmt::format("{}×{}×{} {}", c.m, c.n, c.k, c.layouts));
   }
   for (const auto& [name, shapes] : ratios) {
     double logs = 0;
@@ -211,7 +212,7 @@ void time_random_shapes(double largest, double least_operations, const std::stri
         worst += fmt::format("{} {} ({:.2f}×)", listed > 1 ? "," : "", shape, ratio);
     }
     fmt::print("| {}, seed {} | geometric mean {:.2f}× {} | worst:{} |\n", title, seed,
-               std::exp(logs / 40), name, worst);
+               std::exp(logs / static_cast<double>(shapes.size())), name, worst);
   }
   std::fflush(stdout);
 }
