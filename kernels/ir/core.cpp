@@ -1,5 +1,9 @@
 #include "ir/core.hpp"
 
+#include <tilia/error.hpp>
+
+#include <fmt/core.h>
+
 namespace tilia::detail {
 namespace {
 
@@ -43,6 +47,13 @@ bool core::slice(node& n, const window& part) const {
   slice_along(n, axis::rows, rows);
   slice_along(n, axis::columns, columns);
   return true;
+}
+
+void check_inner_sizes(extent left, extent right) {
+  if (left.columns != right.rows)
+    throw shape_error(fmt::format(
+        "prod: the left operand is {}x{} and the right is {}x{}; {} and {} must be equal",
+        left.rows, left.columns, right.rows, right.columns, left.columns, right.rows));
 }
 
 index depth_of(const node& n) {

@@ -105,6 +105,9 @@ protected:
   ~core() = default;
 };
 
+/// Throws `shape_error` unless matrices of these sizes have a product.
+void check_inner_sizes(extent left, extent right);
+
 /// The length of the axis that a core sums or folds away, or 1 if it has none.
 index depth_of(const node& n);
 

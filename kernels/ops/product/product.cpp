@@ -9,10 +9,6 @@
 #include "ops/gemm/gemm.hpp"
 #include "ops/product/on_host.hpp"
 
-#include <tilia/error.hpp>
-
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -48,10 +44,7 @@ public:
   extent size_of(const operand_list& operands) const override {
     const extent left = operands[0].values.size;
     const extent right = operands[1].values.size;
-    if (left.columns != right.rows)
-      throw shape_error(fmt::format(
-          "prod: the left operand is {}x{} and the right is {}x{}; {} and {} must be equal",
-          left.rows, left.columns, right.rows, right.columns, left.columns, right.rows));
+    check_inner_sizes(left, right);
     return {left.rows, right.columns};
   }
 
