@@ -1,6 +1,7 @@
 #include "exec/plan/indices.hpp"
 
 #include "exec/plan/assign.hpp"
+#include "ir/overlap.hpp"
 #include "ir/term.hpp"
 #include "ir/tree.hpp"
 
@@ -14,6 +15,9 @@ namespace {
 
 void check_below(const run_options& options, const node& indices, index limit) {
   if (count_of(indices.values.size) == 0)
+    return;
+  if (const region span = region_of(indices.values);
+      indices.is(op::position) && span.first >= 0 && span.last < limit)
     return;
   // As unsigned numbers, the negative ones are the largest.
   const term line = indices.values.size.rows == 1 ? term(indices) : trans(term(indices));
