@@ -36,6 +36,7 @@
 #include <tilia/scaling.hpp>
 #include <tilia/settings.hpp>
 #include <tilia/sort.hpp>
+#include <tilia/sparse.hpp>
 #include <tilia/statistics.hpp>
 #include <tilia/triangular.hpp>
 #include <tilia/tuning.hpp>

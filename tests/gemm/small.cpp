@@ -1,5 +1,6 @@
 // Every variant of the portable gpu kernels, at sizes that a simulator can run. Under Oclgrind
 // these are also checked for races, and for accesses outside their buffers.
+#include "sparse/patterns.hpp"
 #include "support/limit.hpp"
 #include "support/modular.hpp"
 #include "support/ways.hpp"
@@ -78,6 +79,18 @@ BOOST_AUTO_TEST_CASE(exact_kernels_keep_to_their_buffers) {
     BOOST_TEST((values_of(prod(modulo(p, a), modulo(p, b))) == product_modulo(a, b, p)));
   }
   BOOST_TEST(determinant(residues({{0, 0, 0}, {0, 2, 0}, {3, 0, 1}}, tilia::modulus(7))) == 0);
+}
+
+BOOST_AUTO_TEST_CASE(sparse_products_keep_to_their_buffers) {
+  for (const sparsity kind : sparsities) {
+    const sparse_pair<float> a(kind, kind == sparsity::wide ? 70 : 270);
+    const Eigen::VectorXf sums = a.theirs * Eigen::VectorXf::Ones(a.theirs.cols());
+    const tilia::vector<float> ours = row_sum(a.ours);
+    BOOST_TEST(holds(ours, {sums.begin(), sums.end()}));
+    if (kind == sparsity::long_rows)
+      BOOST_TEST(all(element_equal(prod(a.ours, tilia::matrix<float>(a.ours.size2(), 9, 1)),
+                                   each_column(ours))));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(tiles_keep_to_their_buffers) {

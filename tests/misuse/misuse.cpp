@@ -80,5 +80,11 @@ void misuse(tilia::matrix<float>& a, const tilia::matrix<float>& fixed) {
   batch(batch(a, 2), 2);
 #elif CASE == 37 // not for a batch
   reshape(batch(a, 2), 4, 1);
+#elif CASE == 38 // write prod
+  tilia::sparse_matrix<float>() * tilia::sparse_matrix<float>();
+#elif CASE == 39 // all sparse or all dense
+  a - tilia::sparse_matrix<float>();
+#elif CASE == 40 // write sparse_matrix
+  tilia::sparse_matrix<float>() = a;
 #endif
 }

@@ -35,6 +35,11 @@ file_format format_of(const std::string& path) {
   throw format_error("the name must end in .npy, .mtx, .csv, .tsv, .txt or .dat");
 }
 
+void check_sparse_ending(const std::string& path) {
+  if (!is_word(std::filesystem::path(path).extension().string(), ".mtx"))
+    throw format_error("a sparse matrix takes a Matrix Market file, whose name must end in .mtx");
+}
+
 template <class Work>
 void naming_the_file(const char* function, const std::string& path, Work work) {
   const auto named = [&](const error& failure) {
@@ -76,6 +81,26 @@ void load_file(const std::string& path, const load_target& target, const load_op
       read_matrix_market(file, target, options);
     else
       read_table(file, format.separator, target, options);
+  });
+}
+
+sparse_pointer load_sparse(const std::string& path, element_type type,
+                           const load_options& options) {
+  sparse_pointer loaded;
+  naming_the_file("load", path, [&] {
+    check_sparse_ending(path);
+    input_file file(path);
+    loaded = read_sparse_market(file, type, options);
+  });
+  return loaded;
+}
+
+void save_sparse(const std::string& path, const sparse_data& a) {
+  naming_the_file("save", path, [&] {
+    check_sparse_ending(path);
+    output_file file(path);
+    write_sparse_market(file, a);
+    file.commit();
   });
 }
 

@@ -5,7 +5,7 @@
 #include "io/files/file.hpp"
 #include "ir/types.hpp"
 
-#include <tilia/files.hpp>
+#include <tilia/sparse.hpp>
 
 namespace tilia::detail {
 
@@ -30,5 +30,7 @@ void write_table(output_file& file, char separator, const host_view<const std::b
 /// Matrix Market.
 void read_matrix_market(input_file& file, const load_target& target, const load_options& options);
 void write_matrix_market(output_file& file, const host_view<const std::byte>& from);
+sparse_pointer read_sparse_market(input_file& file, element_type type, const load_options& options);
+void write_sparse_market(output_file& file, const sparse_data& a);
 
 } // namespace tilia::detail
