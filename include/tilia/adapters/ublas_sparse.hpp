@@ -32,7 +32,7 @@ void append_to_ublas(M& to, std::size_t i, std::size_t j, const T& value, long /
 template <class E, class T>
 void copy(const boost::numeric::ublas::matrix_expression<E>& from, sparse_matrix<T>& to) {
   std::vector<triplet<T>> entries;
-  const auto add_lines = [&](auto line, auto end) {
+  const auto add_lines = [&](auto line, const auto& end) {
     for (; line != end; ++line)
       for (auto next = line.begin(); next != line.end(); ++next)
         entries.emplace_back(next.index1(), next.index2(), detail::converted_entry<T>(*next));

@@ -29,6 +29,10 @@ inline auto places_in(const sparse_pattern& pattern, index row) {
   return std::views::iota(starts[0], starts[1]);
 }
 
+inline index column_at(const sparse_pattern& pattern, index place) {
+  return pattern.columns[static_cast<std::size_t>(place)];
+}
+
 inline std::span<const std::int32_t> columns_in(const sparse_pattern& pattern, index row) {
   const index* const starts = pattern.row_starts.data() + row;
   return {pattern.columns.data() + starts[0], pattern.columns.data() + starts[1]};

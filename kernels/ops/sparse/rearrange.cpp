@@ -18,7 +18,7 @@ template <class Move>
 void turn_entries(const sparse_pattern& pattern, std::vector<index> next, Move move) {
   for (index i = 0; i < pattern.size.rows; ++i)
     for (const index place : places_in(pattern, i))
-      move(i, place, next.data()[pattern.columns.data()[place]]++);
+      move(i, place, next[static_cast<std::size_t>(column_at(pattern, place))]++);
 }
 
 /// Keeps what is derived from a matrix, unless that would make a chain without end.
@@ -28,7 +28,7 @@ sparse_pointer derived(const sparse_data& a, const memo<sparse_data>& kept, cons
   if (a.depth == deepest)
     return make();
   return kept.get(0, [&] {
-    const std::shared_ptr<sparse_data> made = make();
+    std::shared_ptr<sparse_data> made = make();
     made->depth = a.depth + 1;
     return made;
   });
@@ -55,7 +55,7 @@ turn_pattern(const std::shared_ptr<const sparse_pattern>& source) {
 template <class T> void add_row(row_builder<T>& built, const sparse_data& a, index row) {
   const T* const values = values_of<T>(a);
   for (const index place : places_in(*a.pattern, row))
-    built.add(a.pattern->columns[static_cast<std::size_t>(place)], values[place]);
+    built.add(column_at(*a.pattern, place), values[place]);
 }
 
 void check_indices_below(const std::vector<index>& indices, index limit) {
@@ -140,7 +140,8 @@ sparse_pointer sparse_part(const sparse_data& a, const std::vector<index>& rows,
     row_builder<T> built(rows.size(), columns.size(), 0);
     for (const index row : rows) {
       for (const index place : places_in(pattern, row))
-        for (index j = first_place(pattern.columns.data()[place]); j >= 0; j = next.data()[j])
+        for (index j = first_place(column_at(pattern, place)); j >= 0;
+             j = next[static_cast<std::size_t>(j)])
           built.add(j, values[place]);
       built.end_row();
     }

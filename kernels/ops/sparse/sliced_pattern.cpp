@@ -85,7 +85,7 @@ private:
                         static_cast<std::uint32_t>(first_chunks_.size() - 1),
                         0,
                         0,
-                        is_sorted};
+                        static_cast<std::uint8_t>(is_sorted)};
     if (is_sorted)
       offsets_.append_range(places);
     slice_columns rows;

@@ -85,10 +85,10 @@ void multiply_values(const sparse_data& a, const sparse_data& b, const sparse_da
     auto* const sums = row.data();
     for (index i = first; i < end; ++i) {
       for (const index outer : places_in(*a.pattern, i))
-        for (const index place : places_in(*b.pattern, a.pattern->columns.data()[outer]))
-          sums[b.pattern->columns.data()[place]] += times(left[outer], right[place]);
+        for (const index place : places_in(*b.pattern, column_at(*a.pattern, outer)))
+          sums[column_at(*b.pattern, place)] += times(left[outer], right[place]);
       for (const index place : places_in(*c.pattern, i))
-        out[place] = static_cast<T>(std::exchange(sums[c.pattern->columns.data()[place]], {}));
+        out[place] = static_cast<T>(std::exchange(sums[column_at(*c.pattern, place)], {}));
     }
   });
 }
@@ -101,9 +101,8 @@ template <class T> sparse_pointer multiply_by_sorting(const sparse_data& a, cons
                        static_cast<std::size_t>(b.pattern->size.columns), 0);
   for (index i = 0; i < a.pattern->size.rows; ++i) {
     for (const index outer : places_in(*a.pattern, i))
-      for (const index place : places_in(*b.pattern, a.pattern->columns.data()[outer]))
-        built.add(b.pattern->columns.data()[place],
-                  static_cast<T>(times(left[outer], right[place])));
+      for (const index place : places_in(*b.pattern, column_at(*a.pattern, outer)))
+        built.add(column_at(*b.pattern, place), static_cast<T>(times(left[outer], right[place])));
     built.end_row();
   }
   return built.finished();
@@ -117,7 +116,7 @@ sparse_pointer sparse_product(const sparse_data& a, const sparse_data& b) {
   if (shares.terms() < b.pattern->size.columns / 16)
     return with_sparse_type(a.type,
                             [&]<class T>(type_tag<T>) { return multiply_by_sorting<T>(a, b); });
-  const sparse_pointer c = unfilled(
+  sparse_pointer c = unfilled(
       a.pattern->last_product.get(b.pattern->serial,
                                   [&] { return product_pattern(*a.pattern, *b.pattern, shares); }),
       a.type);

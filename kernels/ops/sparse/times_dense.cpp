@@ -32,7 +32,7 @@ template <class T> struct host_product {
 
   /// A real factor scales each part of a complex one, so that an Inf stays in its part.
   template <class Factor, class Entry> void multiply(const sparse_data& a) const {
-    const Factor* const values = values_of<Factor>(a);
+    const auto* const values = values_of<Factor>(a);
     const std::int32_t* const columns = a.pattern->columns.data();
     for (index i = 0; i < size.rows; ++i)
       for (index j = 0; j < size.columns; ++j) {
