@@ -83,7 +83,7 @@ BOOST_AUTO_TEST_CASE(exact_kernels_keep_to_their_buffers) {
 
 BOOST_AUTO_TEST_CASE(sparse_products_keep_to_their_buffers) {
   for (const sparsity kind : sparsities) {
-    const sparse_pair<float> a(kind, kind == sparsity::wide ? 70 : 270);
+    const sparse_pair<float> a(kind, kind == sparsity::far_apart ? 70 : 270);
     const Eigen::VectorXf sums = a.theirs * Eigen::VectorXf::Ones(a.theirs.cols());
     const tilia::vector<float> ours = row_sum(a.ours);
     BOOST_TEST(holds(ours, {sums.begin(), sums.end()}));

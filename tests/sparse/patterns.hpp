@@ -11,10 +11,10 @@
 
 namespace tests {
 
-enum class sparsity { constant_stencil, stencil, band, ragged, scattered, wide, long_rows };
-inline const std::vector sparsities{sparsity::constant_stencil, sparsity::stencil,   sparsity::band,
-                                    sparsity::ragged,           sparsity::scattered, sparsity::wide,
-                                    sparsity::long_rows};
+enum class sparsity { constant_stencil, stencil, band, ragged, scattered, far_apart, long_rows };
+inline const std::vector sparsities{
+    sparsity::constant_stencil, sparsity::stencil,   sparsity::band,     sparsity::ragged,
+    sparsity::scattered,        sparsity::far_apart, sparsity::long_rows};
 
 template <class T> using eigen_dense = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
 
@@ -31,7 +31,7 @@ template <class T> T small_number(std::minstd_rand& random) {
 /// The same entries in both libraries.
 template <class T> struct sparse_pair {
   sparse_pair(sparsity kind, int height, unsigned seed = 1)
-      : theirs(height, kind == sparsity::wide ? 70001 : height + 3) {
+      : theirs(height, kind == sparsity::far_apart ? 70001 : height + 3) {
     std::minstd_rand random(seed);
     const auto width = static_cast<int>(theirs.cols());
     const auto below = [&](int end) {
