@@ -1,4 +1,5 @@
 #include "ir/core.hpp"
+#include "ir/views.hpp"
 
 #include <tilia/error.hpp>
 
@@ -33,7 +34,7 @@ void slice_along(node& n, axis along, indices kept) {
 
 // Any choice of rows and columns can be pushed down, but not a diagonal. A broadcast could, but
 // would compute the same entry many times.
-bool core::slice(node& n, const window& part) const {
+bool slice_by_axes(node& n, const window& part) {
   const indices rows{part.first.rows, part.down.rows, part.size.rows};
   const indices columns{part.first.columns, part.across.columns, part.size.columns};
   const auto can_take = [&](axis along, indices kept, index sideways, index length) {
@@ -47,6 +48,17 @@ bool core::slice(node& n, const window& part) const {
   slice_along(n, axis::rows, rows);
   slice_along(n, axis::columns, columns);
   return true;
+}
+
+bool slice_either_way(node& n, const window& part, void (*turn)(node&),
+                      bool (*slice)(node&, const window&)) {
+  if (slice(n, part))
+    return true;
+  turn(n);
+  if (slice(n, on_transpose(part)))
+    return true;
+  turn(n);
+  return false;
 }
 
 void check_inner_sizes(extent left, extent right) {

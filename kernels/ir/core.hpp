@@ -37,6 +37,14 @@ struct workspace_rates {
   index result = 0;
 };
 
+/// Slices a core's operands along its axes. False, with nothing changed, if the window is no choice
+/// of rows and columns.
+bool slice_by_axes(node& n, const window& part);
+
+/// Slices a core or, failing that, its transpose. `turn` makes either one into the other.
+bool slice_either_way(node& n, const window& part, void (*turn)(node&),
+                      bool (*slice)(node&, const window&) = slice_by_axes);
+
 /// An operation each of whose entries depends on many entries of its operands, so that it needs
 /// kernels of its own. Slicing, overlap and out-of-core blocks all follow from its axes.
 class core {
@@ -48,7 +56,7 @@ public:
 
   /// Makes the node give only a window of its result, by slicing its operands. False, with nothing
   /// changed, if that cannot be done.
-  virtual bool slice(node& n, const window& part) const;
+  virtual bool slice(node& n, const window& part) const { return slice_by_axes(n, part); }
 
   /// Turns a new node into a cheaper one with the same value, if its operands allow that.
   virtual void simplify(node& /*n*/) const {}

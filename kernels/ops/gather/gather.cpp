@@ -52,15 +52,7 @@ public:
   }
 
   /// The transpose of a gather of rows is a gather of columns.
-  bool slice(node& n, const window& part) const override {
-    if (core::slice(n, part))
-      return true;
-    turn(n);
-    if (n.op->core->core::slice(n, on_transpose(part)))
-      return true;
-    turn(n);
-    return false;
-  }
+  bool slice(node& n, const window& part) const override { return slice_either_way(n, part, turn); }
 
   bool may_fall_to_host() const override { return true; }
 

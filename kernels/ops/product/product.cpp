@@ -54,13 +54,7 @@ public:
 
   /// A window that transposes is one that does not, on Bᵀ·Aᵀ.
   bool slice(node& n, const window& part) const override {
-    if (core::slice(n, part))
-      return true;
-    transpose_operands(n);
-    if (core::slice(n, on_transpose(part)))
-      return true;
-    transpose_operands(n);
-    return false;
+    return slice_either_way(n, part, transpose_operands);
   }
 
   /// A diagonal operand scales the rows or the columns of the other.

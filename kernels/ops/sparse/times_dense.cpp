@@ -73,13 +73,7 @@ public:
   }
 
   bool slice(node& n, const window& part) const override {
-    if (slice_neighbours(n, part))
-      return true;
-    turn(n);
-    if (slice_neighbours(n, on_transpose(part)))
-      return true;
-    turn(n);
-    return false;
+    return slice_either_way(n, part, turn, slice_neighbours);
   }
 
   double cost(const node& n) const override {
@@ -130,7 +124,7 @@ private:
     const bool are_neighbours = n.is(sparse_on_left)
                                     ? part.size.rows <= 1 || part.down.rows == 1
                                     : part.size.columns <= 1 || part.across.columns == 1;
-    return are_neighbours && n.op->core->core::slice(n, part);
+    return are_neighbours && slice_by_axes(n, part);
   }
 
   static void turn(node& n) {
