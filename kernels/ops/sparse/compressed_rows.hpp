@@ -13,11 +13,11 @@
 
 namespace tilia::detail {
 
-/// Calls `make` with the `type_tag` of a type that sparse matrices can have.
-template <class Make> sparse_pointer with_sparse_type(element_type type, Make make) {
-  return with_type(type, [&](auto tag) -> sparse_pointer {
+/// Calls `visitor` with the `type_tag` of a type that sparse matrices can have.
+template <class Visitor> auto with_sparse_type(element_type type, Visitor visitor) {
+  return with_type(type, [&](auto tag) -> std::invoke_result_t<Visitor, type_tag<float>> {
     if constexpr (is_computed<typename decltype(tag)::type>)
-      return make(tag);
+      return visitor(tag);
     else
       std::unreachable();
   });

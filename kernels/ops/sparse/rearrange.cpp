@@ -80,7 +80,6 @@ sparse_pointer sparse_transposed(const sparse_data& a) {
       turn_entries(*a.pattern, turned->pattern->row_starts,
                    [in = values_of<T>(a), out = values_to_fill<T>(*turned)](
                        index /*row*/, index from, index to) { out[to] = in[from]; });
-      return turned;
     });
     return turned;
   });
@@ -94,7 +93,6 @@ sparse_pointer sparse_conjugated(const sparse_data& a) {
     with_sparse_type(a.type, [&]<class T>(type_tag<T>) {
       std::transform(values_of<T>(a), values_of<T>(a) + a.count(), values_to_fill<T>(*made),
                      conjugate<T>);
-      return made;
     });
     return made;
   });

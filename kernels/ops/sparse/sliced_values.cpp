@@ -96,10 +96,7 @@ std::shared_ptr<const sliced_values> slices_of(const sparse_data& a, index most_
         std::ranges::all_of(std::span(values_of<double>(a), a.pattern->columns.size()), is_float))
       fill_segments<float, double>(*made, a);
     else
-      with_type(a.type, [&]<class T>(type_tag<T>) {
-        if constexpr (is_computed<T>)
-          fill_segments<T, T>(*made, a);
-      });
+      with_sparse_type(a.type, [&]<class T>(type_tag<T>) { fill_segments<T, T>(*made, a); });
     return made;
   });
 }

@@ -120,10 +120,8 @@ sparse_pointer sparse_product(const sparse_data& a, const sparse_data& b) {
       a.pattern->last_product.get(b.pattern->serial,
                                   [&] { return product_pattern(*a.pattern, *b.pattern, shares); }),
       a.type);
-  return with_sparse_type(a.type, [&]<class T>(type_tag<T>) {
-    multiply_values<T>(a, b, *c, shares);
-    return c;
-  });
+  with_sparse_type(a.type, [&]<class T>(type_tag<T>) { multiply_values<T>(a, b, *c, shares); });
+  return c;
 }
 
 } // namespace tilia::detail
