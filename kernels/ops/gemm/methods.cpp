@@ -72,11 +72,15 @@ bool pays(product_method method, const device_profile& device, const product_sha
 
 } // namespace
 
+index product_shape::all_tiles(extent tile) const {
+  return parts_in(m, tile.rows) * parts_in(n, tile.columns) * batch_count;
+}
+
 index product_shape::stored_tiles(extent tile) const {
-  const index all = parts_in(m, tile.rows) * parts_in(n, tile.columns) * batch_count;
   const index longer = std::max(tile.rows, tile.columns);
   const index squares = triangle.down != 0 ? std::min(m, n) / longer : 0;
-  return all - squares * (squares - 1) / 2 * longer * longer / (tile.rows * tile.columns);
+  return all_tiles(tile) -
+         squares * (squares - 1) / 2 * longer * longer / (tile.rows * tile.columns);
 }
 
 index workspace_allowance(const product_shape& shape) {

@@ -25,6 +25,8 @@ struct product_shape {
   /// The structure of the destination, if that is a triangle. A GPU skips the tiles outside it.
   affine_form triangle = general;
 
+  index all_tiles(extent tile) const;
+
   /// About how many tiles meet the part of the destination that is stored.
   index stored_tiles(extent tile) const;
 

@@ -69,7 +69,7 @@ template <class Multiply> void with_choice(const product& work, reading how, Mul
 }
 
 bool launch_tiles(const product& work, const tiling& tiles, const sources& from, index part_depth) {
-  const index tasks = tiles.tiles_in(work.shape()) * parts_in(work.shape().k, part_depth);
+  const index tasks = work.shape().all_tiles(tiles.tile) * parts_in(work.shape().k, part_depth);
   const bool gated = from.kind == variant::gated;
   // Hopper has no display, and each launch of a gated kernel costs time.
   const index most_each = index{1} << (work.run().profile().compute_capability == 90 ? 36 : 30);

@@ -111,10 +111,6 @@ bool tiling::suits_tensor_cores(const device_profile& device, const product_shap
          depth / slices % 4 == 0;
 }
 
-index tiling::tiles_in(const product_shape& shape) const {
-  return parts_in(shape.m, tile.rows) * parts_in(shape.n, tile.columns) * shape.batch_count;
-}
-
 std::optional<tiling> tiling_from(const tuning& parameters, const device_profile& device,
                                   index number_bytes) {
   const auto value = [&](const char* name) {
@@ -167,7 +163,7 @@ std::vector<tiled_choice> tiled_choices(const device_profile& device, const prod
   const std::optional<tiling> large =
       tuned.empty() ? std::nullopt : tiling_from(tuned, device, number_bytes);
   if (large && std::min({shape.m, shape.n, 4 * shape.k}) >= 1024 &&
-      large->tiles_in(shape) >= static_cast<index>(device.limits.compute_units))
+      shape.all_tiles(large->tile) >= static_cast<index>(device.limits.compute_units))
     choices.insert(choices.begin(), best_with(*large, device, shape, 1));
   return choices;
 }

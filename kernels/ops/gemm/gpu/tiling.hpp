@@ -24,7 +24,6 @@ struct tiling {
   bool suits_packing(index number_bytes) const;
   /// Whether its warps can multiply on the f64 tensor instruction, with no packing.
   bool suits_tensor_cores(const device_profile& device, const product_shape& shape) const;
-  index tiles_in(const product_shape& shape) const;
 };
 
 /// The tiling that some parameters name, if they are complete and make a kernel that the device can
