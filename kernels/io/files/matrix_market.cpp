@@ -113,8 +113,7 @@ void write_sparse_market(output_file& file, const sparse_data& a) {
   for (index i = 0; i < pattern.size.rows; ++i)
     for (const index place : places_in(pattern, i)) {
       text.clear();
-      fmt::format_to(std::back_inserter(text), "{} {} ", i + 1,
-                     pattern.columns[static_cast<std::size_t>(place)] + 1);
+      fmt::format_to(std::back_inserter(text), "{} {} ", i + 1, column_at(pattern, place) + 1);
       append_value(text, values + place * facts(a.type).bytes, a.type, complex_style::pair);
       file.write(text += '\n');
     }
