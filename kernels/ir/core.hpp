@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 namespace tilia::detail {
 
@@ -112,6 +113,9 @@ protected:
   core& operator=(const core&) = default;
   ~core() = default;
 };
+
+/// Throws `shape_error` unless the operands of an element-wise function have one size.
+void check_same_size(std::string_view function, extent left, extent right);
 
 /// Throws `shape_error` unless matrices of these sizes have a product.
 void check_inner_sizes(extent left, extent right);

@@ -1,5 +1,6 @@
 // Builds nodes, and refuses sizes that do not fit.
 #include "ir/batches.hpp"
+#include "ir/core.hpp"
 #include "ir/residues.hpp"
 #include "ir/slicing.hpp"
 #include "ir/tree.hpp"
@@ -53,14 +54,18 @@ void settle_size(node& made) {
   for (node* operand : made.operands) {
     if (operand->open.any())
       stretch(*operand, size);
-    if (const extent other = operand->values.size; other != size)
-      throw shape_error(fmt::format(
-          "{}: the left operand is {}x{} and the right is {}x{}; they must have one size",
-          made.op->name, size.rows, size.columns, other.rows, other.columns));
+    check_same_size(made.op->name, size, operand->values.size);
   }
 }
 
 } // namespace
+
+void check_same_size(std::string_view function, extent left, extent right) {
+  if (left != right)
+    throw shape_error(
+        fmt::format("{}: the left operand is {}x{} and the right is {}x{}; they must have one size",
+                    function, left.rows, left.columns, right.rows, right.columns));
+}
 
 bool take_as_real(node& n) {
   if (is_leaf(n) || !is_integer(n.values.type) || n.modulus != 0 || n.is(op::convert) ||

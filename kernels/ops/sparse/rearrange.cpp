@@ -1,4 +1,5 @@
 // Transposes, parts and sums of sparse matrices, on the host.
+#include "ir/core.hpp"
 #include "ir/numbers.hpp"
 #include "ops/sparse/compressed_rows.hpp"
 
@@ -100,10 +101,7 @@ sparse_pointer sparse_conjugated(const sparse_data& a) {
 
 sparse_pointer sparse_sum(const sparse_data& a, const sparse_data& b) {
   const extent size = a.pattern->size;
-  if (const extent other = b.pattern->size; other != size)
-    throw shape_error(fmt::format(
-        "sparse sum: the left operand is {}x{} and the right is {}x{}; they must have one size",
-        size.rows, size.columns, other.rows, other.columns));
+  check_same_size("sparse sum", size, b.pattern->size);
   return with_sparse_type(a.type, [&]<class T>(type_tag<T>) {
     row_builder<T> built(static_cast<std::size_t>(size.rows),
                          static_cast<std::size_t>(size.columns),
