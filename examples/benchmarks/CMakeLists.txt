@@ -6,7 +6,7 @@ if(TILIA_BENCHMARKS STREQUAL unoptimized) # only to see that they compile
   add_compile_options(-O0)
 endif()
 
-add_library(benchmark_timing STATIC plot.cpp timing.cpp)
+add_library(benchmark_timing STATIC main.cpp plot.cpp timing.cpp)
 target_link_libraries(benchmark_timing PUBLIC tilia::tilia benchmark::benchmark fmt::fmt OpenCL::OpenCL)
 target_compile_definitions(benchmark_timing PUBLIC CL_HPP_TARGET_OPENCL_VERSION=120
                            CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_TARGET_OPENCL_VERSION=120)

@@ -9,7 +9,6 @@
 
 #include <algorithm>
 #include <exception>
-#include <iostream>
 #include <type_traits>
 
 namespace benchmarks {
@@ -85,14 +84,9 @@ void time_sorting(std::size_t n) {
 } // namespace
 } // namespace benchmarks
 
-int main(int argc, char** argv) try {
-  using namespace benchmarks;
-  start(argc, argv);
+void benchmarks::time_cases() {
   time_shapes(on_gpu() ? 16384 : 8192);
   if (wanted("sort"))
     for (const std::size_t n : {1000U, 100'000U, on_gpu() ? 100'000'000U : 10'000'000U})
       time_sorting(n);
-} catch (const std::exception& failure) {
-  std::cerr << failure.what() << '\n';
-  return 1;
 }

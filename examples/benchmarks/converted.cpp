@@ -4,7 +4,6 @@
 #include <boost/numeric/ublas/matrix.hpp>
 #include <tilia/ublas.hpp>
 
-#include <iostream>
 #include <stdexcept>
 
 namespace converted {
@@ -33,12 +32,8 @@ void compare(const std::string& title, double (*on_tilia)(), double (*on_ublas)(
 
 } // namespace
 
-int main(int argc, char** argv) try {
-  benchmarks::start(argc, argv);
+void benchmarks::time_cases() {
   compare("two products, 1000", converted::products, original::products);
   compare("elimination by element loops, 400", converted::element_loops, original::element_loops);
   compare("2000 statements on 6×6", converted::small_matrices, original::small_matrices);
-} catch (const std::exception& failure) {
-  std::cerr << failure.what() << '\n';
-  return 1;
 }

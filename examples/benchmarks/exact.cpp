@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <array>
 #include <exception>
-#include <iostream>
 #include <random>
 #include <stdexcept>
 
@@ -116,9 +115,7 @@ void time_elimination(exact_task task, const prime& p, std::size_t n) {
 } // namespace
 } // namespace benchmarks
 
-int main(int argc, char** argv) try {
-  using namespace benchmarks;
-  start(argc, argv);
+void benchmarks::time_cases() {
   const std::size_t n = on_gpu() ? 8192 : 2048;
   std::random_device random;
   for (const std::size_t size : {n, n / 8 + random() % (n / 2)}) {
@@ -132,7 +129,4 @@ int main(int argc, char** argv) try {
   for (const exact_task task : {exact_task::rank, exact_task::determinant})
     for (const prime& p : primes)
       time_elimination(task, p, 4096);
-} catch (const std::exception& failure) {
-  std::cerr << failure.what() << '\n';
-  return 1;
 }

@@ -12,7 +12,6 @@
 #include <cstdio>
 #include <exception>
 #include <filesystem>
-#include <iostream>
 #include <limits>
 #include <memory>
 #include <random>
@@ -85,9 +84,7 @@ void time_load(const std::string& title, const char* ending, std::size_t columns
 } // namespace
 } // namespace benchmarks
 
-int main(int argc, char** argv) try {
-  using namespace benchmarks;
-  start(argc, argv);
+void benchmarks::time_cases() {
   const auto all_digits = [](double x) { return x; };
   const auto four_decimals = [](double x) { return std::round(x * 1e4) / 1e4; };
   time_load<double>(".npy", ".npy", 1000, all_digits);
@@ -96,7 +93,4 @@ int main(int argc, char** argv) try {
   time_load<int>("CSV, small integers", ".csv", 1000, [](double x) { return x * 100; });
   time_load<double>("CSV, all digits, one column", ".csv", 1, all_digits);
   time_load<double>("CSV, 4 decimals, one column", ".csv", 1, four_decimals);
-} catch (const std::exception& failure) {
-  std::cerr << failure.what() << '\n';
-  return 1;
 }

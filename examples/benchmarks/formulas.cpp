@@ -11,7 +11,6 @@
 #include <tilia/tilia.hpp>
 
 #include <exception>
-#include <iostream>
 
 namespace benchmarks {
 namespace {
@@ -147,10 +146,8 @@ void time_against_viennacl([[maybe_unused]] std::size_t n) {
 } // namespace
 } // namespace benchmarks
 
-int main(int argc, char** argv) try {
-  using namespace benchmarks;
-  start(argc, argv);
-  time_bandwidth(benchmarks::on_gpu() ? 16384 : 8192);
+void benchmarks::time_cases() {
+  time_bandwidth(on_gpu() ? 16384 : 8192);
   time_against_viennacl(8192);
   time_epilogue(4096);
   time_few_rows(1, 1000, 12000);
@@ -158,7 +155,4 @@ int main(int argc, char** argv) try {
   time_element_loops(2000);
   for (const std::size_t n : {2U, 6U, 20U, 45U, 50U, 128U, 500U, 2000U})
     time_small(n);
-} catch (const std::exception& failure) {
-  std::cerr << failure.what() << '\n';
-  return 1;
 }

@@ -6,7 +6,6 @@
 #include <tilia/tilia.hpp>
 
 #include <exception>
-#include <iostream>
 
 namespace benchmarks {
 namespace {
@@ -61,14 +60,9 @@ void time_one_element(std::size_t n) {
 } // namespace
 } // namespace benchmarks
 
-int main(int argc, char** argv) try {
-  using namespace benchmarks;
-  start(argc, argv);
+void benchmarks::time_cases() {
   for (const std::size_t n : {100000U, 777777U})
     time_vectors(n);
   for (const std::size_t n : {8192U, 3001U})
     time_one_element(n);
-} catch (const std::exception& failure) {
-  std::cerr << failure.what() << '\n';
-  return 1;
 }

@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <cmath>
 #include <exception>
-#include <iostream>
 #include <limits>
 #include <map>
 #include <memory>
@@ -262,12 +261,8 @@ template <class T> chart time_all() {
 } // namespace
 } // namespace benchmarks
 
-int main(int argc, char** argv) try {
-  benchmarks::start(argc, argv);
-  const std::vector charts{benchmarks::time_all<float>(), benchmarks::time_all<double>()};
-  if (const std::string path = benchmarks::option("plot"); !path.empty())
-    benchmarks::write_plot(path, charts);
-} catch (const std::exception& failure) {
-  std::cerr << failure.what() << '\n';
-  return 1;
+void benchmarks::time_cases() {
+  const std::vector charts{time_all<float>(), time_all<double>()};
+  if (const std::string path = option("plot"); !path.empty())
+    write_plot(path, charts);
 }

@@ -11,7 +11,6 @@
 #include <cmath>
 #include <cstdint>
 #include <exception>
-#include <iostream>
 #include <stdexcept>
 
 namespace benchmarks {
@@ -202,10 +201,4 @@ void time_all() {
 } // namespace
 } // namespace benchmarks
 
-int main(int argc, char** argv) try {
-  benchmarks::start(argc, argv);
-  benchmarks::time_all();
-} catch (const std::exception& failure) {
-  std::cerr << failure.what() << '\n';
-  return 1;
-}
+void benchmarks::time_cases() { time_all(); }

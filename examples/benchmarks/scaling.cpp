@@ -8,7 +8,6 @@
 #include <tilia/tilia.hpp>
 
 #include <exception>
-#include <iostream>
 #include <random>
 #include <stdexcept>
 
@@ -113,9 +112,7 @@ void time_sharing(std::size_t n, std::size_t limit) {
 } // namespace
 } // namespace benchmarks
 
-int main(int argc, char** argv) try {
-  using namespace benchmarks;
-  start(argc, argv);
+void benchmarks::time_cases() {
   const std::size_t n = on_gpu() ? 32768 : 4096;
   std::random_device random;
   // On a GPU the limit is one matrix, and on a CPU a quarter of the two operands.
@@ -128,7 +125,4 @@ int main(int argc, char** argv) try {
   time_sharing(shared / 4, tilia::no_memory_limit);
   time_sharing(shared, tilia::no_memory_limit);
   time_sharing(shared, shared * shared * 2);
-} catch (const std::exception& failure) {
-  std::cerr << failure.what() << '\n';
-  return 1;
 }

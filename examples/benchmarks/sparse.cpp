@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <cmath>
 #include <exception>
-#include <iostream>
 #include <random>
 
 namespace benchmarks {
@@ -153,11 +152,7 @@ template <class T> void time_all() {
 } // namespace
 } // namespace benchmarks
 
-int main(int argc, char** argv) try {
-  benchmarks::start(argc, argv);
-  benchmarks::time_all<float>();
-  benchmarks::time_all<double>();
-} catch (const std::exception& failure) {
-  std::cerr << failure.what() << '\n';
-  return 1;
+void benchmarks::time_cases() {
+  time_all<float>();
+  time_all<double>();
 }

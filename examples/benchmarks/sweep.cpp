@@ -14,7 +14,6 @@
 #include <cmath>
 #include <complex>
 #include <exception>
-#include <iostream>
 #include <ranges>
 #include <utility>
 
@@ -127,9 +126,7 @@ void print_worst(std::vector<result> results) {
 } // namespace
 } // namespace benchmarks
 
-int main(int argc, char** argv) try {
-  using namespace benchmarks;
-  start(argc, argv);
+void benchmarks::time_cases() {
   std::vector<result> results;
   for (const auto [number, name] : std::views::enumerate(type_names)) {
     if (!option("type").empty() && option("type") != name)
@@ -140,7 +137,4 @@ int main(int argc, char** argv) try {
       sweep(chosen, rates, results);
   }
   print_worst(std::move(results));
-} catch (const std::exception& failure) {
-  std::cerr << failure.what() << '\n';
-  return 1;
 }

@@ -26,6 +26,9 @@ template <class Statement> contender finished(const std::string& name, const Sta
 /// Takes Google Benchmark's flags, and keeps the other arguments as filters.
 void start(int argc, char** argv);
 
+/// Each benchmark defines this, and `main` calls it after `start`.
+void time_cases();
+
 /// Whether a case's title contains one of the filters, if there are any.
 bool wanted(const std::string& title);
 

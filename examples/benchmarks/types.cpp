@@ -7,7 +7,6 @@
 #include <tilia/tilia.hpp>
 
 #include <exception>
-#include <iostream>
 #include <stdexcept>
 
 namespace benchmarks {
@@ -50,17 +49,12 @@ void time_products(const char* name, entry_type type, std::size_t n, std::size_t
 } // namespace
 } // namespace benchmarks
 
-int main(int argc, char** argv) try {
-  using namespace benchmarks;
-  start(argc, argv);
-  const std::size_t n = benchmarks::on_gpu() ? 8192 : 1024;
+void benchmarks::time_cases() {
+  const std::size_t n = on_gpu() ? 8192 : 1024;
   time_products<std::complex<float>>("complex float", entry_type::complex, n);
   time_products<std::complex<double>>("complex double", entry_type::double_complex, n / 2);
   time_products<tilia::half>("half", entry_type::half, n);
   time_products<tilia::bfloat16>("bfloat16", entry_type::bfloat16, n);
   for (const std::size_t size : {8U, 32U, 100U})
     time_products<float>("float", entry_type::real, size, size < 100 ? 10000 : 1000);
-} catch (const std::exception& failure) {
-  std::cerr << failure.what() << '\n';
-  return 1;
 }
