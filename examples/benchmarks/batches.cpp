@@ -11,7 +11,6 @@
 #include <limits>
 #include <stdexcept>
 #include <string>
-#include <type_traits>
 #include <vector>
 
 namespace benchmarks {
@@ -20,8 +19,6 @@ namespace {
 using tilia::identity_matrix;
 using tilia::matrix;
 using tilia::vector;
-
-template <class T> const char* const type_name = std::is_same_v<T, float> ? "float" : "double";
 
 template <class T> std::string title_of(const char* job, std::size_t count, std::size_t n) {
   return fmt::format("{} {}, {} of {}x{}", type_name<T>, job, count, n, n);

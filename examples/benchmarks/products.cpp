@@ -121,11 +121,9 @@ contender checked(const std::string& name, const product_job<T>& job,
   return {name, prepared.run};
 }
 
-template <class T> constexpr const char* name_of = std::is_same_v<T, float> ? "float" : "double";
-
 template <class T> std::string title_of(const product_case& c) {
   return fmt::format(
-      "{} {} {}{}{}{}", name_of<T>,
+      "{} {} {}{}{}{}", type_name<T>,
       c.m == c.n && c.n == c.k ? fmt::format("{}", c.m) : fmt::format("{}×{}×{}", c.m, c.n, c.k),
       c.layouts, data_names.at(static_cast<std::size_t>(c.entries)), c.accumulate ? ", +=" : "",
       c.method == tilia::product_method::packed ? ", portable"
@@ -175,7 +173,7 @@ template <class T> void time_product(const product_case& c, chart* rates = nullp
 /// five worst against the first. Those that run on the host are further ones, and are kept apart.
 template <class T>
 void time_random_shapes(double largest, double least_operations, const std::string& rivals) {
-  const std::string title = fmt::format("{}, 40 random shapes", name_of<T>);
+  const std::string title = fmt::format("{}, 40 random shapes", type_name<T>);
   if (!wanted(title))
     return;
   const unsigned long seed =
@@ -252,8 +250,8 @@ template <class T> void time_cpu(chart& rates) {
 }
 
 template <class T> chart time_all() {
-  chart rates{fmt::format("{}, {} on {}", name_of<T>, rate_unit(), tilia::current_device().name()),
-              {}};
+  chart rates{
+      fmt::format("{}, {} on {}", type_name<T>, rate_unit(), tilia::current_device().name()), {}};
   (on_gpu() ? time_gpu<T> : time_cpu<T>)(rates);
   return rates;
 }

@@ -17,8 +17,6 @@ namespace {
 using tilia::matrix;
 using tilia::vector;
 
-template <class T> const char* const type_name = std::is_same_v<T, float> ? "float" : "double";
-
 template <class T> auto random_square(std::size_t n, std::uint64_t seed) {
   return tilia::random_matrix<T>(n, n, seed, tilia::uniform{-1, 1});
 }

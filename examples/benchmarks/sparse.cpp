@@ -100,7 +100,7 @@ void check_product(const std::string& title, const sparse_job<T>& job,
 /// No dense columns stand for the matrix itself.
 template <class T> void time_family(const family& kind, const std::vector<int>& widths) {
   const auto title_for = [&](int width) {
-    return fmt::format("{} {}, times {}", std::is_same_v<T, float> ? "float" : "double", kind.name,
+    return fmt::format("{} {}, times {}", type_name<T>, kind.name,
                        width > 1    ? fmt::format("{} columns", width)
                        : width == 1 ? "a vector"
                                     : "itself");

@@ -5,9 +5,12 @@
 
 #include <functional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace benchmarks {
+
+template <class T> constexpr const char* type_name = std::is_same_v<T, float> ? "float" : "double";
 
 struct contender {
   std::string name;
