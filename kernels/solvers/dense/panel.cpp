@@ -35,6 +35,12 @@ bool groups_can_wait(context& device) {
          device.failure_of(waiting_check, probe).empty();
 }
 
+/// A launch for each step pays only where a step is long.
+index rows_in_global_copy(const execution& run, index rows) {
+  const index least = std::min<index>(rows, run.on_cpu() ? 16384 : 1024);
+  return rounded_up(std::max(parts_in(rows, run.compute_units()), least), 32);
+}
+
 } // namespace
 
 panel_runner::panel_runner(execution& run, element_type type)
@@ -68,15 +74,13 @@ void panel_runner::launch(const panel_kernel& forms, const view& panel, index la
   const bool in_registers = !cpu && !forms.in_registers.empty() && fits(256 * own_rows_);
   const index local_rows = in_registers ? 256 * own_rows_ : panel_bytes / (width_ * bytes);
   const bool in_local = fits(local_rows);
-  // A launch for each step pays only where a step is long.
-  const index least_rows = cpu ? 16384 : 1024;
+  const index spread_rows =
+      in_registers ? local_rows : rounded_up(parts_in(rows, 2 * few_groups), 64);
   const index group_rows =
-      in_local
-          ? local_rows
-          : rounded_up(std::max(parts_in(rows, run_->compute_units()), std::min(rows, least_rows)),
-                       32);
+      in_local ? std::min(local_rows, spread_rows) : rows_in_global_copy(*run_, rows);
   const index groups = parts_in(rows, group_rows);
-  const index pitch = group_rows + (cpu ? 16 : 8); // keeps the columns in different banks and sets
+  const index pitch = (in_local ? local_rows : group_rows) +
+                      (cpu ? 16 : 8); // keeps the columns in different banks and sets
   const auto copy =
       in_local ? partials_ : run_->workspace(groups * pitch * panel.size.columns * bytes);
 
@@ -100,9 +104,7 @@ void panel_runner::launch(const panel_kernel& forms, const view& panel, index la
       return kernel.ended({"solvers/dense/messages.cl", "solvers/dense/panel.cl",
                            "solvers/dense/gpu/divisor.cl",
                            in_registers ? forms.in_registers : forms.file},
-                          {groups, cpu            ? 1
-                                   : in_registers ? 256
-                                                  : threads});
+                          {groups, cpu ? 1 : std::max<index>(threads, in_registers ? 256 : 0)});
     });
   next_tag_ += last_step + 1;
   has_waited_ = has_waited_ || (groups_can_wait_ && groups > 1);

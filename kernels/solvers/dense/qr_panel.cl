@@ -30,22 +30,27 @@ INLINE element total_of(local const element* sums, bool largest) {
   return total;
 }
 
-// Leaves, for `total_of`, what all groups published for each column from `first`.
-INLINE void collect(local partial_sums* sums, slot p, int first, int width, bool largest) {
+// Leaves, for `total_of`, what all groups published for each column from `first`. The row on the diagonal is
+// waited for with the sums, which saves a round trip.
+INLINE void collect(local partial_sums* sums, local element* top_row, slot p, int first, int width, bool largest) {
   const int lane = OWN_ID % ROW_LANES, groups = get_num_groups(0);
   EACH_OWN_COLUMN(c) {
-    element total = 0;
+    element total = 0, top = 0;
     if (c >= first)
       SPIN_WAIT(p) {
         total = 0;
+        if (!largest)
+          top = poll(p, groups, c, &missing);
         for (int base = lane; base < groups; base += 8 * ROW_LANES)
           UNROLL for (int q = 0; q < 8; ++q) {
             const int other = base + q * ROW_LANES;
-            const element value = poll(p, min(other, groups - 1), c, &missing);
-            total = joined(total, other < groups ? value : 0, largest);
+            const element value = other < groups ? poll(p, other, c, &missing) : 0;
+            total = joined(total, value, largest);
           }
       }
     sums[c][lane] = total;
+    if (lane == 0)
+      top_row[c] = top;
   }
 }
 
@@ -85,7 +90,7 @@ KERNEL(THREADS)(PANEL_PARAMETERS PARAMETERS) {
     SYNC();
   }
   if (first_step <= 1 && end_step > 1) {
-    collect(sums, scales, 0, width, true);
+    collect(sums, top_row, scales, 0, width, true);
     SYNC();
     rescale(copy, pitch, sums, rows, width, false);
     SYNC();
@@ -95,9 +100,7 @@ KERNEL(THREADS)(PANEL_PARAMETERS PARAMETERS) {
     const int j = step - 2;
     element reciprocal = 0; // of the first entry of the reflector, which is stored as 1
     if (j >= 0) {
-      collect(sums, SLOT_OF(step - 1), j, width, false);
-      EACH_SHARED(c, j, width)
-        SPIN_WAIT(SLOT_OF(step - 1)) top_row[c] = poll(SLOT_OF(step - 1), groups, c, &missing);
+      collect(sums, top_row, SLOT_OF(step - 1), j, width, false);
       SYNC();
       const element alpha = top_row[j];
       const number size = ABS(alpha), square = size * size + REAL_PART(total_of(sums[j], false)), norm = sqrt(square);
@@ -142,7 +145,7 @@ KERNEL(THREADS)(PANEL_PARAMETERS PARAMETERS) {
   }
 
   if (end_step > width + 1) {
-    collect(sums, scales, group == 0 ? 0 : width, width, true);
+    collect(sums, top_row, scales, group == 0 ? 0 : width, width, true);
     SYNC();
     if (group == 0)
       rescale(copy, pitch, sums, rows, width, true);
