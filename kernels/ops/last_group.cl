@@ -1,17 +1,16 @@
-// Lets one row be reduced in one launch, on NVIDIA's cards: the work-group that finishes last merges
-// the states of all, in their own order. OpenCL promises no order of memory between groups, but PTX does.
+// Lets the work-group that finishes last merge what several have written, and so saves a launch. OpenCL
+// promises no order of memory between groups, but NVIDIA's PTX does.
 //
 // Expects no macros.
 
-// Leaves work-item 0's state as its group's. The counter is 0 again after the kernel.
-INLINE bool is_last_group(global state* states, global uint* counter, local int* is_last, state sum) {
+// Whether this is the last of so many groups to get here. The counter is then 0 again.
+INLINE bool arrives_last(global uint* counter, uint groups, local int* is_last) {
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (get_local_id(0) == 0) {
-    states[get_group_id(0)] = sum;
-    // It releases this state and acquires the others', and wraps to 0 at the last.
-    const uint last = get_num_groups(0) - 1;
+    // It releases this group's writes and acquires the others'.
     uint earlier;
-    asm volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;" : "=r"(earlier) : "l"(counter), "r"(last) : "memory");
-    *is_last = earlier == last;
+    asm volatile("atom.acq_rel.gpu.global.inc.u32 %0, [%1], %2;" : "=r"(earlier) : "l"(counter), "r"(groups - 1) : "memory");
+    *is_last = earlier == groups - 1;
   }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   return *is_last;

@@ -31,4 +31,8 @@ struct device_profile {
   bool divides_exactly = false;
 };
 
+/// Whether a work-group can release its writes to another in the same launch. NVIDIA's cards can,
+/// from Volta on.
+inline bool orders_groups(const device_profile& device) { return device.compute_capability >= 70; }
+
 } // namespace tilia::detail

@@ -47,7 +47,9 @@ KERNEL(THREADS)(STATES_PARAMETER SIZE_PARAMETERS PARAMETERS) {
 
   sum = merged_in_group(shared, lane, sum);
 #if LAST_GROUP_MERGES
-  if (!is_last_group(states, counter, &is_last, sum))
+  if (get_local_id(0) == 0)
+    states[get_group_id(0)] = sum;
+  if (!arrives_last(counter, get_num_groups(0), &is_last))
     return;
   sum = nothing();
   const uint groups = get_num_groups(0);

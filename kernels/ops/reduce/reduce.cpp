@@ -57,7 +57,7 @@ geometry on_cpu(const device_profile& device, extent size, direction way, index 
 }
 
 bool last_group_merges(const device_profile& device, extent size) {
-  return device.type == device_type::gpu && device.compute_capability >= 70 && size.rows == 1;
+  return orders_groups(device) && size.rows == 1;
 }
 
 geometry on_gpu(const device_profile& device, extent size, direction way, index threads) {
@@ -140,7 +140,7 @@ kernel_call call_for(const execution& run, step work, const pass& what) {
     call.pass(what.states);
   const bool merges = what.reduces == stage::parts_then_states;
   if (merges)
-    call.pass(run.device().group_counter().bring_to(run));
+    call.pass(run.device().group_counters().bring_to(run));
   functions.pass_sizes(call, what.size, {what.shares.group_rows, what.shares.part_depth});
   functions.add_to(call);
   call.define("ALONG", reads_along_depth(run.profile(), what.way) ? 1 : 0)
@@ -160,7 +160,7 @@ kernel_call call_for(const execution& run, step work, const pass& what) {
   if (run.on_cpu())
     call.include("codegen/transposed_cpu.cl");
   if (merges)
-    call.include("ops/reduce/last_group.cl");
+    call.include("ops/last_group.cl");
   call.include(run.on_cpu() ? "ops/reduce/cpu.cl" : "ops/reduce/gpu.cl");
   call.over({parts_in(what.size.rows, what.shares.group_rows) *
                  parts_in(what.size.columns, what.shares.part_depth),

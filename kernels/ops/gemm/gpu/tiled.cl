@@ -5,10 +5,10 @@
 //
 // Expects A_ALONG_DEPTH (A's layout), B_ALONG_DEPTH (B's layout), C_ALONG_ROWS (C's layout), DEPTH,
 // DIGITS (the digits in a word, or 0), GATED (whether a scan's verdict may rule it out), GROUP_M,
-// GROUP_N, LOCAL_NUMBERS (the local memory to take), PACKED, ROUND (the rows of sums that are stored at
+// GROUP_N, JOINS (whether it adds up the parts of a split-k itself), LOCAL_NUMBERS (the local memory to take), PACKED, ROUND (the rows of sums that are stored at
 // once), SLICES, TENSOR_DOUBLES (whether nvidia/direct_double.cl multiplies), TILE_M (the height of a group's tile), TILE_N (the width of a group's tile), WIDTH
 // (the numbers in a vector); `number`, PARTS from define_numbers; PARAMETERS, BATCHED, SET_MEMBER from
-// the emitter; the macros of product.cl.
+// the emitter; the macros of product.cl, and of last_group.cl if it JOINS.
 
 #define TEAM (GROUP_M * GROUP_N)
 #define THREADS (TEAM * SLICES)
@@ -103,7 +103,15 @@ INLINE uint2 place_in_team(uint t) {
   UNROLL for (int e = 0; e < ROUND_ENTRIES; e += THREADS)                  \
     if (C_ROW(e) <= last.x - own.x && C_COLUMN(e) <= last.y - own.y)
 
-INLINE void store_round(local const number* sums, uint done, long2 origin, int2 last, long shift PARAMETERS) {
+// Number x of a round, over so many teams.
+INLINE number sum_of_teams(local const number* sums, uint x, int teams) {
+  number total = sums[x];
+  UNROLL for (int team = 1; team < teams; ++team)
+    total += sums[x + team * ROUND_ROWS * PITCH(TILE_N)];
+  return total;
+}
+
+INLINE void store_round(local const number* sums, int teams, uint done, long2 origin, int2 last, long shift PARAMETERS) {
   const uint t = get_local_id(0);
   if (t >= ROUND_ENTRIES)
     return;
@@ -114,15 +122,32 @@ INLINE void store_round(local const number* sums, uint done, long2 origin, int2 
   EACH_STORE(e)
     reads[e / THREADS] = epilogue_reads(i + C_ROW(e), j + C_COLUMN(e));
   EACH_STORE(e) {
-    local const number* const first = sums + SLOT(e) * PITCH(TILE_N) + C_COLUMN(e);
     number total[PARTS];
-    UNROLL for (int p = 0; p < PARTS; ++p) {
-      total[p] = first[p];
-      UNROLL for (int slice = 1; slice < SLICES; ++slice)
-        total[p] += first[slice * ROUND_ROWS * PITCH(TILE_N) + p];
-    }
+    UNROLL for (int p = 0; p < PARTS; ++p)
+      total[p] = sum_of_teams(sums, SLOT(e) * PITCH(TILE_N) + C_COLUMN(e) + p, teams);
     store(shift, i + C_ROW(e), j + C_COLUMN(e), reads[e / THREADS], total);
   }
+}
+
+// The parts of a tile wait in global memory, round by round, for the last of them.
+#define ROUND_NUMBERS (ROUND_ROWS * TILE_N)
+#define EACH_SHARED_NUMBER(x) UNROLL for (uint x = 0; x < ROUND_NUMBERS; x += THREADS) if (x + t < ROUND_NUMBERS)
+#define IN_LOCAL(x) (((x) + t) / TILE_N * PITCH(TILE_N) + ((x) + t) % TILE_N)
+#define PARTS_AT_ONCE (ROUND_NUMBERS > 4 * THREADS ? 2 : ROUND_NUMBERS > THREADS ? 4 : 16)
+
+INLINE void join_round(local number* sums, global const number* waiting, uint parts) {
+  const uint t = get_local_id(0);
+  number totals[(ROUND_NUMBERS + THREADS - 1) / THREADS] = {0};
+  KEEP_ROLLED for (uint first = 0; first < parts; first += PARTS_AT_ONCE)
+    EACH_SHARED_NUMBER(x)
+      UNROLL for (uint p = 0; p < PARTS_AT_ONCE; ++p) {
+        const number term = waiting[min(first + p, parts - 1) * TILE_M * TILE_N + x + t];
+        totals[x / THREADS] += first + p < parts ? term : 0;
+      }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  EACH_SHARED_NUMBER(x)
+    sums[IN_LOCAL(x)] = totals[x / THREADS];
+  barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 KERNEL(THREADS)(
@@ -131,6 +156,9 @@ KERNEL(THREADS)(
 #endif
 #if GATED
     global const uint* verdict,
+#endif
+#if JOINS
+    global number* waiting, global uint* arrivals,
 #endif
     long m, long n, long k, long part_depth, long first_task, long end_task, long corner, long side PARAMETERS) {
   local vec memory[LOCAL_NUMBERS / WIDTH];
@@ -150,13 +178,13 @@ KERNEL(THREADS)(
   for (uint task = first_task + get_group_id(0); task < end_task; task += get_num_groups(0))
 #else
   const uint task = first_task + get_group_id(0);
-  if (!meets_triangle(corner, side, tile_at(task % (tiles_m * tiles_n), tiles_m, tiles_n, 16), TILE_M, TILE_N))
-    return;
 #endif
   {
     const uint part = BATCHED ? 0 : task / (tiles_m * tiles_n);
     SET_MEMBER(task / (tiles_m * tiles_n));
     const uint2 tile = tile_at(task % (tiles_m * tiles_n), tiles_m, tiles_n, 16);
+    if (!GATED && !meets_triangle(corner, side, tile, TILE_M, TILE_N))
+      return;
     const long top = (long)tile.x * TILE_M, left = (long)tile.y * TILE_N;
     const int a_last = min(m - top, (long)TILE_M) - 1, b_last = min(n - left, (long)TILE_N) - 1;
     const long begin = part * part_depth, end = min(k, begin + part_depth);
@@ -195,6 +223,11 @@ KERNEL(THREADS)(
       current ^= 1;
     } while (!PACKED || first < end);
 
+    local number* const rounds = (local number*)memory;
+#if JOINS
+    const uint parts = ((uint)k + (uint)part_depth - 1) / (uint)part_depth;
+    waiting += task % (tiles_m * tiles_n) * parts * TILE_M * TILE_N;
+#endif
     // The loop is rolled, and moves the sums up as it goes: short code starts sooner.
     KEEP_ROLLED for (uint done = 0; done < OWN_M; done += ROUND) {
       barrier(CLK_LOCAL_MEM_FENCE);
@@ -203,13 +236,23 @@ KERNEL(THREADS)(
         UNROLL for (int v = 0; v < OWN_N / WIDTH; ++v)
           own[i * PITCH(TILE_N) / WIDTH + v * GROUP_N] = JOIN(vload, WIDTH)(v, sums[i]);
       barrier(CLK_LOCAL_MEM_FENCE);
-      store_round((local const number*)memory, done, (long2)(top, left), (int2)(a_last, b_last),
-                  part * m ARGUMENTS);
+#if JOINS
+      EACH_SHARED_NUMBER(x)
+        waiting[part * TILE_M * TILE_N + done / ROUND * ROUND_NUMBERS + x + t] = sum_of_teams(rounds, IN_LOCAL(x), SLICES);
+#else
+      store_round(rounds, SLICES, done, (long2)(top, left), (int2)(a_last, b_last), part * m ARGUMENTS);
+#endif
       UNROLL for (int i = ROUND; i < OWN_M; ++i)
         UNROLL for (int j = 0; j < OWN_N; ++j)
           sums[i - ROUND][j] = sums[i][j];
     }
-#if GATED
+#if JOINS
+    if (arrives_last(arrivals + task % (tiles_m * tiles_n), parts, (local int*)memory))
+      KEEP_ROLLED for (uint done = 0; done < OWN_M; done += ROUND) {
+        join_round(rounds, waiting + done / ROUND * ROUND_NUMBERS, parts);
+        store_round(rounds, 1, done, (long2)(top, left), (int2)(a_last, b_last), 0 ARGUMENTS);
+      }
+#elif GATED
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
   }

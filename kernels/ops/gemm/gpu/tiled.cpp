@@ -13,9 +13,10 @@
 namespace tilia::detail {
 namespace {
 
-enum class variant { direct, packed, gated };
+enum class variant { direct, packed, gated, joining };
 
-/// The buffers that a variant takes: none, the two packed operands, or the verdict.
+/// The buffers that a variant takes: none, the two packed operands, the verdict, or the parts of a
+/// split-k and their counters.
 struct sources {
   variant kind;
   std::vector<const buffer*> buffers;
@@ -42,7 +43,8 @@ kernel_call call_for(const product& work, const tiling& tiles, const sources& fr
       .define("LOCAL_NUMBERS", tiles.local_numbers())
       .define("WIDTH", 16 / work.number_bytes())
       .define("PACKED", packed ? 1 : 0)
-      .define("GATED", from.kind == variant::gated ? 1 : 0);
+      .define("GATED", from.kind == variant::gated ? 1 : 0)
+      .define("JOINS", from.kind == variant::joining ? 1 : 0);
   for (const buffer* memory : from.buffers)
     call.pass(*memory);
   const product_shape& shape = work.shape();
@@ -54,6 +56,8 @@ kernel_call call_for(const product& work, const tiling& tiles, const sources& fr
   call.define("TENSOR_DOUBLES", on_tensor_cores ? 1 : 0);
   if (on_tensor_cores)
     call.include("ops/gemm/nvidia/direct_double.cl");
+  if (from.kind == variant::joining)
+    call.include("ops/last_group.cl");
   call.include("ops/gemm/gpu/tiled.cl");
   return call;
 }
@@ -95,7 +99,16 @@ bool multiply_packed(const product& work, const tiling& tiles) {
 bool multiply_direct(const product& work, const tiled_choice& choice) {
   const index depth = work.shape().k;
   const index part_depth = rounded_up(parts_in(depth, choice.split_k), choice.tiles.depth);
-  return work.with_split_k(parts_in(depth, part_depth), [&](const product& part) {
+  const index parts = parts_in(depth, part_depth);
+  execution& run = work.run();
+  if (choice.tiles.joins(parts, run.profile(), work.shape())) {
+    const auto waiting = run.workspace(work.shape().all_tiles(choice.tiles.tile) *
+                                       count_of(choice.tiles.tile) * parts * work.number_bytes());
+    const auto arrivals = run.device().group_counters().bring_to(run);
+    return launch_tiles(work, choice.tiles, {variant::joining, {waiting.get(), arrivals.get()}},
+                        part_depth);
+  }
+  return work.with_split_k(parts, [&](const product& part) {
     return launch_tiles(part, choice.tiles, {variant::direct, {}}, part_depth);
   });
 }

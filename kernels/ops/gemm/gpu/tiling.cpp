@@ -1,5 +1,7 @@
 #include "ops/gemm/gpu/tiling.hpp"
 
+#include "ir/views.hpp"
+#include "runtime/context.hpp"
 #include "runtime/rounding.hpp"
 
 #include <algorithm>
@@ -109,6 +111,12 @@ bool tiling::suits_tensor_cores(const device_profile& device, const product_shap
   return has_tensor_cores(device, product_method::tensor) &&
          shape.number == element_type::float64 && group.rows % 8 == 0 && group.columns % 4 == 0 &&
          depth / slices % 4 == 0;
+}
+
+bool tiling::joins(index parts, const device_profile& device, const product_shape& shape) const {
+  constexpr index most_numbers = 1 << 15; // that one group reads
+  return orders_groups(device) && parts > 1 && parts * count_of(tile) <= most_numbers &&
+         shape.all_tiles(tile) <= group_counter_count && shape.k < index{1} << 31;
 }
 
 std::optional<tiling> tiling_from(const tuning& parameters, const device_profile& device,

@@ -24,6 +24,9 @@ struct tiling {
   bool suits_packing(index number_bytes) const;
   /// Whether its warps can multiply on the f64 tensor instruction, with no packing.
   bool suits_tensor_cores(const device_profile& device, const product_shape& shape) const;
+  /// Whether the last group of each tile adds up so many parts of a split-k, in place of a second
+  /// kernel.
+  bool joins(index parts, const device_profile& device, const product_shape& shape) const;
 };
 
 /// The tiling that some parameters name, if they are complete and make a kernel that the device can
