@@ -31,6 +31,8 @@ namespace tilia::detail {
 /// Several threads call it at once. Each chunk begins at a multiple of every element's size.
 using chunk_handler = std::function<void(std::byte* bytes, byte_range chunk)>;
 
+constexpr index group_counter_count = 256;
+
 /// One device with its OpenCL context, buffers, kernels and in-order queue, which all threads
 /// share. It is opened at first use. Only one in the user's context is ever closed, and none is
 /// destroyed, so pointers to it stay valid.
@@ -56,8 +58,10 @@ public:
 
   saved_tuning& tunings() { return tunings_; }
   replay_table& replays() { return replays_; }
-  /// A word in which a kernel can count its work-groups. It must leave it 0.
-  storage& group_counter() { return group_counter_; }
+  /// Words in which a kernel can count its work-groups. It must leave them 0.
+  storage& group_counters() { return group_counters_; }
+  /// Counts a product whose method is chosen on the device, and gives their number so far.
+  std::uint64_t count_scan() { return ++scans_; }
   const launch_log& launches() const { return log_; }
 
   _cl_context* native();
@@ -125,6 +129,7 @@ private:
   saved_tuning tunings_{profile_};
   std::shared_ptr<const void> claim_;
   std::atomic<bool> is_closed_{false};
+  std::atomic<std::uint64_t> scans_{0};
   launch_log log_;
   replay_table replays_;
   std::mutex opening_;
@@ -132,7 +137,7 @@ private:
   std::unique_ptr<opened> opened_;
   std::atomic<opened*> ready_{nullptr}; // the same, with no lock
   residency_list copies_;
-  storage group_counter_{sizeof(std::uint32_t)};
+  storage group_counters_{group_counter_count * sizeof(std::uint32_t)};
   std::recursive_mutex streaming_;
   std::shared_mutex allocating_;
   std::mutex checking_;

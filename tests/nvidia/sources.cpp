@@ -41,6 +41,8 @@ tilia::device card(const tilia::device& real) {
     for (const char* type : {"f32", "f64", "fp16", "bf16", "int8"})
       made.failure_of(fmt::format("{} {}", family, type), [](tilia::detail::execution&) {});
   made.failure_of("co-residency", [](tilia::detail::execution&) {});
+  while (made.count_scan() < 1000) // so that it queues every candidate
+    ;
   return tilia::device(made);
 }
 
@@ -72,7 +74,7 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
   static std::set<std::string> written;
   const auto has = [](const char* file) { return last_source.contains(file); };
   ++builds;
-  if ((has("// ops/gemm/nvidia/") || has("// ops/reduce/last_group.cl") ||
+  if ((has("// ops/gemm/nvidia/") || has("// ops/last_group.cl") ||
        has("// solvers/dense/gpu/tiles.cl") || has("// solvers/dense/gpu/lu_panel.cl")) &&
       written.insert(last_source).second)
     std::ofstream(fmt::format("{}-{}-{}.cl", compute_capability, name, written.size()))
@@ -110,6 +112,7 @@ int main() try {
     {
       const tilia::scoped_settings unpacked({tilia::product_method::direct, 0});
       multiply<double>(1024, 1024);
+      multiply<float>(20, 20);
     }
     const tilia::scoped_settings forced({method, 0});
     norm_2(tilia::vector<float>(100000));

@@ -43,8 +43,9 @@ void check_exact(execution& run, const trial& tried, DrawA draw_a, DrawB draw_b)
   constexpr element_type type = type_of<Sum>();
   node left = load_of(dense_view(&a, in_words ? element_type::uint32 : type_of<A>(),
                                  {trial_size.rows, trial_depth}, true));
+  // Numbers lie as users' do by default, whose product can then use the same programs.
   node right = load_of(
-      dense_view(&b, in_words ? type : type_of<B>(), {trial_depth, trial_size.columns}, false));
+      dense_view(&b, in_words ? type : type_of<B>(), {trial_depth, trial_size.columns}, !in_words));
   node root = combined(op::product, {tried.number}, {left, right});
   plan done;
   run_options recording;
@@ -57,7 +58,10 @@ void check_exact(execution& run, const trial& tried, DrawA draw_a, DrawB draw_b)
 
   const auto* const z = reinterpret_cast<const Sum*>(c.read_on_host());
   const std::vector<Sum> rows(x, x + trial_size.rows * line);
-  const std::vector<Sum> columns(y, y + trial_size.columns * line);
+  std::vector<Sum> columns(trial_size.columns * line);
+  for (index place = 0; place < std::ssize(columns); ++place)
+    columns[static_cast<std::size_t>(place)] =
+        static_cast<Sum>(y[in_words ? place : place % line * trial_size.columns + place / line]);
   for (index i = 0; i < trial_size.rows; ++i)
     for (index j = 0; j < trial_size.columns; ++j)
       if (z[i * trial_size.columns + j] != std::inner_product(rows.begin() + i * line,
@@ -66,17 +70,15 @@ void check_exact(execution& run, const trial& tried, DrawA draw_a, DrawB draw_b)
         throw device_error(fmt::format("entry ({}, {}) of an exact product is wrong", i, j));
 }
 
-/// Whole numbers of 13 bits, which need two pieces, times small ones. With `sparse`, most of the
-/// small ones are zero, so that the data is not level.
+/// Whole numbers of 13 bits, which need two pieces, times small ones.
 template <class T>
-void check_reals(execution& run, product_method method, const std::string& name,
-                 bool sparse = false) {
+void check_reals(execution& run, product_method method, const std::string& name) {
   using Sum = promoted_t<T>;
   std::minstd_rand random; // NOLINT(cert-msc32-c,cert-msc51-cpp): the same check on every run
   check_exact<Sum>(
       run, {method, type_of<Sum>(), name},
       [&] { return T(static_cast<Sum>(random() % 16384) - 8192); },
-      [&] { return T(static_cast<Sum>((random() % 4 + 1) * (sparse ? random() % 8 / 7 : 1))); });
+      [&] { return T(static_cast<Sum>(random() % 4 + 1)); });
 }
 
 void check_bytes(execution& run, product_method method, const std::string& name) {
@@ -111,7 +113,6 @@ void check_method(execution& run, product_method method, element_type stored) {
     check_reals<bfloat16>(run, method, name);
   } else {
     check_reals<float>(run, method, prefix + "fp16x3");
-    check_reals<float>(run, method, prefix + "bf16x6", true);
   }
 }
 

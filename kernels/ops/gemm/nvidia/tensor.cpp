@@ -40,6 +40,19 @@ constexpr encoding bf16{"bf16", "UNSCANNED", "\"bf16\"", "ops/gemm/nvidia/split.
 constexpr encoding float64{"f64", "UNSCANNED", "", "ops/gemm/nvidia/double.cl", 1, 8, 8, {2, 0}};
 constexpr encoding int8_words{"int8", "UNSCANNED", "", "ops/gemm/nvidia/bytes.cl", 1, 4, 4, {8, 4}};
 
+const encoding& unscanned_encoding(element_type stored) {
+  switch (stored) {
+  case element_type::float64:
+    return float64;
+  case element_type::four_digits:
+    return int8_words;
+  case element_type::half:
+    return fp16;
+  default:
+    return bf16;
+  }
+}
+
 class tensor_product {
 public:
   /// It stores each part of the depth as `product::with_split_k` asks.
@@ -53,12 +66,8 @@ public:
       multiply_split();
       return;
     }
-    const bool is_whole = stored == element_type::float64 || stored == element_type::four_digits;
-    const encoding& how = stored == element_type::float64       ? float64
-                          : stored == element_type::four_digits ? int8_words
-                          : stored == element_type::half        ? fp16
-                                                                : bf16;
-    if (is_whole)
+    const encoding& how = unscanned_encoding(stored);
+    if (how.narrow.empty())
       packed_ = pack(work_, {tile_, how.chunk, 32, &how == &float64});
     else
       pack_pieces(how); // the products of 16-bit numbers are exact, so they need no scan
@@ -104,7 +113,7 @@ private:
         .pass(shape.triangle.down);
     if (on_hopper_)
       call.pass((part_depth_ < shape.k ? part_depth_ : packed_.depth) / stage_depth)
-          .pass(work_.run().device().group_counter().bring_to(work_.run()));
+          .pass(work_.run().device().group_counters().bring_to(work_.run()));
     else
       call.pass(first_tile);
     if (found_)
@@ -153,25 +162,38 @@ private:
                       most.pieces * most.piece_bytes);
   }
 
-  /// All three candidates are queued, and the two that the scan rules out return at once. So the
-  /// host never waits for the verdict.
-  void multiply_split() {
-    const scan_result& found = found_.emplace(scan(work_));
-    pack_pieces(bf16x6);
-    work_.run().launch_together([&] {
-      launch(fp16x3);
-      launch(bf16x6);
-      multiply_tiled_unless(work_, *found.verdict, part_depth_);
-    });
-    if (work_.run().options().recorded == nullptr)
-      return;
+  /// Waits for the verdict. Null stands for the portable kernel.
+  const encoding* chosen_split() const {
     std::uint32_t method = 0;
-    work_.run().device().read(*found.verdict, 0, reinterpret_cast<std::byte*>(&method),
+    work_.run().device().read(*found_.value().verdict, 0, reinterpret_cast<std::byte*>(&method),
                               sizeof method);
-    if (method == 0)
-      work_.run().options().record_method("direct");
+    return std::array<const encoding*, 3>{nullptr, &fp16x3, &bf16x6}.at(method);
+  }
+
+  void launch_split(const encoding* how) const {
+    how != nullptr ? launch(*how)
+                   : multiply_tiled_unless(work_, *found_.value().verdict, part_depth_);
+  }
+
+  /// A device's first products wait for the verdict, and so build only the kernel that it names.
+  /// Later ones queue all three candidates, of which two return at once, so that the host need not
+  /// wait.
+  void multiply_split() {
+    constexpr std::uint64_t most_waits = 256; // which cost a hundredth of a build
+    execution& run = work_.run();
+    found_.emplace(scan(work_));
+    pack_pieces(bf16x6);
+    if (run.device().count_scan() <= most_waits)
+      launch_split(chosen_split());
     else
-      record(method == 1 ? fp16x3 : bf16x6);
+      run.launch_together([&] {
+        for (const encoding* how : std::array<const encoding*, 3>{&fp16x3, &bf16x6, nullptr})
+          launch_split(how);
+      });
+    if (run.options().recorded == nullptr)
+      return;
+    const encoding* const how = chosen_split();
+    how != nullptr ? record(*how) : run.options().record_method("direct");
   }
 
   product work_;
