@@ -192,7 +192,7 @@ emitter::bound_view emitter::bind(const view& source, old_values old) {
     bytes_ += std::min(bytes_of(source), source.memory->bytes());
     bound.pointer =
         parameter(opcode::pointer_parameter, source.type, source.memory->bring_to(*run_, old));
-    arguments_.back().origin = source.memory;
+    arguments_.back().entries = source.memory;
   }
   return views_.emplace_back(bound);
 }

@@ -87,6 +87,9 @@ public:
   /// Queues a step that has this core. It may change the step's nodes.
   virtual void launch(execution& run, step work) const = 0;
 
+  /// If its launches can be replayed, a number for all that decides them beyond its node.
+  virtual std::optional<index> replay_key(const node& /*n*/) const { return {}; }
+
   /// Whether the core is a reduction, whose steps may have further reductions and element-wise
   /// outputs. The step of any other core has one output, unless it is a chain of small batches.
   virtual bool is_reduction() const { return false; }

@@ -95,7 +95,7 @@ struct context::opened {
 
 context::context(cl_device_id device, device_profile profile)
     : device_(device), profile_(std::move(profile)) {
-  group_counters_.write_on_host(); // so that no kernel is needed to clear it
+  group_counters_->write_on_host(); // so that no kernel is needed to clear it
 }
 
 context::context(cl_device_id device, device_profile profile, cl_context owner,

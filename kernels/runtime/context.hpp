@@ -59,7 +59,7 @@ public:
   saved_tuning& tunings() { return tunings_; }
   replay_table& replays() { return replays_; }
   /// Words in which a kernel can count its work-groups. It must leave them 0.
-  storage& group_counters() { return group_counters_; }
+  storage& group_counters() { return *group_counters_; }
   /// Counts a product whose method is chosen on the device, and gives their number so far.
   std::uint64_t count_scan() { return ++scans_; }
   const launch_log& launches() const { return log_; }
@@ -137,7 +137,8 @@ private:
   std::unique_ptr<opened> opened_;
   std::atomic<opened*> ready_{nullptr}; // the same, with no lock
   residency_list copies_;
-  storage group_counters_{group_counter_count * sizeof(std::uint32_t)};
+  std::shared_ptr<storage> group_counters_ =
+      std::make_shared<storage>(group_counter_count * sizeof(std::uint32_t));
   std::recursive_mutex streaming_;
   std::shared_mutex allocating_;
   std::mutex checking_;

@@ -8,9 +8,23 @@
 
 namespace tilia::detail {
 
+namespace {
+
+/// Calls `work` while a pointer, which is otherwise null, points to `target`.
+template <class T> void with_pointer(T*& pointer, T& target, const std::function<void()>& work) {
+  const auto reset = [&](const void*) { pointer = nullptr; };
+  const std::unique_ptr<T, decltype(reset)> pointing(pointer = &target, reset);
+  work();
+}
+
+} // namespace
+
 std::shared_ptr<const buffer> execution::workspace(index bytes) {
   const auto size = static_cast<std::size_t>(bytes);
-  return counted(device_->lease(size), size);
+  auto memory = counted(device_->lease(size), size);
+  if (recorded_ != nullptr)
+    recorded_->add_workspace(memory, bytes);
+  return memory;
 }
 
 std::shared_ptr<const buffer> execution::counted(std::shared_ptr<const buffer> memory,
@@ -26,22 +40,37 @@ std::shared_ptr<const buffer> execution::counted(std::shared_ptr<const buffer> m
 void execution::launch_together(const std::function<void()>& queue) {
   std::vector<kernel_call> held;
   held.reserve(4);
-  {
-    const auto stop_holding = [this](const void*) { held_ = nullptr; };
-    const std::unique_ptr<void, decltype(stop_holding)> holding(held_ = &held, stop_holding);
-    queue();
-  }
+  with_pointer(held_, held, queue);
   for (const kernel_call& call : held)
     device_->build(call, *options_);
   for (const kernel_call& call : held)
     launch_now(call);
 }
 
+launch_list execution::recording(const std::function<void()>& queue,
+                                 const statement_arguments& statement) {
+  launch_list made;
+  recorded_statement_ = &statement;
+  with_pointer(recorded_, made, queue);
+  return made;
+}
+
+void execution::spoil_recording() const {
+  if (recorded_ != nullptr)
+    recorded_->spoil();
+}
+
+bool execution::try_launch_now(const kernel_call& call) const {
+  if (!device_->launch(call, *options_))
+    return false;
+  if (recorded_ != nullptr)
+    recorded_->add(call, *recorded_statement_);
+  return true;
+}
+
 bool execution::try_launch(const kernel_call& call) const {
-  if (last_launch_ != nullptr)
-    last_launch_->emplace(call).release_buffers();
   if (held_ == nullptr)
-    return device_->launch(call, *options_);
+    return try_launch_now(call);
   held_->push_back(call);
   return true;
 }
@@ -52,7 +81,7 @@ void execution::launch(const kernel_call& call) const {
 }
 
 void execution::launch_now(const kernel_call& call) const {
-  if (!device_->launch(call, *options_))
+  if (!try_launch_now(call))
     throw_refusal(call);
 }
 

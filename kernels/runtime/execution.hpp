@@ -57,18 +57,23 @@ public:
       launch(call_for(least_streaming_threads));
   }
 
-  /// From now on, leaves a copy of each launch in `last`, without its buffers.
-  void copy_launches_to(std::optional<kernel_call>& last) { last_launch_ = &last; }
+  /// Calls `queue`, and gives a record of what it launched.
+  launch_list recording(const std::function<void()>& queue,
+                        const statement_arguments& statement = {});
+  /// Says that the host has done some of the work, or has chosen it by what a kernel found.
+  void spoil_recording() const;
 
   void fill_with_zeros(std::shared_ptr<const buffer> to, std::size_t bytes) const;
 
 private:
+  bool try_launch_now(const kernel_call& call) const;
   void launch_now(const kernel_call& call) const;
   [[noreturn]] void throw_refusal(const kernel_call& call) const;
 
   const run_options* options_;
   context* device_;
-  std::optional<kernel_call>* last_launch_ = nullptr;
+  launch_list* recorded_ = nullptr;
+  const statement_arguments* recorded_statement_ = nullptr;
   std::vector<kernel_call>* held_ = nullptr;
   std::size_t workspace_bytes_ = 0;
 };

@@ -44,6 +44,8 @@ public:
   /// A buffer, or the bytes of a number.
   struct argument {
     argument(std::shared_ptr<const buffer> given) : memory(std::move(given)), bytes(0) {}
+    argument(storage& given, const execution& run, old_values old = old_values::keep)
+        : memory(given.bring_to(run, old)), bytes(0), entries(&given) {}
     argument(const void* value, std::size_t size) : bytes(size) {
       std::memcpy(number.data(), value, size);
     }
@@ -52,8 +54,9 @@ public:
     std::array<std::byte, 32> number{};
     /// The size of the number, or 0 for a buffer.
     std::size_t bytes;
-    /// The storage or the constant of a statement that it stands for, if any.
-    const void* origin = nullptr;
+    /// The storage or the constant that it stands for, if any.
+    storage* entries = nullptr;
+    const constant* origin = nullptr;
   };
 
   struct write {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/kernel_call.hpp"
+#include "runtime/launch_list.hpp"
 
 #include <array>
 #include <memory>
@@ -8,46 +8,35 @@
 
 namespace tilia::detail {
 
-/// A statement as all that decides its launch, and the things that only become its arguments.
-struct statement_outline {
+/// A statement as all that decides its launches, and the things that only become their arguments.
+struct statement_outline : statement_arguments {
   small_list<index, 64> structure;
-  /// The destination's is first.
-  small_list<storage*, 8> storages;
-  small_list<const constant*, 8> constants;
-  /// Whether the destination's storage must hold its old values beforehand.
-  old_values old{};
 };
 
 /// The launches of one device's recent statements. In a loop, a small statement would otherwise
-/// spend a quarter of its time in being planned again.
+/// spend up to half of its time in being planned again.
 class replay_table {
 public:
   enum class outcome {
     launched,
     unknown,
-    /// Unknown, but it has been asked for before, so its launch is worth keeping.
+    /// Unknown, but it has been asked for before, so its launches are worth keeping.
     repeated
   };
 
   /// Launches what a statement of the same structure did.
-  outcome replay(const execution& run, const statement_outline& statement);
+  outcome replay(execution& run, const statement_outline& statement);
 
-  /// Keeps a statement's only launch, unless that has some buffer or constant of another origin.
-  void keep(const statement_outline& statement, const kernel_call& call);
+  void keep(const statement_outline& statement, launch_list launches);
+
+  /// For when statements would now be planned in another way.
+  void clear();
 
 private:
-  /// Argument `position` is the statement's storage or constant `number`.
-  struct patch {
-    std::size_t position;
-    std::size_t number;
-    bool is_buffer;
-  };
-
   struct entry {
     std::mutex mutex;
     key_hash structure{};
-    std::unique_ptr<kernel_call> call;
-    small_list<patch, 8> patches;
+    launch_list launches;
   };
 
   entry& entry_for(const key_hash& structure) {

@@ -177,4 +177,21 @@ BOOST_FIXTURE_TEST_CASE(tiny_statements_on_the_host_launch_nothing, operands) {
   BOOST_TEST(holds(p, {{20, 24}, {46, 54}}));
 }
 
+BOOST_AUTO_TEST_CASE(a_repeated_product_takes_its_new_operands_and_factors) {
+  const tilia::scoped_settings scope(on_device.settings);
+  for (std::size_t turn = 0; turn < 8; ++turn) {
+    const rows<float> a = pattern<float>(9, 700, turn);
+    const rows<float> b = pattern<float>(700, 11, turn + 1);
+    const float factor = turn < 4 ? 2 : 3;
+    rows<float> expected = loop_product(a, b);
+    float total = 0;
+    for (auto& line : expected)
+      for (float& entry : line)
+        total += entry *= factor;
+    const tilia::matrix<float> c = factor * prod(matrix_of(a), matrix_of(b));
+    BOOST_TEST(holds(c, expected));
+    BOOST_TEST(static_cast<float>(sum(c)) == total);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -31,7 +31,7 @@ enum class ownership : unsigned char {
 /// bytes are stale, and only those are moved. While no copy is current they are zeros. Any number
 /// of threads may read; a write needs the storage to itself. If the launch that wrote them is lost,
 /// whatever needs them throws `device_error` until they are replaced.
-class storage {
+class storage : public std::enable_shared_from_this<storage> {
 public:
   explicit storage(std::size_t bytes, ownership owner = ownership::library);
   storage(std::byte* memory, std::size_t bytes, ownership owner);

@@ -109,6 +109,7 @@ bool ran_on_host(const execution& run, const view& destination, node& root) {
   if (!works_beside_host(run, *destination.memory) ||
       !suits_host({&run.options(), destination, &root, device(run.device())}))
     return false;
+  run.spoil_recording();
   log_work("step", destination, "the host");
   assign_on_host(run.options(), destination, root);
   return true;
@@ -130,6 +131,7 @@ void run_outputs(execution& run, step outputs, const placement& where, progress&
     next = work.end();
     if (!where.in_blocks && launch_whole(run, work))
       continue;
+    run.spoil_recording();
     for (output& single : work) {
       if (work.size() > 1 && launch_whole(run, single))
         continue;
@@ -142,7 +144,7 @@ void run_outputs(execution& run, step outputs, const placement& where, progress&
   }
 }
 
-/// With an outline, a statement that takes one launch is kept for replay.
+/// With an outline, the statement's launches are kept for replay.
 std::shared_ptr<storage> queue(const statement& s, bool may_replace,
                                const statement_outline* outline = nullptr) {
   const bool is_bound = s.destination.memory->exposed_on_device();
@@ -163,25 +165,24 @@ std::shared_ptr<storage> queue(const statement& s, bool may_replace,
   for (const output& next : planned.outputs())
     volume += box_of(next).volume();
   progress meter(watched ? callback : nullptr, volume);
-  std::optional<kernel_call> launched;
+  const auto run_all = [&] { run_outputs(run, planned.outputs(), where, meter); };
   if (outline != nullptr && planned.temporary_count() == 0)
-    run.copy_launches_to(launched);
-  run_outputs(run, planned.outputs(), where, meter);
-  if (launched)
-    run.device().replays().keep(*outline, *launched);
+    run.device().replays().keep(*outline, run.recording(run_all, *outline));
+  else
+    run_all();
   users_memory.deliver();
   meter.complete();
   return planned.replacement();
 }
 
-/// Replays the launch that the statement took before, or else plans and queues it.
+/// Replays the launches that the statement took before, or else plans and queues it.
 std::shared_ptr<storage> replay_or_queue(const statement& s, bool may_replace) {
   statement_outline outline;
   // A limit or a callback may call for blocks.
   if (memory_limit() != no_memory_limit || s.options->progress != nullptr ||
-      !outline_statement(s.destination, *s.root, outline))
+      !outline_statement(*s.options, s.destination, *s.root, outline))
     return queue(s, may_replace);
-  const execution run(*s.options, s.where());
+  execution run(*s.options, s.where());
   const replay_table::outcome found = run.device().replays().replay(run, outline);
   if (found == replay_table::outcome::launched)
     return {};

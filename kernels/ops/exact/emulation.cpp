@@ -106,6 +106,7 @@ private:
 };
 
 bool scan_and_multiply(execution& run, const output& given) {
+  run.spoil_recording();
   node_pool nodes;
   output work = nodes.copy(given);
   const extent size = work.destination.size;

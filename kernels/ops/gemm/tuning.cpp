@@ -37,6 +37,7 @@ void detail::use_tuning(device of, element_type number, const tuning& chosen) {
     throw device_error(
         fmt::format("use_tuning: {} cannot run {}; see tuning_candidates()", of.name(), chosen));
   of.context().tunings().set(facts(number).name, chosen);
+  of.context().replays().clear();
 }
 
 std::string save_tuning(device of) { return of.context().tunings().save(); }

@@ -110,6 +110,8 @@ public:
       multiply(run, work);
   }
 
+  std::optional<index> replay_key(const node& /*n*/) const override { return 0; }
+
   bool takes_batches() const override { return true; }
 
   const operation* join() const override { return &op::add; }

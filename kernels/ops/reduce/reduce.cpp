@@ -140,7 +140,7 @@ kernel_call call_for(const execution& run, step work, const pass& what) {
     call.pass(what.states);
   const bool merges = what.reduces == stage::parts_then_states;
   if (merges)
-    call.pass(run.device().group_counters().bring_to(run));
+    call.pass({run.device().group_counters(), run});
   functions.pass_sizes(call, what.size, {what.shares.group_rows, what.shares.part_depth});
   functions.add_to(call);
   call.define("ALONG", reads_along_depth(run.profile(), what.way) ? 1 : 0)

@@ -17,6 +17,7 @@ public:
 
   /// One kernel, or two if the rows are too few to fill the device and must be cut into parts.
   void launch(execution& run, step work) const final;
+  std::optional<index> replay_key(const node& /*n*/) const final { return 0; }
   bool is_reduction() const final { return true; }
 
   double cost(const node& n) const override { return 4 + static_cast<double>(depth_of(n)) / 4; }

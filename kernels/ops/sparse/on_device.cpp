@@ -33,8 +33,9 @@ public:
     const index end = std::min(size_.rows - shift, pattern_->rows);
     if (end <= std::max<index>(-shift, 0))
       return;
-    const std::shared_ptr<const buffer> partials =
-        pattern_->chunks != 0 ? sum_long_rows() : pattern_->first_chunks->bring_to(*run_);
+    const kernel_call::argument partials =
+        pattern_->chunks != 0 ? sum_long_rows()
+                              : kernel_call::argument(*pattern_->first_chunks, *run_);
     constexpr index slices_in_window = window_rows / slice_rows;
     const index first_slice = first_window * slices_in_window;
     const index end_slice = parts_in(end, window_rows) * slices_in_window;
@@ -59,7 +60,7 @@ private:
   bool has_wide_rows() const { return size_.columns >= 4 && runs_along_rows(dense()); }
 
   void pass_array(kernel_call& call, storage& array) const {
-    call.pass(array.bring_to(*run_)).count_bytes(array.bytes());
+    call.pass({array, *run_}).count_bytes(array.bytes());
   }
 
   void add_functions(kernel_call& call, emitter& functions) const {

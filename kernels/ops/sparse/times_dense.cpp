@@ -82,6 +82,10 @@ public:
                    static_cast<double>(std::max<index>(a.pattern->size.rows, 1));
   }
 
+  std::optional<index> replay_key(const node& n) const override {
+    return static_cast<index>(sparse_of(n).values->version());
+  }
+
   bool may_fall_to_host() const override { return true; }
 
   void evaluate(const node& n, const host_operands& in, std::byte* out) const override {

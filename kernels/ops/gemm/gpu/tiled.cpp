@@ -16,7 +16,7 @@ namespace {
 enum class variant { direct, packed, gated, joining };
 
 /// The buffers that a variant takes: none, the two packed operands, the verdict, or the parts of a
-/// split-k and their counters.
+/// split-k.
 struct sources {
   variant kind;
   std::vector<const buffer*> buffers;
@@ -47,6 +47,8 @@ kernel_call call_for(const product& work, const tiling& tiles, const sources& fr
       .define("JOINS", from.kind == variant::joining ? 1 : 0);
   for (const buffer* memory : from.buffers)
     call.pass(*memory);
+  if (from.kind == variant::joining)
+    call.pass({work.run().device().group_counters(), work.run()});
   const product_shape& shape = work.shape();
   for (const index size : {shape.m, shape.n, shape.k, tasks.part_depth, tasks.first, tasks.end,
                            shape.triangle.first, shape.triangle.down})
@@ -104,9 +106,7 @@ bool multiply_direct(const product& work, const tiled_choice& choice) {
   if (choice.tiles.joins(parts, run.profile(), work.shape())) {
     const auto waiting = run.workspace(work.shape().all_tiles(choice.tiles.tile) *
                                        count_of(choice.tiles.tile) * parts * work.number_bytes());
-    const auto arrivals = run.device().group_counters().bring_to(run);
-    return launch_tiles(work, choice.tiles, {variant::joining, {waiting.get(), arrivals.get()}},
-                        part_depth);
+    return launch_tiles(work, choice.tiles, {variant::joining, {waiting.get()}}, part_depth);
   }
   return work.with_split_k(parts, [&](const product& part) {
     return launch_tiles(part, choice.tiles, {variant::direct, {}}, part_depth);

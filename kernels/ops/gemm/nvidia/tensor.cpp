@@ -113,7 +113,7 @@ private:
         .pass(shape.triangle.down);
     if (on_hopper_)
       call.pass((part_depth_ < shape.k ? part_depth_ : packed_.depth) / stage_depth)
-          .pass(work_.run().device().group_counters().bring_to(work_.run()));
+          .pass({work_.run().device().group_counters(), work_.run()});
     else
       call.pass(first_tile);
     if (found_)
@@ -164,6 +164,7 @@ private:
 
   /// Waits for the verdict. Null stands for the portable kernel.
   const encoding* chosen_split() const {
+    work_.run().spoil_recording();
     std::uint32_t method = 0;
     work_.run().device().read(*found_.value().verdict, 0, reinterpret_cast<std::byte*>(&method),
                               sizeof method);
