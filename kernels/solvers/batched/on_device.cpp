@@ -152,7 +152,7 @@ void launch_teams(execution& run, const output& work, task_run tasks) {
     kernel_call call =
         members_call(is_cholesky ? "cholesky_members" : "lu_members", run, work, tasks);
     define_layout(call, systems, layout);
-    call.include("solvers/dense/arithmetic.cl")
+    call.include("ops/arithmetic.cl")
         .include("solvers/batched/team.cl")
         .include(is_cholesky ? "solvers/batched/cholesky.cl" : "solvers/batched/lu.cl")
         .include("solvers/batched/tasks.cl");

@@ -13,7 +13,7 @@ kernel_call in_place_kernel::ended(std::initializer_list<std::string_view> files
   functions_.add_to(call_);
   define_numbers(call_, matrix_.type);
   call_.define("THREADS", size.group_size).define("ALONG_ROWS", runs_along_rows(matrix_) ? 1 : 0);
-  call_.include("solvers/dense/arithmetic.cl");
+  call_.include("ops/arithmetic.cl");
   for (const std::string_view file : files)
     call_.include(file);
   return call_.over(size);

@@ -42,7 +42,7 @@ kernel_call call_for(execution& run, const std::string& name, const view& x, con
       .define("WAIT", can_await_earlier_groups(run.profile()) ? 1 : 0)
       .define("WIDTH", 16 / facts(real_type(x.type)).bytes);
   define_arithmetic(call, run.profile(), x.type);
-  call.include("solvers/dense/arithmetic.cl")
+  call.include("ops/arithmetic.cl")
       .include("solvers/dense/messages.cl")
       .include("solvers/dense/gpu/divisor.cl")
       .include("solvers/dense/gpu/tiles.cl")
