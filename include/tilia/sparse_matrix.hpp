@@ -27,15 +27,17 @@ public:
 
   sparse_iterator() = default;
   sparse_iterator(sparse_pointer data, std::size_t place) : data_(std::move(data)), place_(place) {
-    if (place_ < data_->pattern->columns.size()) {
+    if (!is_at_end()) {
+      rows_ = data_->pattern->on_host();
       values_ = reinterpret_cast<const T*>(data_->values->read_on_host());
       find_row();
     }
   }
 
-  triplet<T> operator*() const { return {row_, data_->pattern->columns[place_], values_[place_]}; }
+  triplet<T> operator*() const { return {row_, rows_.columns[place_], values_[place_]}; }
   sparse_iterator& operator++() {
-    if (++place_ < data_->pattern->columns.size())
+    ++place_;
+    if (!is_at_end())
       find_row();
     return *this;
   }
@@ -44,12 +46,14 @@ public:
   bool operator!=(const sparse_iterator& other) const { return place_ != other.place_; }
 
 private:
+  bool is_at_end() const { return place_ == static_cast<std::size_t>(data_->count()); }
   void find_row() {
-    while (static_cast<std::size_t>(data_->pattern->row_starts[row_ + 1]) <= place_)
+    while (static_cast<std::size_t>(rows_.row_starts[row_ + 1]) <= place_)
       ++row_;
   }
 
   sparse_pointer data_;
+  compressed_rows rows_{};
   const T* values_ = nullptr;
   std::size_t row_ = 0;
   std::size_t place_ = 0;
@@ -74,6 +78,12 @@ template <class Integers> std::vector<index> as_indices(const Integers& given) {
                   "tilia: indices are integers");
     return {std::begin(given), std::end(given)};
   }
+}
+
+template <class T> auto array_of(const std::shared_ptr<storage>& memory, index count) {
+  const view entries{memory.get(), type_of<T>(), {count, 1}, 0, 1, count};
+  return whole<const T, 1>(
+      std::make_shared<handle>(handle{memory, entries, layout::column_major, {}}));
 }
 
 template <class T, class E> sparse_pointer with_values(const sparse_data& a, const E& values) {
@@ -139,7 +149,7 @@ public:
   std::size_t size1() const { return static_cast<std::size_t>(data_->pattern->size.rows); }
   std::size_t size2() const { return static_cast<std::size_t>(data_->pattern->size.columns); }
   /// The number of stored entries, which may include zeros.
-  std::size_t nonzeros() const { return data_->pattern->columns.size(); }
+  std::size_t nonzeros() const { return static_cast<std::size_t>(data_->count()); }
 
   /// One entry, which is 0 if it is not stored.
   // NOLINTNEXTLINE(readability-const-return-type): assigning to a complex one must not compile
@@ -153,14 +163,15 @@ public:
   const_iterator begin() const { return {data_, 0}; }
   const_iterator end() const { return {data_, nonzeros()}; }
 
-  /// The CSR arrays. The references last until the matrix is next given another pattern.
-  const std::vector<std::int64_t>& row_starts() const { return data_->pattern->row_starts; }
-  const std::vector<std::int32_t>& column_indices() const { return data_->pattern->columns; }
-  /// The stored values, as a vector that formulas can read.
-  auto values() const {
-    return detail::whole<const T, 1>(std::make_shared<detail::handle>(
-        detail::handle{data_->values, data_->values_view(), detail::layout::column_major, {}}));
+  /// The CSR arrays, as vectors that formulas can read.
+  auto row_starts() const {
+    return detail::array_of<std::int64_t>(data_->pattern->row_starts,
+                                          data_->pattern->size.rows + 1);
   }
+  auto column_indices() const {
+    return detail::array_of<std::int32_t>(data_->pattern->columns, data_->count());
+  }
+  auto values() const { return detail::array_of<T>(data_->values, data_->count()); }
 
   /// Replaces the stored values, in that order. All that depends only on the pattern is kept.
   template <class E> void set_values(const vector_expression<E>& given) {

@@ -1,5 +1,6 @@
 #include "files/scratch.hpp"
 #include "sparse/patterns.hpp"
+#include "support/host_and_device.hpp"
 
 #include <tilia/adapters/eigen_sparse.hpp>
 
@@ -84,7 +85,7 @@ BOOST_AUTO_TEST_CASE(a_matrix_may_be_its_own_operand) {
   BOOST_TEST(holds(matrix<double>(a), {{0, 1, 3}, {1, 0, 2}, {3, 2, 0}}));
 }
 
-BOOST_AUTO_TEST_CASE(sums_products_and_parts_are_eigens) {
+BOOST_AUTO_TEST_CASE(sums_and_parts_are_eigens) {
   const tilia::scoped_settings defaults({});
   for (const sparsity kind : sparsities) {
     BOOST_TEST_INFO_SCOPE("kind " << static_cast<int>(kind));
@@ -92,13 +93,7 @@ BOOST_AUTO_TEST_CASE(sums_products_and_parts_are_eigens) {
     const sparse_pair<double> b(kind, 1200, 2);
     const by_rows turned = b.theirs.transpose();
     BOOST_TEST(are_same(a.ours, by_rows(a.theirs)));
-    BOOST_TEST(are_same(trans(b.ours), turned));
     BOOST_TEST(are_same(2 * a.ours - b.ours / 4, by_rows(2 * a.theirs - b.theirs / 4)));
-    const sparse product = prod(a.ours, trans(b.ours));
-    BOOST_TEST(are_same(product, by_rows(by_rows(a.theirs) * turned)));
-    const sparse again = prod(-a.ours, trans(b.ours));
-    BOOST_TEST(&again.row_starts() == &product.row_starts());
-    BOOST_TEST(are_same(again, by_rows(-by_rows(a.theirs) * turned)));
     BOOST_TEST(
         are_same(subrange(a.ours, 3, 900, 50, 1100), by_rows(a.theirs.block(3, 50, 897, 1050))));
 
@@ -210,6 +205,35 @@ BOOST_AUTO_TEST_CASE(other_types_and_spellings_are_taken) {
   BOOST_CHECK_EXCEPTION(file.loaded<tilia::sparse_matrix<int>>(), tilia::format_error,
                         says("line 4"));
   BOOST_TEST(file.loaded<sparse>()(0, 0) == 4e9);
+}
+
+BOOST_AUTO_TEST_CASE(transposes_and_products_are_eigens) {
+  on_host_and_device([] {
+    for (const sparsity kind : sparsities) {
+      BOOST_TEST_INFO_SCOPE("kind " << static_cast<int>(kind));
+      const sparse_pair<double> a(kind, 1200);
+      const sparse_pair<double> b(kind, 1200, 2);
+      const by_rows turned = b.theirs.transpose();
+      BOOST_TEST(are_same(trans(b.ours), turned));
+      const sparse product = prod(a.ours, trans(b.ours));
+      BOOST_TEST(are_same(product, by_rows(by_rows(a.theirs) * turned)));
+      const sparse again = prod(-a.ours, trans(b.ours));
+      BOOST_TEST(again.data()->pattern == product.data()->pattern);
+      BOOST_TEST(are_same(again, by_rows(-by_rows(a.theirs) * turned)));
+    }
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_product_may_have_rows_of_any_length) {
+  on_host_and_device([] {
+    for (const std::size_t n : {0U, 30U, 700U, 5000U}) {
+      const sparse outer =
+          prod(sparse(matrix<double>{{2}, {0}, {3}}), sparse(matrix<double>(1, n, 1)));
+      BOOST_TEST(outer.nonzeros() == 2 * n);
+      BOOST_TEST(holds(vector<double>(row_sum(outer)),
+                       {2. * static_cast<double>(n), 0, 3. * static_cast<double>(n)}));
+    }
+  });
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -70,7 +70,7 @@ BOOST_AUTO_TEST_CASE(a_residual_is_one_kernel) {
   const sparse_pair<float> a(sparsity::stencil, 500);
   const vector<float> x(503, 1);
   const vector<float> b(500, 1);
-  vector<float> r(500, 0);
+  vector<float> r = prod(a.ours, x); // which makes the slices
   const tilia::plan done = tilia::plan_of([&] { r = b - prod(a.ours, x); });
   BOOST_TEST(done.kernels == std::vector<std::string>{"sparse_product"});
   BOOST_TEST(done.temporaries == 0U);
@@ -156,7 +156,7 @@ BOOST_AUTO_TEST_CASE(new_values_are_used_at_once) {
   a.ours.set_values(other.ours.values());
   a.theirs = other.theirs;
   check_residual(a);
-  BOOST_TEST(&a.ours.row_starts() == &old.row_starts());
+  BOOST_TEST(a.ours.data()->pattern == old.data()->pattern);
   BOOST_TEST(old(0, 0) == 4);
 }
 

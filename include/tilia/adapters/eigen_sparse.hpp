@@ -37,7 +37,8 @@ void copy(const sparse_matrix<T>& from, Eigen::SparseMatrix<Entry, Options, Inde
   Eigen::SparseMatrix<Entry, Eigen::RowMajor, Index> rows(static_cast<Eigen::Index>(from.size1()),
                                                           static_cast<Eigen::Index>(from.size2()));
   rows.resizeNonZeros(static_cast<Eigen::Index>(from.nonzeros()));
-  std::transform(from.row_starts().begin(), from.row_starts().end(), rows.outerIndexPtr(),
+  const detail::index* const starts = from.data()->pattern->on_host().row_starts;
+  std::transform(starts, starts + from.size1() + 1, rows.outerIndexPtr(),
                  [](auto start) { return static_cast<Index>(start); });
   Eigen::Index place = 0;
   for (const triplet<T>& entry : from) {

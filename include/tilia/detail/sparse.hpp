@@ -1,5 +1,4 @@
-// Sparse matrices as the compiled library has them: compressed rows on the host, which never
-// change.
+// Sparse matrices as the compiled library has them: compressed rows, which never change.
 #pragma once
 
 #include <tilia/detail/export.hpp>
@@ -55,16 +54,29 @@ struct sliced_pattern;
 struct sliced_values;
 
 /// Row i has the entries from `row_starts[i]` up to `row_starts[i + 1]`, in ascending columns.
+struct compressed_rows {
+  extent size;
+  const index* row_starts;
+  const std::int32_t* columns;
+};
+
+/// Compressed rows that may have been made on a device.
 struct sparse_pattern {
   extent size;
-  std::vector<index> row_starts;
-  std::vector<std::int32_t> columns;
+  index count = 0;
+  std::shared_ptr<storage> row_starts;
+  std::shared_ptr<storage> columns;
   /// No other pattern has this number.
   index serial = 0;
   memo<sliced_pattern> slices;
   memo<sparse_pattern> transposed;
   std::weak_ptr<const sparse_pattern> transpose_of;
   memo<sparse_pattern, std::weak_ptr> last_product;
+
+  compressed_rows on_host() const {
+    return {size, reinterpret_cast<const index*>(row_starts->read_on_host()),
+            reinterpret_cast<const std::int32_t*>(columns->read_on_host())};
+  }
 };
 
 struct sparse_data : std::enable_shared_from_this<sparse_data> {
@@ -79,7 +91,7 @@ struct sparse_data : std::enable_shared_from_this<sparse_data> {
   /// How many memos lie between it and a matrix that is in none.
   int depth = 0;
 
-  index count() const { return static_cast<index>(pattern->columns.size()); }
+  index count() const { return pattern->count; }
   view values_view() const { return {values.get(), type, {count(), 1}, 0, 1, count()}; }
 };
 

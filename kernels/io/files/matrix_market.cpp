@@ -105,7 +105,7 @@ sparse_pointer read_sparse_market(input_file& file, element_type type,
 }
 
 void write_sparse_market(output_file& file, const sparse_data& a) {
-  const sparse_pattern& pattern = *a.pattern;
+  const compressed_rows pattern = a.pattern->on_host();
   file.write(fmt::format("{}{} {} {}\n", banner("coordinate", a.type), pattern.size.rows,
                          pattern.size.columns, a.count()));
   const std::byte* const values = a.values->read_on_host();
@@ -113,7 +113,7 @@ void write_sparse_market(output_file& file, const sparse_data& a) {
   for (index i = 0; i < pattern.size.rows; ++i)
     for (const index place : places_in(pattern, i)) {
       text.clear();
-      fmt::format_to(std::back_inserter(text), "{} {} ", i + 1, column_at(pattern, place) + 1);
+      fmt::format_to(std::back_inserter(text), "{} {} ", i + 1, pattern.columns[place] + 1);
       append_value(text, values + place * facts(a.type).bytes, a.type, complex_style::pair);
       file.write(text += '\n');
     }

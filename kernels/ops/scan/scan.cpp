@@ -1,4 +1,6 @@
 // The running sums of a vector.
+#include "ops/scan/scan.hpp"
+
 #include "codegen/emitter.hpp"
 #include "host/arithmetic.hpp"
 #include "runtime/rounding.hpp"
@@ -77,5 +79,12 @@ constexpr scan_core scan_descriptor;
 
 constexpr operation op::inclusive_scan{"a scan", same_type, nullptr, &scan_descriptor};
 constexpr operation op::exclusive_scan{"a scan", same_type, nullptr, &scan_descriptor};
+
+void scan_exclusively(execution& run, const view& counts, const view& sums) {
+  node entries = load_of(counts);
+  node scan = combined(op::exclusive_scan, {counts.type}, {entries});
+  output work{sums, &scan, &scan};
+  op::exclusive_scan.core->launch(run, work);
+}
 
 } // namespace tilia::detail

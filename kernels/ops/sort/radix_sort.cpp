@@ -4,6 +4,7 @@
 #include "ir/core.hpp"
 #include "ir/step.hpp"
 #include "ops/elementwise/elementwise.hpp"
+#include "ops/scan/scan.hpp"
 #include "runtime/rounding.hpp"
 
 namespace tilia::detail {
@@ -17,13 +18,6 @@ index part_size_for(const execution& run, index size) {
     return std::max<index>(parts_in(size, 2 * run.compute_units()), 1 << 16);
   return rounded_up(parts_in(size, 24 * run.compute_units()),
                     keys_each * streaming_threads(run.profile()));
-}
-
-void scan_exclusively(execution& run, const view& counts, const view& sums) {
-  node entries = load_of(counts);
-  node scan = combined(op::exclusive_scan, {counts.type}, {entries});
-  output work{sums, &scan, &scan};
-  op::exclusive_scan.core->launch(run, work);
 }
 
 } // namespace

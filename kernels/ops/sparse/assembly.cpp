@@ -1,7 +1,7 @@
 // Sparse matrices from the user's entries, which are checked first.
 #include "host/evaluate.hpp"
 #include "ir/views.hpp"
-#include "ops/sparse/compressed_rows.hpp"
+#include "ops/sparse/row_builder.hpp"
 
 #include <tilia/error.hpp>
 
@@ -13,6 +13,10 @@
 
 namespace tilia::detail {
 namespace {
+
+extent size_of(const sparse_shape& shape) {
+  return {static_cast<index>(shape.rows), static_cast<index>(shape.columns)};
+}
 
 void check_inside(const sparse_shape& shape, std::size_t number, std::size_t row,
                   std::size_t column) {
@@ -39,24 +43,19 @@ void check_row_starts(std::size_t rows, const std::vector<index>& starts, index 
 
 template <class T>
 sparse_pointer from_triplets(const sparse_shape& shape, std::span<const triplet<T>> entries) {
-  for (std::size_t k = 0; k < entries.size(); ++k)
+  unsorted_rows<T> rows(size_of(shape), std::ssize(entries));
+  // A counting sort, in which the start of each row moves on to become that of the next.
+  for (std::size_t k = 0; k < entries.size(); ++k) {
     check_inside(shape, k, entries[k].row, entries[k].column);
-  // A counting sort, after which each start has moved on to the end of its row.
-  std::vector<std::size_t> starts(shape.rows + 1);
-  for (const triplet<T>& entry : entries)
-    ++starts[entry.row + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<const triplet<T>*> by_rows(entries.size());
-  for (const triplet<T>& entry : entries)
-    by_rows[starts[entry.row]++] = &entry;
-
-  row_builder<T> built(shape.rows, shape.columns, entries.size());
-  for (std::size_t i = 0, k = 0; i < shape.rows; ++i) {
-    for (; k < starts[i]; ++k)
-      built.add(static_cast<index>(by_rows[k]->column), by_rows[k]->value);
-    built.end_row();
+    ++rows.starts[entries[k].row + 2];
   }
-  return built.finished();
+  std::partial_sum(rows.starts, rows.starts + shape.rows + 2, rows.starts);
+  for (const triplet<T>& entry : entries) {
+    const index place = rows.starts[entry.row + 1]++;
+    rows.columns[place] = static_cast<std::int32_t>(entry.column);
+    rows.values[place] = entry.value;
+  }
+  return rows.finished();
 }
 
 } // namespace
@@ -69,14 +68,15 @@ void check_sparse_size(std::size_t rows, std::size_t columns) {
                     static_cast<index>(rows), static_cast<index>(columns)));
 }
 
-std::shared_ptr<sparse_pattern> new_pattern(std::size_t rows, std::size_t columns) {
-  static std::atomic<index> count;
-  check_sparse_size(rows, columns);
+std::shared_ptr<sparse_pattern> new_pattern(extent size, index count, array row_starts,
+                                            array columns) {
+  static std::atomic<index> made_so_far;
   auto made = std::make_shared<sparse_pattern>();
-  made->size = {static_cast<index>(rows), static_cast<index>(columns)};
-  made->serial = ++count;
-  made->row_starts.reserve(rows + 1);
-  made->row_starts.push_back(0);
+  made->size = size;
+  made->count = count;
+  made->row_starts = std::move(row_starts);
+  made->columns = std::move(columns);
+  made->serial = ++made_so_far;
   return made;
 }
 
@@ -117,15 +117,15 @@ sparse_pointer sparse_from_rows(sparse_shape shape, const std::vector<index>& ro
   return with_sparse_type(shape.type, [&]<class T>(type_tag<T>) {
     const T* const given =
         reinterpret_cast<const T*>(values.memory->read_on_host()) + values.offset;
-    row_builder<T> built(shape.rows, shape.columns, columns.size());
-    for (std::size_t i = 0, k = 0; i < shape.rows; ++i) {
+    unsorted_rows<T> rows(size_of(shape), std::ssize(columns));
+    std::ranges::copy(row_starts, rows.starts);
+    std::copy_n(given, columns.size(), rows.values);
+    for (std::size_t i = 0, k = 0; i < shape.rows; ++i)
       for (; std::cmp_less(k, row_starts[i + 1]); ++k) {
         check_inside(shape, k, i, static_cast<std::size_t>(columns[k]));
-        built.add(columns[k], given[k]);
+        rows.columns[k] = static_cast<std::int32_t>(columns[k]);
       }
-      built.end_row();
-    }
-    return built.finished();
+    return rows.finished();
   });
 }
 
@@ -134,7 +134,7 @@ sparse_pointer sparse_from_dense(const view& entries) {
     const T* const given =
         reinterpret_cast<const T*>(entries.memory->read_on_host()) + entries.offset;
     row_builder<T> built(static_cast<std::size_t>(entries.size.rows),
-                         static_cast<std::size_t>(entries.size.columns), 0);
+                         static_cast<std::size_t>(entries.size.columns));
     for (index i = 0; i < entries.size.rows; ++i) {
       for (index j = 0; j < entries.size.columns; ++j)
         if (const T value = given[distance(entries, {i, j})]; value != T())
@@ -155,9 +155,10 @@ sparse_pointer sparse_converted(const sparse_data& a, element_type type) {
 }
 
 index place_of(const sparse_pattern& pattern, extent position) {
-  const std::span<const std::int32_t> row = columns_in(pattern, position.rows);
+  const compressed_rows rows = pattern.on_host();
+  const std::span<const std::int32_t> row = columns_in(rows, position.rows);
   const auto found = std::ranges::lower_bound(row, position.columns);
-  return found != row.end() && *found == position.columns ? &*found - pattern.columns.data() : -1;
+  return found != row.end() && *found == position.columns ? &*found - rows.columns : -1;
 }
 
 } // namespace tilia::detail

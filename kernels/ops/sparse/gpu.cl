@@ -1,14 +1,26 @@
 // A sparse matrix times a dense one on a GPU. A work-item sums OWN columns of one row. 2^across_bits
 // neighbours share that row, so that they read neighbours in a row of the dense matrix.
 //
-// Expects BATCH (the steps whose reads overlap), OWN, THREADS (the size of a group); `element` from
+// Expects BATCH (the steps whose reads overlap), DEFERS, OWN, STREAMS, THREADS (the size of a group); `element` from
 // define_numbers; `dense`, PARAMETERS from the emitter; the macros of slices.cl.
 
 #define EACH_STEP(q) UNROLL for (int q = 0; q < BATCH; ++q)
 #define EACH_OWN(c) UNROLL for (int c = 0; c < OWN; ++c)
 
-// Memory is slow to answer, so all the reads of a batch are made before any is used. They are used in the
-// loop's next turn, or NVIDIA's assembler would save registers by waiting for each.
+// The matrix is read once, so on NVIDIA's cards it passes by the first-level cache, and leaves that to the dense operand.
+INLINE void stream(void* to, global const void* from, uint bytes) {
+#if STREAMS
+  if (bytes == 4)
+    asm volatile("ld.global.nc.L1::no_allocate.b32 %0, [%1];" : "=r"(*(uint*)to) : "l"(from));
+  UNROLL for (int word = 0; word < bytes / 8; ++word)
+    asm volatile("ld.global.nc.L1::no_allocate.b64 %0, [%1];" : "=l"(((ulong*)to)[word]) : "l"((global const ulong*)from + word));
+#else
+  *(stored*)to = *(global const stored*)from;
+#endif
+}
+
+// Memory is slow to answer, so all the reads of a batch are made before any is used. With DEFERS they are used in
+// the loop's next turn, or NVIDIA's assembler would save registers by waiting for each.
 INLINE void add_steps(total* sums, slice s, uint bytes, uint lane, const long* own_columns PARAMETERS) {
   const uint pitch = s.is_uniform ? 1 : 32, own_bit = 1u << lane;
   s.values += s.is_uniform ? 0 : lane;
@@ -16,17 +28,17 @@ INLINE void add_steps(total* sums, slice s, uint bytes, uint lane, const long* o
   stored entries[BATCH];
   element x[BATCH][OWN];
   uint present = 0;
-#define ADD_BATCH \
-  EACH_STEP(q) EACH_OWN(c) sums[c] = present >> q & 1 ? sums[c] + TERM(entries[q], x[q][c]) : sums[c]
+#define ADD_BATCH(wanted) \
+  if (wanted) EACH_STEP(q) EACH_OWN(c) sums[c] = present >> q & 1 ? sums[c] + TERM(entries[q], x[q][c]) : sums[c]
   EACH_STEP(q) EACH_OWN(c) entries[q] = 0, x[q][c] = 0;
   KEEP_ROLLED for (int left = s.header.steps; left > 0; left -= BATCH) {
-    ADD_BATCH;
+    ADD_BATCH(DEFERS);
     uint2 heads[BATCH];
     uint shifts[BATCH];
     EACH_STEP(q) {
       heads[q] = ((global const uint2*)s.steps)[q];
       shifts[q] = bytes == 0 ? lane : offset_of(s, bytes, q, 0);
-      entries[q] = s.values[q * pitch];
+      stream(entries + q, s.values + q * pitch, sizeof(stored));
     }
     present = 0;
     EACH_STEP(q) {
@@ -34,11 +46,12 @@ INLINE void add_steps(total* sums, slice s, uint bytes, uint lane, const long* o
       present |= has_entry ? 1 << q : 0;
       EACH_OWN(c) x[q][c] = dense(has_entry ? heads[q].x + shifts[q] : 0, own_columns[c] ARGUMENTS);
     }
+    ADD_BATCH(!DEFERS);
     s.steps += BATCH;
     s.offsets += BATCH * 32 * bytes;
     s.values += BATCH * pitch;
   }
-  ADD_BATCH;
+  ADD_BATCH(DEFERS);
 }
 
 KERNEL(THREADS)(SEGMENT_PARAMETERS, long across_bits PARAMETERS) {

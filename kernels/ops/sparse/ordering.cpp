@@ -11,8 +11,8 @@ namespace {
 
 class breadth_first_search {
 public:
-  explicit breadth_first_search(const sparse_pattern& graph)
-      : graph_(&graph), levels_(static_cast<std::size_t>(graph.size.rows), -1) {}
+  explicit breadth_first_search(const compressed_rows& graph)
+      : graph_(graph), levels_(static_cast<std::size_t>(graph.size.rows), -1) {}
 
   bool has_reached(index vertex) const { return levels_[static_cast<std::size_t>(vertex)] >= 0; }
   std::vector<index>& order() { return order_; }
@@ -33,7 +33,7 @@ public:
 
 private:
   index& level(index vertex) { return levels_[static_cast<std::size_t>(vertex)]; }
-  std::size_t degree(index vertex) const { return columns_in(*graph_, vertex).size(); }
+  std::size_t degree(index vertex) const { return columns_in(graph_, vertex).size(); }
 
   /// Gives the last level.
   index search(index root) {
@@ -42,7 +42,7 @@ private:
     for (std::size_t next = order_.size() - 1; next < order_.size(); ++next) {
       const index vertex = order_[next];
       const index before = std::ssize(order_);
-      for (const index neighbour : columns_in(*graph_, vertex))
+      for (const index neighbour : columns_in(graph_, vertex))
         if (!has_reached(neighbour)) {
           level(neighbour) = level(vertex) + 1;
           order_.push_back(neighbour);
@@ -53,7 +53,7 @@ private:
     return level(order_.back());
   }
 
-  const sparse_pattern* graph_;
+  compressed_rows graph_;
   std::vector<index> levels_;
   std::vector<index> order_;
 };
@@ -65,8 +65,8 @@ std::vector<index> reverse_cuthill_mckee(const sparse_data& a) {
   if (size.rows != size.columns)
     throw shape_error(fmt::format("reverse_cuthill_mckee: the matrix is {}x{}, and must be square",
                                   size.rows, size.columns));
-  const sparse_pointer symmetric = sparse_sum(a, *sparse_transposed(a));
-  breadth_first_search search(*symmetric->pattern);
+  const sparse_pointer symmetric = sparse_sum(a, *transposed_on_host(a));
+  breadth_first_search search(symmetric->pattern->on_host());
   for (index vertex = 0; vertex < size.rows; ++vertex)
     if (!search.has_reached(vertex))
       search.add_part(vertex);

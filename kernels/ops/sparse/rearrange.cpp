@@ -1,156 +1,114 @@
-// Transposes, parts and sums of sparse matrices, on the host.
-#include "ir/core.hpp"
-#include "ir/numbers.hpp"
+#include "ops/sparse/rearrange.hpp"
+
+#include "ops/sort/radix_sort.hpp"
 #include "ops/sparse/compressed_rows.hpp"
+#include "ops/sparse/task_kernels.hpp"
+#include "runtime/rounding.hpp"
 
-#include <tilia/detail/slicers.hpp>
-#include <tilia/error.hpp>
-
-#include <fmt/core.h>
-
-#include <numeric>
+#include <bit>
 
 namespace tilia::detail {
 namespace {
 
-/// Calls `move(i, from, to)` for each entry, with its row and its places in a matrix and in the
-/// transpose, whose rows begin at `next`.
-template <class Move>
-void turn_entries(const sparse_pattern& pattern, std::vector<index> next, Move move) {
-  for (index i = 0; i < pattern.size.rows; ++i)
-    for (const index place : places_in(pattern, i))
-      move(i, place, next[static_cast<std::size_t>(column_at(pattern, place))]++);
+/// A CPU's cores do this work better in the host's loops, which need no build.
+bool suits_device(const execution& run, const sparse_data& a) {
+  return (!run.on_cpu() || run.options().settings.host_limit == 0) && a.count() != 0 &&
+         (run.profile().limits.has_double || facts(a.type).number != "double");
 }
 
-/// Keeps what is derived from a matrix, unless that would make a chain without end.
-template <class Make>
-sparse_pointer derived(const sparse_data& a, const memo<sparse_data>& kept, const Make& make) {
-  constexpr int deepest = 3;
-  if (a.depth == deepest)
-    return make();
-  return kept.get(0, [&] {
-    std::shared_ptr<sparse_data> made = make();
-    made->depth = a.depth + 1;
-    return made;
-  });
+index bits_for(index count) {
+  return std::bit_width(static_cast<std::size_t>(std::max<index>(count, 1) - 1));
 }
 
-std::shared_ptr<const sparse_pattern>
-turn_pattern(const std::shared_ptr<const sparse_pattern>& source) {
-  const sparse_pattern& pattern = *source;
-  const auto rows = static_cast<std::size_t>(pattern.size.columns);
-  auto turned = new_pattern(rows, static_cast<std::size_t>(pattern.size.rows));
-  turned->transpose_of = source;
-  std::vector<index>& starts = turned->row_starts;
-  starts.resize(rows + 1);
-  for (const std::int32_t column : pattern.columns)
-    ++starts[static_cast<std::size_t>(column) + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  turned->columns.resize(pattern.columns.size());
-  turn_entries(pattern, starts, [&](index i, index /*from*/, index to) {
-    turned->columns[static_cast<std::size_t>(to)] = static_cast<std::int32_t>(i);
-  });
+/// A team has about a work-item for so many entries of a row. It is larger than a warp only where
+/// rows are few.
+index team_bits_for(const execution& run, const sparse_pattern& rows, index each) {
+  const index most =
+      rows.size.rows >= 128 * run.compute_units() ? 32 : streaming_threads(run.profile());
+  return bits_for(std::clamp<index>(parts_in(rows.count, rows.size.rows * each), 2, most));
+}
+
+/// Null if a row has more columns than the table of a whole work-group holds.
+std::shared_ptr<const sparse_pattern> pattern_on_device(execution& run, const sparse_pattern& a,
+                                                        const sparse_pattern& b) {
+  const index threads = streaming_threads(run.profile());
+  const index rows = a.size.rows;
+  const array starts = new_array<index>(rows + 1);
+  const auto launch = [&](index team_bits, const array& out, bool has_starts) {
+    kernel_call call("product_pattern");
+    for (const array& read : {a.row_starts, a.columns, b.row_starts, b.columns})
+      call.pass({*read, run});
+    call.pass({*starts, run, has_starts ? old_values::keep : old_values::discard})
+        .pass({*out, run, has_starts ? old_values::discard : old_values::keep})
+        .writes(*starts)
+        .writes(*out)
+        .pass(rows)
+        .pass(team_bits)
+        .pass(has_starts ? 1 : 0);
+    run.launch(call.define("THREADS", threads)
+                   .include("ops/sparse/product_pattern.cl")
+                   .over({parts_in(rows << team_bits, threads), threads}));
+  };
+  for (index bits = std::max<index>(team_bits_for(run, a, 1), 2);;
+       bits = std::min(bits + 2, bits_for(threads))) {
+    const array has_overflowed = new_array<std::int32_t>(1);
+    launch(bits, has_overflowed, false);
+    if (has_overflowed->element<std::int32_t>(0) == 0) {
+      auto made = pattern_with_lengths(run, {rows, b.size.columns}, starts);
+      launch(bits, made->columns, true);
+      return made;
+    }
+    if (bits == bits_for(threads))
+      return nullptr;
+  }
+}
+
+sparse_pointer product_on_device(execution& run, const sparse_data& a, const sparse_data& b) {
+  const auto pattern = a.pattern->last_product.get(
+      b.pattern->serial, [&] { return pattern_on_device(run, *a.pattern, *b.pattern); });
+  if (!pattern)
+    return nullptr;
+  sparse_pointer c = unfilled(pattern, a.type);
+  const index bits = team_bits_for(run, *pattern, 4);
+  task_kernels(run, {"ops/sparse/rearrange.cl"}, a.type)
+      .launch("product_values", c->count() != 0 ? pattern->size.rows << bits : 0, a, b, *pattern,
+              bits, overwritten{c->values});
+  return c;
+}
+
+std::shared_ptr<sparse_data> transposed_on_device(execution& run, const sparse_data& a) {
+  const extent size = a.pattern->size;
+  node columns =
+      load_of(dense_view(a.pattern->columns.get(), element_type::uint32, {a.count(), 1}, true));
+  const radix_sort sorted(run, columns,
+                          {element_type::uint32, parts_in(bits_for(size.columns + 1), 8), true});
+  const auto pattern =
+      new_pattern({size.columns, size.rows}, a.count(), new_array<index>(size.columns + 1),
+                  new_array<std::int32_t>(a.count()));
+  auto turned = unfilled(pattern, a.type);
+  task_kernels(run, {"ops/sparse/rearrange.cl"}, a.type)
+      .launch("transpose_entry", a.count(), a, size.rows, size.columns, a.count(),
+              sorted.keys().memory(), sorted.positions().memory(), overwritten{pattern->row_starts},
+              overwritten{pattern->columns}, overwritten{turned->values});
+  turned->pattern = transposed_pattern(a.pattern, [&] { return pattern; });
   return turned;
-}
-
-template <class T> void add_row(row_builder<T>& built, const sparse_data& a, index row) {
-  const T* const values = values_of<T>(a);
-  for (const index place : places_in(*a.pattern, row))
-    built.add(column_at(*a.pattern, place), values[place]);
-}
-
-void check_indices_below(const std::vector<index>& indices, index limit) {
-  for (const index wanted : indices)
-    if (wanted < 0 || wanted >= limit)
-      throw shape_error(
-          fmt::format("project: there is no index {} among {}; they count from 0", wanted, limit));
 }
 
 } // namespace
 
-sparse_pointer sparse_transposed(const sparse_data& a) {
-  if (sparse_pointer source = a.transpose_of.lock())
-    return source;
-  return derived(a, a.transposed, [&] {
-    const auto source = a.pattern->transpose_of.lock();
-    auto turned = unfilled(
-        source ? source : a.pattern->transposed.get(0, [&] { return turn_pattern(a.pattern); }),
-        a.type);
-    turned->transpose_of = a.weak_from_this();
-    with_sparse_type(a.type, [&]<class T>(type_tag<T>) {
-      turn_entries(*a.pattern, turned->pattern->row_starts,
-                   [in = values_of<T>(a), out = values_to_fill<T>(*turned)](
-                       index /*row*/, index from, index to) { out[to] = in[from]; });
-    });
+sparse_pointer sparse_product(execution& run, const sparse_data& a, const sparse_data& b) {
+  sparse_pointer c;
+  if (suits_device(run, a) && !shortfall_of([&] { c = product_on_device(run, a, b); }) && c)
+    return c;
+  return sparse_product_on_host(a, b);
+}
+
+std::shared_ptr<sparse_data> sparse_transposed(execution& run, const sparse_data& a) {
+  std::shared_ptr<sparse_data> turned;
+  if (suits_device(run, a) && a.count() < index{1} << 31 &&
+      !shortfall_of([&] { turned = transposed_on_device(run, a); }))
     return turned;
-  });
-}
-
-sparse_pointer sparse_conjugated(const sparse_data& a) {
-  if (parts_of(a.type) == 1)
-    return a.shared_from_this();
-  return derived(a, a.conjugated, [&] {
-    auto made = unfilled(a.pattern, a.type);
-    with_sparse_type(a.type, [&]<class T>(type_tag<T>) {
-      std::transform(values_of<T>(a), values_of<T>(a) + a.count(), values_to_fill<T>(*made),
-                     conjugate<T>);
-    });
-    return made;
-  });
-}
-
-sparse_pointer sparse_sum(const sparse_data& a, const sparse_data& b) {
-  const extent size = a.pattern->size;
-  check_same_size("sparse sum", size, b.pattern->size);
-  return with_sparse_type(a.type, [&]<class T>(type_tag<T>) {
-    row_builder<T> built(static_cast<std::size_t>(size.rows),
-                         static_cast<std::size_t>(size.columns),
-                         static_cast<std::size_t>(std::max(a.count(), b.count())));
-    for (index i = 0; i < size.rows; ++i) {
-      add_row(built, a, i);
-      built.merge_with([&] { add_row(built, b, i); });
-      built.end_row();
-    }
-    return built.finished();
-  });
-}
-
-sparse_pointer sparse_part(const sparse_data& a, const std::vector<index>& rows,
-                           const std::vector<index>& columns) {
-  const sparse_pattern& pattern = *a.pattern;
-  check_indices_below(rows, pattern.size.rows);
-  check_indices_below(columns, pattern.size.columns);
-  // For each column of `a` from the least that is wanted, a list of the places that it goes to.
-  const auto [least, most] =
-      columns.empty() ? std::ranges::minmax_result<index>{0, -1} : std::ranges::minmax(columns);
-  std::vector<index> first(static_cast<std::size_t>(most - least + 1), -1);
-  std::vector<index> next(columns.size());
-  for (std::size_t j = columns.size(); j-- > 0;)
-    next[j] =
-        std::exchange(first[static_cast<std::size_t>(columns[j] - least)], static_cast<index>(j));
-  const auto first_place = [&](index column) {
-    return column >= least && column <= most ? first[static_cast<std::size_t>(column - least)] : -1;
-  };
-  return with_sparse_type(a.type, [&]<class T>(type_tag<T>) {
-    const T* const values = values_of<T>(a);
-    row_builder<T> built(rows.size(), columns.size(), 0);
-    for (const index row : rows) {
-      for (const index place : places_in(pattern, row))
-        for (index j = first_place(column_at(pattern, place)); j >= 0;
-             j = next[static_cast<std::size_t>(j)])
-          built.add(j, values[place]);
-      built.end_row();
-    }
-    return built.finished();
-  });
-}
-
-std::vector<index> sliced_indices(const slice& wanted, index length) {
-  const window part = slices{wanted, range(0, 1)}({length, 1});
-  check_sparse_size(static_cast<std::size_t>(part.size.rows), 1);
-  return std::views::iota(index{0}, part.size.rows) |
-         std::views::transform([&](index k) { return part.first.rows + k * part.down.rows; }) |
-         std::ranges::to<std::vector>();
+  return transposed_on_host(a);
 }
 
 } // namespace tilia::detail

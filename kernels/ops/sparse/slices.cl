@@ -1,17 +1,6 @@
 // What the kernels of a sparse matrix times a dense one share. slices.hpp describes the format.
 // Expects COMPLEX_DENSE and COMPLEX_VALUES (whether each operand is complex), `stored` (the type of its values); `element`,
-// `number`, FLOATING from define_numbers.
-
-typedef struct {
-  uint first_step, first_offsets, long_rows, first_long_row;
-  ushort steps;
-  uchar offset_bytes, is_sorted;
-} slice_header;
-
-typedef struct __attribute__((aligned(8))) {
-  int base;
-  uint mask;
-} step_header;
+// `number`, FLOATING from define_numbers; the types of format.cl.
 
 #if FLOATING
 typedef element total;
@@ -30,7 +19,7 @@ typedef number total;
 // Row r of the segment is row `shift + r` of the result, which may not have it. `partials` has the sum of
 // each chunk of the long rows, for each column.
 #define SEGMENT_PARAMETERS                                                                                     \
-  global const slice_header *slices, global const step_header *steps, global const uchar *offsets,             \
+  global const slice_header *slices, global const step_header *steps, global const uchar *offsets,         \
       global const int *value_starts, global const stored *values, global const uint *first_chunks,            \
       global const total *partials, long shift, long first_slice, long end_slice, long rows, long columns
 #define SEGMENT_ARGUMENTS \

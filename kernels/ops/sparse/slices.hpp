@@ -7,9 +7,11 @@
 // chunks.
 #pragma once
 
+#include "ops/sparse/arrays.hpp"
+#include "runtime/rounding.hpp"
+
 #include <tilia/detail/sparse.hpp>
 
-#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -21,7 +23,9 @@ constexpr index window_rows = 256;
 /// that.
 constexpr index overread_steps = 8;
 
-/// slices.cl has the twins of these two.
+inline index slices_in(index rows) { return rounded_up(rows, window_rows) / slice_rows; }
+
+/// format.cl has the twins of these two.
 struct slice_header {
   std::uint32_t first_step;
   /// In units of 32 bytes. If the rows are sorted, their places in the window come first.
@@ -43,13 +47,14 @@ struct step_header {
 struct sliced_segment {
   index first_row;
   index rows;
-  std::shared_ptr<storage> slices, steps, offsets;
+  array slices, steps, offsets;
   /// The first chunk of each long row, and the end of the last.
-  std::shared_ptr<storage> first_chunks;
+  array first_chunks;
   /// The first entry of each chunk and the end of the last, among the entries of the long rows.
-  std::shared_ptr<storage> chunk_starts;
-  std::shared_ptr<storage> long_columns;
+  array chunk_starts;
+  array long_columns;
   index chunks;
+  index long_entries;
 };
 
 struct sliced_pattern {
@@ -60,30 +65,18 @@ struct sliced_pattern {
 struct segment_values {
   /// Where each slice's values begin. If each of its steps has only one, it is the complement of
   /// that.
-  std::shared_ptr<storage> starts;
-  std::shared_ptr<storage> values;
+  array starts;
+  array values;
+  /// It may be narrower than the matrix's, if that loses nothing.
+  element_type type;
 };
 
 struct sliced_values {
   std::shared_ptr<const sliced_pattern> pattern;
-  /// It may be narrower than the matrix's, if that loses nothing.
-  element_type type;
   std::vector<segment_values> segments;
 };
 
-/// Made at the first call and kept with the matrix. A segment has about `most_entries`, or fewer.
-std::shared_ptr<const sliced_values> slices_of(const sparse_data& a, index most_entries);
-
-/// The part of that which depends only on the pattern.
-std::shared_ptr<const sliced_pattern> cut_into_slices(const sparse_pattern& pattern,
-                                                      index most_entries);
-
-/// A copy that kernels can be given, even if it is empty.
-template <class T> std::shared_ptr<storage> stored_copy(const std::vector<T>& entries) {
-  auto made = std::make_shared<storage>(std::max<std::size_t>(entries.size(), 1) * sizeof(T));
-  std::ranges::copy(entries, reinterpret_cast<T*>(made->write_on_host(
-                                 entries.empty() ? old_values::keep : old_values::discard)));
-  return made;
-}
+/// Made on the device at the first call, and kept with the matrix.
+std::shared_ptr<const sliced_values> slices_of(execution& run, const sparse_data& a);
 
 } // namespace tilia::detail

@@ -3,7 +3,7 @@
 #include "host/arithmetic.hpp"
 #include "ir/numbers.hpp"
 #include "ops/sparse/compressed_rows.hpp"
-#include "ops/sparse/on_device.hpp"
+#include "ops/sparse/times_dense_on_device.hpp"
 
 #include <bit>
 
@@ -33,13 +33,13 @@ template <class T> struct host_product {
   /// A real factor scales each part of a complex one, so that an Inf stays in its part.
   template <class Factor, class Entry> void multiply(const sparse_data& a) const {
     const auto* const values = values_of<Factor>(a);
-    const std::int32_t* const columns = a.pattern->columns.data();
+    const compressed_rows pattern = a.pattern->on_host();
     for (index i = 0; i < size.rows; ++i)
       for (index j = 0; j < size.columns; ++j) {
         decltype(wrapping(T())) sum{};
-        for (const index place : places_in(*a.pattern, rows[i])) {
+        for (const index place : places_in(pattern, rows[i])) {
           const auto entry =
-              converted<Entry>(x[columns[place] * x_steps.rows + j * x_steps.columns]);
+              converted<Entry>(x[pattern.columns[place] * x_steps.rows + j * x_steps.columns]);
           if constexpr (std::is_same_v<Factor, Entry>)
             sum += times(values[place], entry);
           else

@@ -1,9 +1,8 @@
-#include "ops/sparse/on_device.hpp"
+#include "ops/sparse/times_dense_on_device.hpp"
 
 #include "codegen/emitter.hpp"
 #include "ops/sizing.hpp"
 #include "ops/sparse/slices.hpp"
-#include "runtime/memory_limit.hpp"
 #include "runtime/rounding.hpp"
 
 #include <algorithm>
@@ -12,19 +11,11 @@
 namespace tilia::detail {
 namespace {
 
-/// A segment takes up to an eighth of the device, so that a larger matrix can pass through it.
-index entries_in_segment(const device_profile& device) {
-  constexpr std::size_t most_bytes_each = 20;
-  const std::size_t bytes = std::min(largest_buffer(device) / 2, capacity_of(device) / 8);
-  return static_cast<index>(
-      std::bit_floor(std::clamp<std::size_t>(bytes / most_bytes_each, 1, 1 << 28)));
-}
-
 class segment_product {
 public:
   segment_product(execution& run, const output& work, const sliced_values& sparse,
                   std::size_t number)
-      : run_(&run), work_(&work), type_(sparse.type), pattern_(&sparse.pattern->segments[number]),
+      : run_(&run), work_(&work), pattern_(&sparse.pattern->segments[number]),
         values_(&sparse.segments[number]), size_(work.destination.size) {}
 
   void queue(index first_row) {
@@ -39,28 +30,26 @@ public:
     constexpr index slices_in_window = window_rows / slice_rows;
     const index first_slice = first_window * slices_in_window;
     const index end_slice = parts_in(end, window_rows) * slices_in_window;
-    run_->launch_streaming([&](index threads) {
-      kernel_call call("sparse_product");
-      for (const auto* array : {&pattern_->slices, &pattern_->steps, &pattern_->offsets,
-                                &values_->starts, &values_->values, &pattern_->first_chunks})
-        pass_array(call, **array);
-      call.pass(partials);
-      for (const index number : {shift, first_slice, end_slice, size_.rows, size_.columns})
-        call.pass(number);
-      if (run_->on_cpu())
-        finish_for_cpu(call, end_slice - first_slice);
-      else
-        finish_for_gpu(call, end_slice - first_slice, threads);
-      return call;
-    });
+    kernel_call call("sparse_product");
+    for (const auto* part : {&pattern_->slices, &pattern_->steps, &pattern_->offsets,
+                             &values_->starts, &values_->values, &pattern_->first_chunks})
+      pass_array(call, **part);
+    call.pass(partials);
+    for (const index number : {shift, first_slice, end_slice, size_.rows, size_.columns})
+      call.pass(number);
+    if (run_->on_cpu())
+      finish_for_cpu(call, end_slice - first_slice);
+    else
+      finish_for_gpu(call, end_slice - first_slice);
+    run_->launch(call);
   }
 
 private:
   const node& dense() const { return work_->core->right(); }
   bool has_wide_rows() const { return size_.columns >= 4 && runs_along_rows(dense()); }
 
-  void pass_array(kernel_call& call, storage& array) const {
-    call.pass({array, *run_}).count_bytes(array.bytes());
+  void pass_array(kernel_call& call, storage& part) const {
+    call.pass({part, *run_}).count_bytes(part.bytes());
   }
 
   void add_functions(kernel_call& call, emitter& functions) const {
@@ -68,9 +57,10 @@ private:
     functions.operand("dense", dense(), type);
     functions.add_to(call);
     define_numbers(call, type);
-    call.define("stored", facts(type_).name)
-        .define("COMPLEX_VALUES", parts_of(type_) - 1)
+    call.define("stored", facts(values_->type).name)
+        .define("COMPLEX_VALUES", parts_of(values_->type) - 1)
         .define("COMPLEX_DENSE", parts_of(dense().values.type) - 1)
+        .include("ops/sparse/format.cl")
         .include("ops/sparse/slices.cl");
   }
 
@@ -79,12 +69,18 @@ private:
     auto partials = run_->workspace(tasks * facts(work_->core->values.type).bytes);
     const index threads = run_->on_cpu() ? 1 : least_streaming_threads;
     kernel_call call("sparse_long_rows");
-    for (const auto* array : {&pattern_->chunk_starts, &pattern_->long_columns, &values_->values})
-      pass_array(call, **array);
-    call.pass(partials).pass(size_.columns).define("THREADS", threads);
+    for (const auto* part : {&pattern_->chunk_starts, &pattern_->long_columns, &values_->values})
+      pass_array(call, **part);
+    const index team = run_->on_cpu() ? 1 : 32;
+    call.pass(partials)
+        .pass(size_.columns)
+        .pass(tasks)
+        .define("THREADS", threads)
+        .define("TEAM", team);
     emitter functions(*run_);
     add_functions(call, functions);
-    run_->launch(call.include("ops/sparse/long_rows.cl").over({tasks, threads}));
+    run_->launch(
+        call.include("ops/sparse/long_rows.cl").over({parts_in(tasks * team, threads), threads}));
     return partials;
   }
 
@@ -97,15 +93,26 @@ private:
     call.include("ops/sparse/cpu.cl").over({parts_in(slices, each), 1});
   }
 
-  void finish_for_gpu(kernel_call& call, index slices, index threads) const {
+  void finish_for_gpu(kernel_call& call, index slices) const {
+    // A group keeps its place until its longest slice ends.
+    const index threads =
+        size_.columns > 1 ? streaming_threads(run_->profile()) : least_streaming_threads;
     const index own = size_.columns > 1 ? 4 : 1;
     const index across = has_wide_rows() ? std::min<index>(parts_in(size_.columns, own), 32) : 1;
     const int across_bits = std::bit_width(static_cast<std::size_t>(across - 1));
+    // Slices of one batch gain nothing by it, and nor do floats on diagonals.
+    const auto steps = static_cast<index>(pattern_->steps->bytes() / sizeof(step_header));
+    const bool has_offsets = std::cmp_greater(pattern_->offsets->bytes(), steps * slice_rows / 2);
+    const bool defers =
+        own > 1 || has_offsets ||
+        (steps > overread_steps * slices_in(pattern_->rows) && facts(values_->type).bytes > 4);
     emitter functions(*run_);
     functions.store(*work_);
     call.pass(across_bits)
         .define("THREADS", threads)
         .define("OWN", own)
+        .define("DEFERS", defers ? 1 : 0)
+        .define("STREAMS", !defers && run_->profile().compute_capability >= 70 ? 1 : 0)
         .define("BATCH", overread_steps / (own > 1 ? 2 : 1));
     add_functions(call, functions);
     call.include("ops/sparse/gpu.cl")
@@ -116,7 +123,6 @@ private:
 
   execution* run_;
   const output* work_;
-  element_type type_;
   const sliced_segment* pattern_;
   const segment_values* values_;
   extent size_;
@@ -125,8 +131,9 @@ private:
 } // namespace
 
 void multiply_sparse(execution& run, const sparse_data& a, index first_row, const output& work) {
-  const std::shared_ptr<const sliced_values> sparse =
-      slices_of(a, entries_in_segment(run.profile()));
+  const std::shared_ptr<const sliced_values> sparse = slices_of(run, a);
+  if (sparse->segments.size() > 1) // which the device may not hold all at once
+    run.spoil_recording();
   for (std::size_t number = 0; number < sparse->segments.size(); ++number)
     segment_product(run, work, *sparse, number).queue(first_row);
 }
