@@ -1,4 +1,4 @@
-// The operations that the sweep times. To add one, add a line to formulas.cpp or solvers.cpp.
+// The operations that the sweep times. To add one, add a line to one of the files here.
 #pragma once
 
 #include <cstddef>
@@ -39,5 +39,6 @@ using operation_visitor = std::function<void(const operation&)>;
 /// Each makes its operands, which last only for the visits.
 void visit_formulas(const setting& chosen, const operation_visitor& visit);
 void visit_solvers(const setting& chosen, const operation_visitor& visit);
+void visit_sparse(const setting& chosen, const operation_visitor& visit);
 
 } // namespace benchmarks
