@@ -43,7 +43,7 @@ find_path(VIENNACL_INCLUDE_DIR viennacl/version.hpp)
 
 # Eigen is at its best with the host's own vectors. GCC warns falsely inside them.
 file(GLOB eigen_sources peers/eigen*.cpp)
-set(sweep_sources sweep/formulas.cpp sweep/solvers.cpp)
+set(sweep_sources sweep/formulas.cpp sweep/solvers.cpp sweep/sparse.cpp)
 set_source_files_properties(${eigen_sources} ${sweep_sources} PROPERTIES COMPILE_OPTIONS
                             "-march=native;-Wno-uninitialized;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
 
@@ -91,6 +91,7 @@ endif()
 if(VIENNACL_INCLUDE_DIR)
   add_peer(products viennacl)
   add_peer(solvers viennacl_lu)
+  add_peer(sparse viennacl_sparse)
   target_sources(benchmark_formulas PRIVATE peers/viennacl_formulas.cpp)
   target_compile_definitions(benchmark_formulas PRIVATE WITH_VIENNACL)
   target_include_directories(benchmark_timing SYSTEM PUBLIC ${VIENNACL_INCLUDE_DIR})

@@ -1,6 +1,6 @@
 // Times sparse products on generated matrices of about 30 million entries, beside Eigen with OpenMP
-// on a CPU, and both CSR methods of cuSPARSE on a GPU. Arguments choose the cases whose titles
-// contain them.
+// on a CPU, and ViennaCL and both CSR methods of cuSPARSE on a GPU. Arguments choose the cases
+// whose titles contain them.
 #include "peers/sparse_peer.hpp"
 #include "timing.hpp"
 
@@ -8,8 +8,10 @@
 #include <tilia/tilia.hpp>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <exception>
+#include <optional>
 #include <random>
 
 namespace benchmarks {
@@ -97,45 +99,93 @@ void check_product(const std::string& title, const sparse_job<T>& job,
   }
 }
 
-/// No dense columns stand for the matrix itself.
-template <class T> void time_family(const family& kind, const std::vector<int>& widths) {
-  const auto title_for = [&](int width) {
-    return fmt::format("{} {}, times {}", type_name<T>, kind.name,
-                       width > 1    ? fmt::format("{} columns", width)
-                       : width == 1 ? "a vector"
-                                    : "itself");
-  };
-  if (std::ranges::none_of(widths, [&](int width) { return wanted(title_for(width)); }))
-    return;
-  sparse_job<T> job = generated<T>(kind);
-  const auto n = static_cast<std::size_t>(kind.order);
-  const tilia::sparse_matrix<T> a(n, n, job.row_starts, job.columns, job.values);
-  for (const int width : widths) {
-    if (!wanted(title_for(width)))
-      continue;
-    job.dense_columns = width;
-    const tilia::vector<T> x = tilia::random_vector<T>(n * static_cast<std::size_t>(width), 1);
-    copy(x, job.dense);
-    const tilia::matrix<T> many = reshape(x, n, static_cast<std::size_t>(width));
-    tilia::vector<T> y;
-    tilia::matrix<T> results;
-    std::vector<contender> contenders{finished("Tilia", [&] {
-      if (width == 0)
-        prod(a, a);
-      else if (width == 1)
-        y = prod(a, x);
-      else
-        results = prod(a, many);
-    })};
-    for (const sparse_peer& rival : peers<sparse_peer>())
-      if (rival.name.starts_with(on_gpu() ? "cuSPARSE" : "Eigen"))
-        if (const auto run = std::get<sparse_preparer<T>>(rival.prepare)(job))
-          contenders.push_back({rival.name, run});
-    report(title_for(width), contenders, 0, on_gpu() ? "µs" : "ms");
-    if (width > 1)
-      y = column(results, results.size2() - 1);
-    check_product(title_for(width), job, y);
+template <class T>
+void report_beside_peers(const std::string& title, const sparse_job<T>& job,
+                         const contender& ours) {
+  const bool on_host = !on_gpu() || job.task == sparse_task::from_triplets;
+  std::vector contenders{ours};
+  for (const sparse_peer& rival : peers<sparse_peer>())
+    if ((rival.name == "Eigen") == on_host && wanted_peer(rival.name))
+      if (const auto run = std::get<sparse_preparer<T>>(rival.prepare)(job))
+        contenders.push_back({rival.name, run});
+  report(title, contenders, 0, on_host ? "ms" : "µs");
+}
+
+template <class T> tilia::sparse_matrix<T> matrix_of(const sparse_job<T>& job) {
+  const auto n = static_cast<std::size_t>(job.order());
+  return {n, n, job.row_starts, job.columns, job.values};
+}
+
+/// The first product makes the slices. The matrices are on the device before it.
+template <class T> void time_slicing(const std::string& title, const sparse_job<T>& job) {
+  const tilia::sparse_matrix<T> used = matrix_of(job);
+  const tilia::vector<T> x = tilia::random_vector<T>(used.size2(), 1);
+  tilia::vector<T> y = prod(used, x);
+  std::vector<double> seconds;
+  for (int turn = 0; turn < 3; ++turn) {
+    const tilia::sparse_matrix<T> fresh = matrix_of(job);
+    (max(fresh.row_starts()) + max(fresh.column_indices()) + max(fresh.values())).value();
+    const auto start = std::chrono::steady_clock::now();
+    y = prod(fresh, x);
+    tilia::finish();
+    seconds.push_back(
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
+  std::ranges::sort(seconds);
+  fmt::print("| {} | {:.2f} ms | {:.0f} later products |\n", title, 1e3 * seconds[1],
+             seconds[1] / least_seconds(finished("", [&] { y = prod(used, x); })));
+}
+
+template <class T>
+void time_product(const std::string& title, sparse_job<T>& job, std::size_t width) {
+  const tilia::sparse_matrix<T> a = matrix_of(job);
+  const tilia::vector<T> x = tilia::random_vector<T>(a.size2() * width, 1);
+  const tilia::matrix<T> many = reshape(x, a.size2(), width);
+  job.dense_columns = static_cast<int>(width);
+  copy(x, job.dense);
+  tilia::vector<T> y;
+  tilia::matrix<T> results;
+  report_beside_peers(title, job,
+                      width == 1 ? finished("Tilia", [&] { y = prod(a, x); })
+                                 : finished("Tilia", [&] { results = prod(a, many); }));
+  if (width > 1)
+    y = column(results, width - 1);
+  check_product(title, job, y);
+}
+
+template <class T> void time_family(const family& kind, const std::vector<std::size_t>& widths) {
+  std::optional<sparse_job<T>> job;
+  const auto time = [&](const std::string& what, sparse_task task, const auto& run) {
+    const std::string title = fmt::format("{} {}, {}", type_name<T>, kind.name, what);
+    if (!wanted(title))
+      return;
+    if (!job)
+      job = generated<T>(kind);
+    job->task = task;
+    run(title, *job);
+  };
+  for (const std::size_t width : widths)
+    time(width > 1 ? fmt::format("times {} columns", width) : "times a vector",
+         sparse_task::times_dense, [&](const std::string& title, sparse_job<T>& given) {
+           time_product(title, given, width);
+         });
+  if (widths.empty()) {
+    time("times itself", sparse_task::times_itself,
+         [](const std::string& title, const sparse_job<T>& given) {
+           report_beside_peers(title, given,
+                               finished("Tilia", [a = matrix_of(given)] { prod(a, a); }));
+         });
+    return;
+  }
+  time("slicing", sparse_task::times_dense, time_slicing<T>);
+  time("from triplets", sparse_task::from_triplets,
+       [](const std::string& title, const sparse_job<T>& given) {
+         const auto n = static_cast<std::size_t>(given.order());
+         report_beside_peers(title, given,
+                             {"Tilia", [n, all = given.template triplets<tilia::triplet<T>>()] {
+                                tilia::sparse_matrix<T>(n, n, all);
+                              }});
+       });
 }
 
 template <class T> void time_all() {
@@ -146,7 +196,9 @@ template <class T> void time_all() {
   time_family<T>(grid("irregular mesh", 132, 27, 1, 0.5), {1, 8});
   time_family<T>(graph("random columns", 2'000'000, false), {1, 8});
   time_family<T>(graph("power law", 2'000'000, true), {1});
-  time_family<T>(grid("7 points at 128³", 128, 7), {0});
+  time_family<T>(grid("7 points at 128³", 128, 7), {});
+  time_family<T>(grid("27 points at 64³", 64, 27), {});
+  time_family<T>(grid("7 points at 48³", 48, 7), {1});
 }
 
 } // namespace

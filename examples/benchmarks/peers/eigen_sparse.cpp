@@ -14,7 +14,11 @@ template <class T> std::function<void()> prepare(const sparse_job<T>& job) {
   const int n = job.order();
   const Eigen::Map<const sparse> a(n, n, job.row_starts.back(), job.row_starts.data(),
                                    job.columns.data(), job.values.data());
-  if (job.dense_columns == 0)
+  if (job.task == sparse_task::from_triplets)
+    return [n, all = job.template triplets<Eigen::Triplet<T>>()] {
+      sparse(n, n).setFromTriplets(all.begin(), all.end());
+    };
+  if (job.task == sparse_task::times_itself)
     return [a, c = std::make_shared<sparse>()] { *c = a * a; };
   if (job.dense_columns == 1)
     return [a, x = column::Map(job.dense.data(), n), y = std::make_shared<column>(n)] {
