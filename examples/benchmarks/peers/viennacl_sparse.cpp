@@ -1,4 +1,5 @@
-// Two formats are left out. COO is hundreds of times slower than these, and ELL pads every row to the longest.
+// Two formats are left out. COO is hundreds of times slower than these, and ELL pads every row to
+// the longest.
 #include "viennacl_sparse.hpp"
 
 namespace benchmarks {
@@ -26,6 +27,8 @@ template <class Format, class T> std::function<void()> prepare(const sparse_job<
       *y = viennacl::linalg::prod(a, *x);
     });
   }
+  if (n * 128 * sizeof(T) >= std::size_t{1} << 32) // it pads the dense rows, and fails beyond 4 GiB
+    return {};
   if constexpr (!std::is_same_v<Format, viennacl::sliced_ell_matrix<T>>)
     return finished([x = viennacl_matrix<T, true>(job.dense.data(), n, width),
                      y = std::make_shared<viennacl::matrix<T>>(n, width)](const Format& a) {
@@ -44,7 +47,8 @@ template <class T> using csr = viennacl::compressed_matrix<T>;
 template <class T> using hyb = viennacl::hyb_matrix<T>;
 template <class T> using sell = viennacl::sliced_ell_matrix<T>;
 
-const bool registered = register_format<csr>("CSR") && register_format<hyb>("HYB") && register_format<sell>("SELL");
+const bool registered =
+    register_format<csr>("CSR") && register_format<hyb>("HYB") && register_format<sell>("SELL");
 
 } // namespace
 } // namespace benchmarks
