@@ -40,6 +40,8 @@ endif()
 target_compile_features(tilia PRIVATE cxx_std_23 INTERFACE cxx_std_17)
 # On the host a·b must be b·a exactly, for complex numbers too. The other options let loops become vectors.
 target_compile_options(tilia PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math)
+# A program may build Eigen with other vectors, and so another allocator. The linker must not mix its copy with this one.
+target_compile_definitions(tilia PRIVATE Eigen=tilia_eigen)
 target_include_directories(tilia PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
 # What the library's own sources need, and the tests of its parts. All of it is used as headers, so
