@@ -2,6 +2,7 @@
 // pattern, which is used again for other values. Each entry is summed in ascending order of the
 // inner index.
 #include "ir/numbers.hpp"
+#include "ir/vectors.hpp"
 #include "ops/sparse/row_builder.hpp"
 #include "runtime/process.hpp"
 #include "runtime/thread_pool.hpp"
@@ -16,10 +17,11 @@ class row_shares {
 public:
   row_shares(const compressed_rows& a, const compressed_rows& b) {
     std::vector<index> terms{0};
-    for (index i = 0; i < a.size.rows; ++i) {
-      terms.push_back(terms.back());
+    terms.reserve(static_cast<std::size_t>(a.size.rows) + 1);
+    for (index i = 0, sum = 0; i < a.size.rows; ++i) {
       for (const index inner : columns_in(a, i))
-        terms.back() += std::ssize(columns_in(b, inner));
+        sum += std::ssize(columns_in(b, inner));
+      terms.push_back(sum);
     }
     terms_ = terms.back();
     // Each thread has an array as long as a row, which its terms must pay for.
@@ -46,6 +48,26 @@ private:
   thread_pool threads_;
 };
 
+/// Each of a few distinct columns goes straight to its rank, which vectors count sooner than a sort
+/// would compare.
+void append_sorted(std::vector<std::int32_t>& to, std::span<std::int32_t> row) {
+  if (row.size() > 128) {
+    std::ranges::sort(row);
+    to.append_range(row);
+    return;
+  }
+  to.resize(to.size() + row.size());
+  std::int32_t* const out = to.data() + to.size() - row.size();
+  with_vectors([=] {
+    for (const std::int32_t column : row) {
+      std::int32_t rank = 0;
+      for (const std::int32_t other : row)
+        rank += other < column ? 1 : 0;
+      out[rank] = column;
+    }
+  });
+}
+
 std::shared_ptr<const sparse_pattern>
 product_pattern(const compressed_rows& a, const compressed_rows& b, row_shares& shares) {
   const auto width = static_cast<std::size_t>(b.size.columns);
@@ -54,16 +76,19 @@ product_pattern(const compressed_rows& a, const compressed_rows& b, row_shares& 
   std::vector<std::vector<std::int32_t>> found(shares.count());
   shares.run([&](std::size_t share, index first, index end) {
     std::vector<std::int32_t> columns;
-    std::vector<std::int32_t> last_row(width, -1);
-    for (index i = first; i < end; ++i) {
-      const index before = std::ssize(columns);
+    std::vector<std::int32_t> last_row_list(width, -1);
+    std::vector<std::int32_t> row(width + 1);
+    std::int32_t* const last_rows = last_row_list.data();
+    for (auto i = static_cast<std::int32_t>(first); i < end; ++i) {
+      std::size_t length = 0;
       for (const index inner : columns_in(a, i))
-        for (const std::int32_t column : columns_in(b, inner))
-          if (std::exchange(last_row[static_cast<std::size_t>(column)],
-                            static_cast<std::int32_t>(i)) != i)
-            columns.push_back(column);
-      std::sort(columns.begin() + before, columns.end());
-      starts[i + 1] = std::ssize(columns) - before;
+        for (const std::int32_t column :
+             columns_in(b, inner)) { // with no branch, which would be a poor guess
+          row[length] = column;
+          length += std::exchange(last_rows[column], i) != i ? 1U : 0U;
+        }
+      append_sorted(columns, {row.data(), length});
+      starts[i + 1] = static_cast<index>(length);
     }
     found[share] = std::move(columns);
   });

@@ -50,7 +50,8 @@ void task_kernels::add(call& to, const buffer& workspace) {
 
 void task_kernels::add(call& to, overwritten target) const {
   to.arguments += ", " + pass_array(to, target.memory, old_values::discard);
-  to.kernel.writes(*target.memory);
+  if (target.memory->bytes() != 0)
+    to.kernel.writes(*target.memory);
 }
 
 void task_kernels::add(call& to, updated target) const {
