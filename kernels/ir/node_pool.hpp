@@ -36,7 +36,7 @@ public:
   }
 
   output copy(const output& work) {
-    output made{work.destination, &copy(*work.root), nullptr, work.old};
+    output made{work.destination, &copy(*work.root), nullptr, work.old, work.trails};
     walk(*made.root, [&](node& n) {
       made.core = is_core(n) ? &n : made.core;
       return !is_core(n);

@@ -13,6 +13,8 @@ struct output {
   node* core;
   /// Whether the destination's storage must hold its old values beforehand.
   old_values old = old_values::keep;
+  /// Whether it is a single number, which is computed once the step's reductions have ended.
+  bool trails = false;
 };
 
 /// The outputs of one kernel, in order: each sees what those before it store. It does not own them.

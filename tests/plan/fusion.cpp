@@ -147,4 +147,21 @@ BOOST_AUTO_TEST_CASE(a_statement_too_large_for_one_kernel_is_cut_up) {
   BOOST_TEST(holds(vector<int>(doubled<6>(subrange(impulse, 0, 13))), {1, 6, 15, 20, 15, 6, 1}));
 }
 
+BOOST_AUTO_TEST_CASE(arithmetic_on_sums_shares_their_kernel) {
+  using namespace tilia::detail;
+  execution run(thread_options(), tilia::current_device().context());
+  const matrix<float> line{{1, 2, 3, 4}};
+  const matrix<float> total{{0}};
+  const matrix<float> ratio{{0}};
+  const matrix<float> old{{4}};
+  const tilia::plan done = plan_of([&] {
+    assign(run, {{total.resolve(), reduce_rows(op::sum, line.resolve())},
+                 {ratio.resolve(), element_div(total.resolve(), old.resolve())},
+                 {old.resolve(), total.resolve() + ratio.resolve()}});
+  });
+  BOOST_TEST(done.kernels.size() == 1U);
+  BOOST_TEST(holds(ratio, {{2.5}}));
+  BOOST_TEST(holds(old, {{12.5}}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -19,7 +19,7 @@ struct access {
 };
 
 std::vector<access> accesses_of(const output& work) {
-  const bool reduces = work.core != nullptr;
+  const bool reduces = work.core != nullptr || work.trails;
   std::vector<access> all{{work.destination, true, reduces}};
   for_each_access(*work.root, [&](const view& v, axes along) {
     all.push_back({v, false, reduces && along == pointwise});
@@ -48,17 +48,22 @@ public:
   fusion(extent size, bool by_rows) : size_(size), by_rows_(by_rows) {}
 
   /// False if the output cannot join them. No more can be added after that.
-  bool add(const output& next) {
-    if (visited_size(next) != size_ || next.destination.batch.count != 1 ||
+  bool add(output& next) {
+    next.trails = !by_rows_ && reductions_ != 0 && size_.rows == 1 && size_.columns > 1 &&
+                  next.core == nullptr && count_of(next.destination) == 1;
+    if ((visited_size(next) != size_ && !next.trails) || next.destination.batch.count != 1 ||
         !is_general(next.destination))
       return false;
     if (next.core != nullptr && (next.core->modulus != 0 || ++reductions_ > most_reductions))
       return false;
     walk(*next.root, [&](const node& n) {
-      leaves_ += leaves_for(n);
+      leaves_ += n.is(op::load) ? 0 : leaves_for(n);
       return true;
     });
     std::vector<access> own = accesses_of(next);
+    for (const access& a : own) // a kernel is passed each view once
+      if (std::ranges::none_of(views_, [&](const view& v) { return same_view(v, a.entries); }))
+        views_.push_back(a.entries);
     const auto is_passed_on = [&](const access& a) {
       return !a.writes && !a.is_late && std::ranges::any_of(outputs_, [&](const output* earlier) {
         return is_repeated_result(a.entries, *earlier);
@@ -74,7 +79,8 @@ public:
     }
     accesses_.insert(accesses_.end(), own.begin(), own.end());
     outputs_.push_back(&next);
-    return ++leaves_ <= most_leaves && !(along_columns_ && (along_rows_ || by_rows_));
+    return leaves_ + std::ssize(views_) <= most_leaves &&
+           !(along_columns_ && (along_rows_ || by_rows_));
   }
 
 private:
@@ -82,8 +88,9 @@ private:
   bool by_rows_;
   small_list<const output*, 4> outputs_;
   std::vector<access> accesses_;
+  std::vector<view> views_;
   int reductions_ = 0;
-  int leaves_ = 0;
+  int leaves_ = 0; // but for loads
   bool along_rows_ = false;
   bool along_columns_ = false;
 };
@@ -94,8 +101,9 @@ bool may_fuse(const output& work) {
 
 step longest_run(output* first, output* end, bool by_rows) {
   fusion together(visited_size(*first), by_rows);
-  const output* const last =
-      std::find_if_not(first, end, [&](const output& next) { return together.add(next); });
+  output* last = first;
+  while (last != end && together.add(*last))
+    ++last;
   return {first, static_cast<std::size_t>(std::max<std::ptrdiff_t>(last - first, 1))};
 }
 

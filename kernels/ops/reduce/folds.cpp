@@ -16,11 +16,12 @@ emitter::value entry_value(const output& work) {
 void add_folds(kernel_call& call, step work) {
   call.include("ops/reduce/fold.cl");
   std::string numbers;
-  for (const output& next : work) {
+  for (index number = -1; const output& next : work) {
+    number += next.trails ? 0 : 1;
     if (next.core == nullptr)
       continue;
-    numbers += joined("f(", &next - work.begin(), ") ");
-    define_numbers(call.define("FOLD", &next - work.begin()), entry_value(next).type);
+    numbers += joined("f(", number, ") ");
+    define_numbers(call.define("FOLD", number), entry_value(next).type);
     static_cast<const reduction*>(next.core->op->core)->add_fold(call, *next.core);
     call.include("ops/reduce/fold_end.cl");
   }

@@ -14,7 +14,7 @@ inline node& entries_of(const output& work) {
 /// That as the type which its fold takes, or with its destination.
 emitter::value entry_value(const output& work);
 
-/// Adds each output's fold under the number of that output, and defines EACH_FOLD.
+/// Adds each output's fold under the number of its entries' value, and defines EACH_FOLD.
 void add_folds(kernel_call& call, step work);
 
 } // namespace tilia::detail

@@ -36,7 +36,7 @@ direction direction_of(step work) {
   bool along_rows = false;
   for (const output& next : work)
     for_each_access(entries_of(next), [&](const view& v, axes /*along*/) {
-      if (!repeats(v))
+      if (!repeats(v) && !next.trails)
         (runs_along_rows(v) ? along_depth : along_rows) = true;
     });
   if (along_rows)
@@ -114,11 +114,12 @@ emitter functions_for(const execution& run, step work, const pass& what) {
   step::list results;
   emitter::inputs cores;
   for (const output& next : work) {
-    entries.push_back(entry_value(next));
-    if (next.core == nullptr)
-      continue;
-    results.push_back(next);
-    cores.push_back(next.core);
+    if (!next.trails)
+      entries.push_back(entry_value(next));
+    if (next.core != nullptr || next.trails)
+      results.push_back(next);
+    if (next.core != nullptr)
+      cores.push_back(next.core);
   }
   emitter functions(run, run.on_cpu() ? 16 : 1);
   if (what.way == direction::along_depth)

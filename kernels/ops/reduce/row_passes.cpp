@@ -57,8 +57,9 @@ bool is_repeated_result(const view& v, const output& reduced) {
 
 bool has_row_passes(step work) {
   return std::any_of(work.begin() + 1, work.end(), [&](const output& next) {
-    return any_access(entries_of(next),
-                      [&](const view& v) { return output_behind(v, work) != nullptr; });
+    return !next.trails && any_access(entries_of(next), [&](const view& v) {
+      return output_behind(v, work) != nullptr;
+    });
   });
 }
 
