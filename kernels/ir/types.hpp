@@ -79,6 +79,19 @@ inline element_type real_type(element_type type) {
   return type == element_type::complex64 ? element_type::float64 : type;
 }
 
+/// The real or complex type that has so many parts, each of the precision of a floating type.
+inline element_type floating_type(element_type precision, index parts) {
+  if (parts == 1)
+    return real_type(precision);
+  return real_type(precision) == element_type::float64 ? element_type::complex64
+                                                       : element_type::complex32;
+}
+
+/// The distance from 1 to the next number of a floating type.
+inline double epsilon_of(element_type type) {
+  return real_type(type) == element_type::float64 ? 0x1p-52 : 0x1p-23;
+}
+
 /// The narrowest type in which a kernel can count so far.
 inline element_type unsigned_type_for(index count) {
   return count < index{1} << 32 ? element_type::uint32 : element_type::uint64;

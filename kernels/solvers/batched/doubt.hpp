@@ -17,11 +17,6 @@
 
 namespace tilia::detail {
 
-inline double epsilon_of(element_type type) {
-  return real_type(type) == element_type::float32 ? std::numeric_limits<float>::epsilon()
-                                                  : std::numeric_limits<double>::epsilon();
-}
-
 /// The largest estimate that is beyond doubt. Those of random matrices of lower rank are at least
 /// ten times this.
 inline double probe_limit(index order, element_type type) {
