@@ -6,6 +6,7 @@
 #include <tilia/broadcast.hpp>
 #include <tilia/building.hpp>
 #include <tilia/cholesky.hpp>
+#include <tilia/convergence.hpp>
 #include <tilia/copy.hpp>
 #include <tilia/device.hpp>
 #include <tilia/diagnostics.hpp>
@@ -18,12 +19,14 @@
 #include <tilia/half.hpp>
 #include <tilia/indexing.hpp>
 #include <tilia/io.hpp>
+#include <tilia/iterative.hpp>
 #include <tilia/lu.hpp>
 #include <tilia/masks.hpp>
 #include <tilia/matrix.hpp>
 #include <tilia/misspellings.hpp>
 #include <tilia/plan.hpp>
 #include <tilia/power.hpp>
+#include <tilia/preconditioners.hpp>
 #include <tilia/prod.hpp>
 #include <tilia/qr.hpp>
 #include <tilia/random.hpp>
@@ -37,6 +40,7 @@
 #include <tilia/settings.hpp>
 #include <tilia/sort.hpp>
 #include <tilia/sparse.hpp>
+#include <tilia/sparse_solve.hpp>
 #include <tilia/statistics.hpp>
 #include <tilia/triangular.hpp>
 #include <tilia/tuning.hpp>
