@@ -1,26 +1,10 @@
-#include "cuda_memory.hpp"
-#include "sparse_peer.hpp"
-
-#include <cusparse.h>
+#include "cuda_sparse.hpp"
 
 #include <array>
 #include <cstdint>
 
 namespace benchmarks {
 namespace {
-
-cusparseHandle_t sparse_library() {
-  static cusparseHandle_t handle = nullptr;
-  if (handle == nullptr)
-    check_cuda(cusparseCreate(&handle));
-  return handle;
-}
-
-template <class T>
-constexpr cudaDataType cuda_type = std::is_same_v<T, float> ? CUDA_R_32F : CUDA_R_64F;
-constexpr cusparseOperation_t plain = CUSPARSE_OPERATION_NON_TRANSPOSE;
-template <class T> constexpr T one = 1;
-template <class T> constexpr T zero = 0;
 
 /// Memory that is kept for the next turn, as a pool would keep it.
 struct kept_buffer {
@@ -64,61 +48,41 @@ void square(cusparseSpMatDescr_t a, std::int64_t n, std::array<kept_buffer, 5>& 
   check_cuda(cusparseDestroySpMat(c));
 }
 
-/// The descriptors are small, and are left to the end of the process.
+template <class T>
+std::function<void()> times_matrix(const cuda_matrix& a, int width, T* in, T* out,
+                                   cusparseSpMMAlg_t method) {
+  cusparseDnMatDescr_t x = nullptr;
+  cusparseDnMatDescr_t y = nullptr;
+  check_cuda(cusparseCreateDnMat(&x, a.order, width, width, in, cuda_type<T>, CUSPARSE_ORDER_ROW));
+  check_cuda(cusparseCreateDnMat(&y, a.order, width, width, out, cuda_type<T>, CUSPARSE_ORDER_ROW));
+  return preprocessed(
+      [=](auto routine, auto last) {
+        check_cuda(routine(sparse_library(), plain, plain, &one<T>, a.descriptor, x, &zero<T>, y,
+                           cuda_type<T>, method, last));
+      },
+      cusparseSpMM_bufferSize, cusparseSpMM_preprocess, cusparseSpMM);
+}
+
 template <class T> std::function<void()> prepare(const sparse_job<T>& job, bool by_second_method) {
   if (job.task == sparse_task::from_triplets ||
       (job.task == sparse_task::times_itself && by_second_method))
     return {};
-  constexpr cudaDataType type = cuda_type<T>;
-  const int n = job.order();
-  const std::array<std::shared_ptr<void>, 5> arrays{
-      on_gpu(job.row_starts.data(), job.row_starts.size()),
-      on_gpu(job.columns.data(), job.columns.size()), on_gpu(job.values.data(), job.values.size()),
-      on_gpu(job.dense.data(), job.dense.size()), on_gpu<T>(nullptr, job.dense.size())};
-  cusparseSpMatDescr_t a = nullptr;
-  check_cuda(cusparseCreateCsr(&a, n, n, job.row_starts.back(), arrays[0].get(), arrays[1].get(),
-                               arrays[2].get(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
-                               CUSPARSE_INDEX_BASE_ZERO, type));
+  const cuda_matrix a(job);
   if (job.task == sparse_task::times_itself)
-    return [arrays, a, n, kept = std::array<kept_buffer, 5>()]() mutable { square<T>(a, n, kept); };
-  // `call(routine, last)` passes one of the three routines their common arguments.
-  const auto prepared = [&](auto call, auto size_of_buffer, auto preprocess,
-                            auto multiply) -> std::function<void()> {
-    std::size_t bytes = 0;
-    call(size_of_buffer, &bytes);
-    const auto buffer = on_gpu<char>(nullptr, bytes + 1);
-    call(preprocess, buffer.get());
-    return [arrays, buffer, call, multiply] {
-      call(multiply, buffer.get());
-      check_cuda(cudaDeviceSynchronize());
+    return [a, kept = std::array<kept_buffer, 5>()]() mutable {
+      square<T>(a.descriptor, a.order, kept);
     };
+  const auto x = on_gpu(job.dense.data(), job.dense.size());
+  const auto y = on_gpu<T>(nullptr, job.dense.size());
+  const auto vector_method = by_second_method ? CUSPARSE_SPMV_CSR_ALG2 : CUSPARSE_SPMV_CSR_ALG1;
+  const auto matrix_method = by_second_method ? CUSPARSE_SPMM_CSR_ALG2 : CUSPARSE_SPMM_CSR_ALG1;
+  return [x, y,
+          multiply = job.dense_columns == 1
+                         ? cusparse_times_vector(a, x, y, vector_method)
+                         : times_matrix(a, job.dense_columns, x.get(), y.get(), matrix_method)] {
+    multiply();
+    check_cuda(cudaDeviceSynchronize());
   };
-  if (job.dense_columns == 1) {
-    cusparseDnVecDescr_t x = nullptr;
-    cusparseDnVecDescr_t y = nullptr;
-    check_cuda(cusparseCreateDnVec(&x, n, arrays[3].get(), type));
-    check_cuda(cusparseCreateDnVec(&y, n, arrays[4].get(), type));
-    const auto method = by_second_method ? CUSPARSE_SPMV_CSR_ALG2 : CUSPARSE_SPMV_CSR_ALG1;
-    return prepared(
-        [=](auto routine, auto last) {
-          check_cuda(
-              routine(sparse_library(), plain, &one<T>, a, x, &zero<T>, y, type, method, last));
-        },
-        cusparseSpMV_bufferSize, cusparseSpMV_preprocess, cusparseSpMV);
-  }
-  cusparseDnMatDescr_t x = nullptr;
-  cusparseDnMatDescr_t y = nullptr;
-  check_cuda(cusparseCreateDnMat(&x, n, job.dense_columns, job.dense_columns, arrays[3].get(), type,
-                                 CUSPARSE_ORDER_ROW));
-  check_cuda(cusparseCreateDnMat(&y, n, job.dense_columns, job.dense_columns, arrays[4].get(), type,
-                                 CUSPARSE_ORDER_ROW));
-  const auto method = by_second_method ? CUSPARSE_SPMM_CSR_ALG2 : CUSPARSE_SPMM_CSR_ALG1;
-  return prepared(
-      [=](auto routine, auto last) {
-        check_cuda(routine(sparse_library(), plain, plain, &one<T>, a, x, &zero<T>, y, type, method,
-                           last));
-      },
-      cusparseSpMM_bufferSize, cusparseSpMM_preprocess, cusparseSpMM);
 }
 
 const bool registered =
