@@ -28,6 +28,11 @@ bool has_double(const instruction& next) {
       fmt::format("{} has no double precision; use float, or another device", device.name));
 }
 
+/// Such views of one storage share a pointer, since each buffer adds to the time of a launch.
+bool is_one_number(const view& v) {
+  return bytes_spanned(v).count == static_cast<std::size_t>(facts(v.type).bytes);
+}
+
 std::string numbers_of(std::string_view key) {
   const auto type = static_cast<element_type>(key.front());
   return fmt::format("#define number {}\n#define element {}\n#define BITS {}\n#define PARTS "
@@ -190,9 +195,13 @@ emitter::bound_view emitter::bind(const view& source, old_values old) {
   bound_view bound{source, bind(addresses_of(source), source), no_parameter};
   if (source.memory != nullptr) {
     bytes_ += std::min(bytes_of(source), source.memory->bytes());
-    bound.pointer =
-        parameter(opcode::pointer_parameter, source.type, source.memory->bring_to(*run_, old));
-    arguments_.back().entries = source.memory;
+    const auto neighbour = std::ranges::find_if(views_, [&](const bound_view& v) {
+      return v.source.memory == source.memory && v.source.type == source.type &&
+             is_one_number(v.source) && is_one_number(source);
+    });
+    bound.pointer = neighbour != views_.end() ? neighbour->pointer
+                                              : parameter(opcode::pointer_parameter, source.type,
+                                                          {*source.memory, *run_, old});
   }
   return views_.emplace_back(bound);
 }

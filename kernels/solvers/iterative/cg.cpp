@@ -25,7 +25,8 @@ public:
     queue_.set(next_rho_, real(inner_prod(r_, z)));
     queue_.set(beta_, next_rho_ / rho_);
     queue_.set(rho_, next_rho_);
-    queue_.set(system_.x, system_.x + multiple(alpha_, p_)); // here, p is read anyway
+    queue_.flushed(); // so that x shares the kernel that reads p anyway
+    queue_.set(system_.x, system_.x + multiple(alpha_, p_));
     queue_.set(p_, z + beta_ * p_);
   }
 

@@ -21,6 +21,15 @@ view formula_queue::matrix(element_type type, extent size) {
   return kept_.emplace_back(allocate(type, size, false)).whole;
 }
 
+view formula_queue::scalar(element_type type) {
+  view& rest = free_scalars_[type];
+  if (rest.size.rows == 0)
+    rest = column(type, 16);
+  const view first = sliced(rest, {{1, 1}, {}});
+  rest = sliced(rest, {{rest.size.rows - 1, 1}, {1, 0}});
+  return first;
+}
+
 handle formula_queue::computed(term value) {
   handle made = new_column(value.type(), value.size().rows);
   set(made.whole, std::move(value));

@@ -5,6 +5,7 @@
 
 #include <tilia/detail/sparse.hpp>
 
+#include <map>
 #include <vector>
 
 namespace tilia::detail {
@@ -31,7 +32,7 @@ public:
   /// Zeros, which last as long as the queue. A matrix is column-major.
   view matrix(element_type type, extent size);
   view column(element_type type, index length) { return matrix(type, {length, 1}); }
-  view scalar(element_type type) { return matrix(type, {1, 1}); }
+  view scalar(element_type type);
 
   /// A new column with that value, which the caller keeps.
   handle computed(term value);
@@ -48,6 +49,8 @@ private:
   execution* run_;
   std::vector<assignment> pending_;
   std::vector<handle> kept_;
+  /// For each type, the rest of a column that scalars are cut from.
+  std::map<element_type, view> free_scalars_;
 };
 
 } // namespace tilia::detail
