@@ -92,6 +92,10 @@ public:
     return *this;
   }
   kernel_call& pass(index value) { return pass(argument(&value, sizeof value)); }
+  kernel_call& pass_null() {
+    const void* const none = nullptr;
+    return pass(argument(static_cast<const void*>(&none), sizeof none));
+  }
   /// As a `long4`.
   kernel_call& pass(const std::array<index, 4>& values) {
     return pass(argument(values.data(), sizeof values));

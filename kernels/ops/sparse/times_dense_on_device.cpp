@@ -24,17 +24,19 @@ public:
     const index end = std::min(size_.rows - shift, pattern_->rows);
     if (end <= std::max<index>(-shift, 0))
       return;
-    const kernel_call::argument partials =
-        pattern_->chunks != 0 ? sum_long_rows()
-                              : kernel_call::argument(*pattern_->first_chunks, *run_);
+    const std::shared_ptr<const buffer> partials =
+        pattern_->chunks != 0 ? sum_long_rows() : nullptr;
     constexpr index slices_in_window = window_rows / slice_rows;
     const index first_slice = first_window * slices_in_window;
     const index end_slice = parts_in(end, window_rows) * slices_in_window;
     kernel_call call("sparse_product");
     for (const auto* part : {&pattern_->slices, &pattern_->steps, &pattern_->offsets,
-                             &values_->starts, &values_->values, &pattern_->first_chunks})
+                             &values_->starts, &values_->values})
       pass_array(call, **part);
-    call.pass(partials);
+    if (partials)
+      call.pass({*pattern_->first_chunks, *run_}).pass(partials);
+    else // null pointers, which take less of a launch's time than buffers
+      call.pass_null().pass_null();
     for (const index number : {shift, first_slice, end_slice, size_.rows, size_.columns})
       call.pass(number);
     if (run_->on_cpu())
