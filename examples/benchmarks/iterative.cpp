@@ -20,12 +20,15 @@ tilia::sparse_matrix<double> matrix_of(const sparse_job<double>& job) {
   return {n, n, job.row_starts, job.columns, job.values};
 }
 
-template <class Method> void time_iterations(const char* name, krylov kind, int side) {
+template <class Method>
+void time_iterations(const char* name, krylov kind, int side,
+                     medium coefficients = medium::varying) {
   constexpr int iterations = 4 * gmres_restart;
-  const std::string title = fmt::format("{}, {} iterations, {}³", name, iterations, side);
+  const std::string title =
+      fmt::format("{}, {} iterations, {} {}³", name, iterations, name_of(coefficients), side);
   if (!wanted(title))
     return;
-  const sparse_job<double> job = diffusion_rows(side, medium::varying, 0, side * side * side);
+  const sparse_job<double> job = diffusion_rows(side, coefficients, 0, side * side * side);
   const tilia::sparse_matrix<double> a = matrix_of(job);
   const column b(a.size1(), 1);
   std::vector contenders{finished("Tilia", [&] {
@@ -71,6 +74,7 @@ void time_multigrid(medium kind, int side) {
 void benchmarks::time_cases() {
   for (const int side : {47, on_gpu() ? 216 : 100}) {
     time_iterations<tilia::cg>("CG", krylov::cg, side);
+    time_iterations<tilia::cg>("CG", krylov::cg, side, medium::uniform);
     time_iterations<tilia::bicgstab>("BiCGStab", krylov::bicgstab, side);
     time_iterations<tilia::gmres>("GMRES", krylov::gmres, side);
   }
