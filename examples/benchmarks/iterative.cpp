@@ -43,8 +43,7 @@ void time_iterations(const char* name, krylov kind, int side,
   report(title, contenders, 0, "ms");
 }
 
-/// The matrix is on the device and has been multiplied by, as it would be in a program that uses it
-/// for more.
+/// After the first turn the matrix is on the device, and has its slices.
 void time_multigrid(medium kind, int side) {
   const std::string title = fmt::format("multigrid, {} {}³", name_of(kind), side);
   if (!wanted(title))
