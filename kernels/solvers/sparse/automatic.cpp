@@ -2,6 +2,8 @@
 #include "exec/plan/host_choice.hpp"
 #include "solvers/dense/halving.hpp"
 #include "solvers/iterative/iterate.hpp"
+#include "solvers/iterative/krylov_method.hpp"
+#include "solvers/preconditioners/diagonal.hpp"
 #include "solvers/sparse/direct.hpp"
 
 #include <cmath>
@@ -83,27 +85,45 @@ private:
     return gap <= 1000 * epsilon_of(type_) * queue_.value_of(norm_2(image.whole));
   }
 
-  /// It is enough if the residual is as small as rounding lets it be, while x still solves much of
-  /// the system.
+  /// A few large rows, as of a penalty, can make up all of ‖b‖. So each row is judged at its own
+  /// scale, and x is corrected from those that are not yet solved. It is enough if rounding allows
+  /// no better, while x still solves much of the system.
   bool converges(const method& tried, const view& b, const view& x) {
+    constexpr int most_rounds = 8;
+    const auto size_of = [&](const view& v) {
+      return queue_.value_of(norm_2(or_zero(v / row_sizes_.whole)));
+    };
+    const double whole = size_of(b);
+    const double rounding = 4 * epsilon_of(type_);
+    const handle r = queue_.computed(b);
+    const handle step = new_column(type_, x.size.rows);
+    const linear_system system{*matrix_, tried.preconditioner.get(), r.whole, step.whole};
     queue_.set(x, filled(type_, x.size, 0));
-    const linear_system system{*matrix_, tried.preconditioner.get(), b, x};
-    const iteration_result result = run_krylov(queue_.flushed(), system, tried.how);
-    if (result.end.converged)
-      return true;
-    last_end_ = result.end;
-    failure_ = "solve: no method that it tried converged. The last was " +
-               failure_text(system, tried.how, result);
-    const double typical_row =
-        queue_.value_of(norm_2(a_->values_view())) / std::sqrt(static_cast<double>(x.size.rows));
-    const double growth = typical_row * queue_.value_of(norm_2(x)) / queue_.value_of(norm_2(b));
-    return result.end.residual <= std::min(8 * epsilon_of(type_) * growth, 1e-4);
+    for (int round = 0; round < most_rounds; ++round) {
+      queue_.set(step.whole, filled(type_, x.size, 0));
+      const iteration_result result = run_krylov(queue_.flushed(), system, tried.how);
+      last_end_ = result.end;
+      failure_ = "solve: no method that it tried converged. The last was " +
+                 failure_text(system, tried.how, result);
+      if (!(result.end.residual <= 1e-4))
+        return false;
+      queue_.set(x, x + step.whole);
+      queue_.set(r.whole, b - prod(*a_, x));
+      const double floor = std::min(rounding * queue_.value_of(norm_2(x)), 1e-4 * whole);
+      if (size_of(r.whole) <= std::max(10 * tried.how.tolerance.value() * whole, floor))
+        return true;
+      queue_.set(r.whole,
+                 where(rounding * (row_sizes_.whole * element_abs(x)) < element_abs(r.whole),
+                       r.whole, number_term(type_, 0)));
+    }
+    return false;
   }
 
   formula_queue queue_;
   element_type type_;
   sparse_pointer a_;
   operator_pointer matrix_;
+  handle row_sizes_ = diagonal_of(queue_, *a_).row_magnitudes;
   bool is_hermitian_ = seems_hermitian();
   int stage_ = 0;
   std::optional<method> method_;
@@ -115,7 +135,8 @@ private:
 
 void solve_sparse(const sparse_pointer& a, const target& b) {
   const view& columns = b.entries;
-  check_system("solve", a->pattern->size, columns.size.rows);
+  check_square("solve", a->pattern->size);
+  check_rows("solve", a->pattern->size, columns.size.rows);
   if (count_of(columns) == 0)
     return;
   run_options options = thread_options();
