@@ -89,4 +89,26 @@ BOOST_AUTO_TEST_CASE(what_has_no_solution_is_refused) {
   BOOST_CHECK_THROW(solve(sparse_matrix<double>(2, 3), wavy<double>(2)), tilia::shape_error);
 }
 
+BOOST_AUTO_TEST_CASE(penalties_do_not_hide_the_other_rows) {
+  constexpr std::size_t side = 28;
+  const auto floating = grid_problem<double>{{side, side, side}, 1, 0, false}.matrix();
+  const vector<double> place =
+      element_fmod(tilia::linspace(0., side * side * side - 1., side * side * side), side) /
+      (side - 1.);
+  for (const double penalty : {1e10, 1e30}) {
+    const vector<double> held = where(place < 0.01 || place > 0.99, penalty, 0.);
+    BOOST_TEST(norm_inf(solve(floating + sparse_diagonal(held), element_prod(held, place)) -
+                        place) <= 1e-7);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_full_row_and_column_cause_little_fill) {
+  constexpr std::size_t n = 60000; // whose square would not fit
+  const auto chain = grid_problem<double>{{n, 1, 1}, 1, 0, false}.matrix();
+  std::vector<tilia::triplet<double>> entries(chain.begin(), chain.end());
+  for (std::size_t i = 0; i < n; ++i)
+    entries.insert(entries.end(), {{i, n, 1}, {n, i, 1}});
+  BOOST_TEST(method_for(sparse_matrix<double>(n + 1, n + 1, entries), 1e-8) == "sparse lu");
+}
+
 BOOST_AUTO_TEST_SUITE_END()

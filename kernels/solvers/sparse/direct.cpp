@@ -91,12 +91,25 @@ public:
     return {};
   }
 
-  void factor_lu() {
+  /// Where the diagonal is nearly full, pivots that stay on it keep the fill that the symmetric
+  /// order predicts.
+  void factor_lu(const sparse_order& symmetric_order) {
     equilibrate(row_scales_, true);
     equilibrate(column_scales_, false);
-    if (lu_.emplace(scaled_).info() != Eigen::Success)
+    const bool keeps_diagonal = 10 * (scaled_.diagonal().array() != T()).count() >= 9 * size().rows;
+    order_ = symmetric_order;
+    if (!keeps_diagonal)
+      Eigen::COLAMDOrdering<int>()(scaled_, order_);
+    eigen_sparse<T> ordered;
+    ordered = scaled_.twistedBy(order_);
+    lu_.emplace().isSymmetric(keeps_diagonal);
+    lu_->setPivotThreshold(keeps_diagonal ? 0.001 : 1);
+    lu_->compute(ordered);
+    if (lu_->info() != Eigen::Success)
       throw singular_error(
-          fmt::format("{}: the matrix is singular, or its factors do not fit in memory", function_),
+          fmt::format(
+              "{}: the matrix is singular. If b is in its range, try cg or gmres, and else lsqr",
+              function_),
           0);
   }
 
@@ -147,7 +160,10 @@ private:
   void equilibrate(Eigen::VectorXd& scales, bool by_rows) {
     Eigen::VectorXd sizes = Eigen::VectorXd::Zero(size().rows);
     for_each_entry(scaled_, [&](index i, index j, const T& entry) {
-      sizes(by_rows ? i : j) = std::max(sizes(by_rows ? i : j), std::abs(entry));
+      if (by_rows) // by its sum, so that a full row gives no pivot before its turn
+        sizes(i) += std::abs(entry);
+      else
+        sizes(j) = std::max(sizes(j), std::abs(entry));
     });
     if (index empty = 0; sizes.minCoeff(&empty) == 0)
       throw singular_error(fmt::format("{}: {} {} of the matrix is all zeros", function_,
@@ -158,9 +174,9 @@ private:
   }
 
   Eigen::VectorX<T> substitute(const Eigen::VectorX<T>& b) const {
-    if (lu_)
-      return lu_->solve(b);
-    const Eigen::VectorX<T> ordered = cholesky_.value().solve(Eigen::VectorX<T>(order_ * b));
+    const Eigen::VectorX<T> side = order_ * b;
+    const Eigen::VectorX<T> ordered =
+        lu_ ? Eigen::VectorX<T>(lu_->solve(side)) : cholesky_.value().solve(side);
     return order_.inverse() * ordered;
   }
 
@@ -168,18 +184,19 @@ private:
     constexpr int most_refinements = 3;
     const Eigen::VectorX<T> b = row_scales_.cwiseProduct(given);
     Eigen::VectorX<T> x = substitute(b);
-    for (int turn = 0; checks_; ++turn) {
+    for (int turn = 0; checks_ || lu_; ++turn) {
       const Eigen::VectorX<T> r = b - scaled_ * x;
       const double error = r.cwiseAbs().maxCoeff();
       const double bound = Eigen::VectorXd(scaled_.cwiseAbs() * x.cwiseAbs()).maxCoeff();
-      if (r.allFinite() && error <= (turn == most_refinements ? 1e-12 : 1e-15) * bound)
+      const bool is_last = turn == most_refinements || !r.allFinite();
+      if ((r.allFinite() && error <= (is_last ? 1e-12 : 1e-15) * bound) || (is_last && !checks_))
         break;
-      if (const double residual = error / b.cwiseAbs().maxCoeff(); turn == most_refinements)
+      if (const double residual = error / b.cwiseAbs().maxCoeff(); is_last)
         throw convergence_error(
-            fmt::format("solve: {} left a relative residual of {:.2g}. Look for Inf or NaN in b "
-                        "and for a solution that overflows, "
-                        "or try gmres with lu(A) as its preconditioner",
-                        name(), residual),
+            r.allFinite() ? fmt::format("solve: {} left a relative residual of {:.2g}. Try gmres "
+                                        "with lu(A) as its preconditioner",
+                                        name(), residual)
+                          : "solve: there is an Inf or a NaN in b, or the solution overflows",
             {false, 0, residual});
       x += substitute(r);
     }
@@ -192,31 +209,41 @@ private:
   sparse_order order_;
   std::optional<Eigen::SimplicialLDLT<eigen_sparse<T>, Eigen::Lower, Eigen::NaturalOrdering<int>>>
       cholesky_;
-  std::optional<Eigen::SparseLU<eigen_sparse<T>>> lu_;
+  std::optional<Eigen::SparseLU<eigen_sparse<T>, Eigen::NaturalOrdering<int>>> lu_;
   bool checks_ = false;
 };
 
 /// Calls `make` with a zero of the type that the factors have. Eigen takes no empty matrix.
 template <class Make>
 operator_pointer with_factor_type(const char* function, const sparse_data& a, const Make& make) {
-  check_system(function, a.pattern->size);
+  check_square(function, a.pattern->size);
   if (a.pattern->size.rows == 0)
     return sparse_operator(a.shared_from_this());
   return parts_of(a.type) == 2 ? make(std::complex<double>()) : make(0.);
 }
 
+sparse_order order_for(const char* function, const sparse_data& a) {
+  std::optional<sparse_order> order = order_within(*a.pattern, eigens_limit);
+  if (!order)
+    throw memory_error(fmt::format(
+        "{}: the factors would have over 2^31 entries. Try an iterative method", function));
+  return *std::move(order);
+}
+
 template <class T>
-std::shared_ptr<host_factors<T>> lu_of(const char* function, const sparse_data& a) {
+std::shared_ptr<host_factors<T>> lu_of(const char* function, const sparse_data& a,
+                                       const sparse_order& order) {
   auto made = std::make_shared<host_factors<T>>("sparse lu", function, a);
-  made->factor_lu();
+  made->factor_lu(order);
   return made;
 }
 
 } // namespace
 
 operator_pointer sparse_lu(const sparse_data& a) {
-  return with_factor_type(
-      "lu", a, [&]<class T>(T /*zero*/) -> operator_pointer { return lu_of<T>("lu", a); });
+  return with_factor_type("lu", a, [&]<class T>(T /*zero*/) -> operator_pointer {
+    return lu_of<T>("lu", a, order_for("lu", a));
+  });
 }
 
 operator_pointer sparse_cholesky(const sparse_data& a) {
@@ -225,10 +252,7 @@ operator_pointer sparse_cholesky(const sparse_data& a) {
     if (!made->scale_symmetrically(std::sqrt(epsilon_of(a.type))) && !made->is_lower_triangle())
       throw error("cholesky: the matrix is not symmetric or Hermitian, and is not a lower "
                   "triangle. Use lu");
-    const std::optional<sparse_order> order = order_within(*a.pattern, eigens_limit);
-    if (!order)
-      throw memory_error("cholesky: the factor would have over 2^31 entries. Try cg with amg");
-    if (const std::optional<index> row = made->factor_cholesky(*order))
+    if (const std::optional<index> row = made->factor_cholesky(order_for("cholesky", a)))
       throw singular_error(
           fmt::format("cholesky: the matrix is not positive definite, as row {} shows", *row),
           static_cast<std::size_t>(*row));
@@ -244,7 +268,7 @@ operator_pointer checked_factors(const sparse_data& a, fill_budget most) {
     auto made = std::make_shared<host_factors<T>>("sparse cholesky", "solve", a);
     if (!made->scale_symmetrically(4 * std::numeric_limits<double>::epsilon()) ||
         made->factor_cholesky(*order))
-      made = lu_of<T>("solve", a);
+      made = lu_of<T>("solve", a, *order);
     made->probe();
     return made;
   });
