@@ -214,4 +214,20 @@ BOOST_AUTO_TEST_CASE(bad_requests_are_refused) {
                         says("restart"));
 }
 
+BOOST_AUTO_TEST_CASE(a_long_column_does_not_end_lsqr_early) {
+  const sparse_matrix<double> a(3, 2, {{0, 0, 1e9}, {1, 1, 1}, {2, 1, 1}});
+  BOOST_TEST(std::abs(solve(a, column{1, 0, 2}, tilia::lsqr())(1) - 1) <= 1e-7);
+  BOOST_TEST(std::abs(solve(sparse_diagonal(vector<float>{1e5, 1}), vector<float>(2, 1),
+                            tilia::lsqr())(1) -
+                      1) <= 1e-3);
+}
+
+BOOST_AUTO_TEST_CASE(an_iterate_that_has_diverged_is_not_kept) {
+  const auto floating = grid_problem<double>{{20, 20, 1}, 1, 0, false}.matrix();
+  const column b = tilia::unit_vector<double>(400, 0);
+  column x(400);
+  BOOST_TEST(!iterate(floating, b, x, tilia::minres{1e-8, 200}).converged);
+  BOOST_TEST(relative_residual(floating, b, x) <= 1);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

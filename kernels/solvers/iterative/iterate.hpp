@@ -6,7 +6,7 @@
 
 namespace tilia::detail {
 
-enum class ending { converged, exhausted, stalled, not_finite, cancelled };
+enum class ending { converged, exhausted, stalled, diverged, not_finite, cancelled };
 
 struct iteration_result {
   convergence end;

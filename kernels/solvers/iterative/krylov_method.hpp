@@ -99,9 +99,12 @@ std::unique_ptr<krylov_method> make_minres(const krylov_system& system);
 std::unique_ptr<krylov_method> make_bicgstab(const krylov_system& system);
 std::unique_ptr<krylov_method> make_gmres(const krylov_system& system, index restart);
 
-/// It also stops once ‖Aᴴr‖ ≤ slope·‖r‖ + floor.
+/// LSQR also stops once the norm of Aᴴr, weighted entry by entry, is at most min(slope·‖r‖,
+/// ceiling) + floor.
 struct normal_test {
+  view weights;
   double slope;
+  double ceiling;
   double floor;
 };
 std::unique_ptr<krylov_method> make_lsqr(const krylov_system& system, normal_test test);

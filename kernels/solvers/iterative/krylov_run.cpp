@@ -36,12 +36,18 @@ public:
     length_ = length * scale_;
     queue_.set(system_.x, scale_ * given_.x);
     const ending cause = run_cycles();
+    if ((cause == ending::stalled || cause == ending::exhausted) &&
+        residual_ > divergence * first_residual_)
+      return {{false, iterations_, first_residual_ / length_}, ending::diverged};
     if (cause != ending::not_finite)
       assign(queue_.flushed(), given_.x, 1 / scale_ * system_.x);
     return {{cause == ending::converged, iterations_, residual_ / length_}, cause};
   }
 
 private:
+  /// An iterate whose residual has grown so much is worth less than the start.
+  static constexpr double divergence = 1e6;
+
   ending run_cycles() {
     // A restart may cure a breakdown, or the drift of a recurrence from the true residual.
     constexpr int most_stalls = 3;
@@ -50,12 +56,14 @@ private:
     for (int stalls = 0;;) {
       queue_.set(system_.r, scale_ * given_.b - system_.a(system_.x));
       residual_ = queue_.value_of(norm_2(system_.r));
+      first_residual_ = iterations_ == 0 ? residual_ : first_residual_;
       const double error = system_.adjoint ? normal_residual() : residual_;
       if (!std::isfinite(residual_) || std::isnan(error))
         return ending::not_finite;
       is_cancelled_ = is_cancelled_ || !report(residual_);
       if (residual_ <= target ||
-          (system_.adjoint && error <= test_.slope * residual_ + test_.floor))
+          (system_.adjoint &&
+           error <= std::min(test_.slope * residual_, test_.ceiling) + test_.floor))
         return ending::converged;
       if (is_cancelled_ || iterations_ == how_.max_iterations)
         return is_cancelled_ ? ending::cancelled : ending::exhausted;
@@ -124,24 +132,36 @@ private:
     return !how_.callback || how_.callback(iterations_, residual / length_);
   }
 
-  /// ‖Aᴴr‖. The first call also makes the test for it, from a lower bound on ‖A‖₂. Rounding sets
-  /// its floor.
+  /// The norm of Aᴴr, as it would be if each column of A had length 1. Otherwise one long column
+  /// could hide the rest.
   double normal_residual() {
-    if (test_.floor == 0) {
-      const handle v = queue_.computed(noise(system_.x.type, system_.x.size.rows));
-      const handle u = new_column(system_.x.type, system_.r.size.rows);
-      double size = queue_.value_of(norm_2(v.whole));
-      for (int turn = 0; turn < 6 && size != 0; ++turn) {
-        const auto [from, to] =
-            turn % 2 == 0 ? std::pair(v.whole, u.whole) : std::pair(u.whole, v.whole);
-        queue_.set(from, from / system_.constant(size));
-        queue_.set(to, (turn % 2 == 0 ? system_.a : system_.adjoint)(from));
-        size = queue_.value_of(norm_2(to));
-      }
-      test_ = {tolerance_of(how_, system_.x.type) * size,
-               4 * epsilon_of(system_.x.type) * size * length_};
+    const auto weighted = [&](const view& v) {
+      return queue_.value_of(norm_2(test_.weights * system_.adjoint(v)));
+    };
+    if (test_.weights.memory == nullptr) {
+      const double tolerance = tolerance_of(how_, system_.x.type);
+      test_.weights = inverse_column_lengths();
+      test_.slope = tolerance;
+      test_.ceiling = tolerance * weighted(queue_.computed(scale_ * given_.b).whole);
+      test_.floor = 8 * epsilon_of(system_.x.type) * length_;
     }
-    return queue_.value_of(norm_2(system_.adjoint(system_.r)));
+    return weighted(system_.r);
+  }
+
+  /// Estimates from random vectors, since A may be a function.
+  view inverse_column_lengths() {
+    constexpr index probes = 9; // whose entries have a mean square of a third
+    const index rows = system_.r.size.rows;
+    const view lengths = queue_.column(real_type(system_.x.type), system_.x.size.rows);
+    for (index probe = 0; probe < probes; ++probe) {
+      const handle v = queue_.computed(
+          sliced(noise(system_.x.type, probes * rows), {{rows, 1}, {probe * rows, 0}}));
+      queue_.set(lengths, element_hypot(lengths, std::sqrt(3. / probes) *
+                                                     element_abs(system_.adjoint(v.whole))));
+      queue_.flushed();
+    }
+    queue_.set(lengths, or_zero(system_.constant(1) / lengths));
+    return lengths;
   }
 
   std::unique_ptr<krylov_method> chosen_method() const {
@@ -172,7 +192,7 @@ private:
   normal_test test_{};
   double scale_ = 1;
   /// The norms of b and of the true residual, as scaled.
-  double length_ = 0, residual_ = 0;
+  double length_ = 0, residual_ = 0, first_residual_ = 0;
   std::size_t iterations_ = 0;
   index batch_ = 1;
   bool is_cancelled_ = false;

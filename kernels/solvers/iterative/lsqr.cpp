@@ -24,7 +24,7 @@ public:
     queue_.set(beta_, norm_2(u_));
     queue_.set(u_, or_zero(u_ / beta_));
     queue_.set(p_, system_.adjoint(u_) - beta_ * p_);
-    queue_.set(slope_, norm_2(p_));
+    queue_.set(excess_, norm_2(test_.weights * p_));
     normalize();
 
     queue_.set(rho_, element_hypot(rho_bar_, beta_));
@@ -34,12 +34,10 @@ public:
     queue_.set(length_, state_.if_running(cosine_ * phi_bar_ / rho_));
     queue_.set(phi_bar_, beta_ / rho_ * phi_bar_);
     state_.advance(phi_bar_);
-    // ‖Aᴴr‖ is ‖r‖ times the slope.
-    queue_.set(slope_, slope_ * element_abs(cosine_));
-    queue_.set(slope_,
-               where(test_.slope * phi_bar_ + system_.constant(test_.floor) < slope_ * phi_bar_,
-                     system_.constant(1), system_.constant(0)));
-    state_.require(slope_);
+    queue_.set(excess_, excess_ * element_abs(cosine_) * phi_bar_ - system_.constant(test_.floor));
+    queue_.set(excess_, element_cast(excess_.type, test_.slope * phi_bar_ < excess_) +
+                            element_cast(excess_.type, system_.constant(test_.ceiling) < excess_));
+    state_.require(excess_);
 
     queue_.set(system_.x, system_.x + multiple(length_, w_));
     queue_.set(w_, v_ - beta_ / rho_ * (alpha_ / rho_) * w_);
@@ -65,7 +63,7 @@ private:
        cosine_ = system_.real_scalar();
   view rho_ = system_.real_scalar(), rho_bar_ = system_.real_scalar(),
        phi_bar_ = system_.real_scalar();
-  view length_ = system_.real_scalar(), slope_ = system_.real_scalar();
+  view length_ = system_.real_scalar(), excess_ = system_.real_scalar();
 };
 
 } // namespace
