@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <ostream>
 #include <string>
 
 namespace tilia {
@@ -17,6 +18,12 @@ struct convergence {
   /// ‖b − A·x‖₂ / ‖b‖₂, computed from x itself.
   double residual = 0;
 };
+
+/// Prints such as "converged after 12 iterations, with a residual of 3e-09".
+inline std::ostream& operator<<(std::ostream& out, const convergence& end) {
+  return out << (end.converged ? "converged" : "not converged") << " after " << end.iterations
+             << " iterations, with a residual of " << end.residual;
+}
 
 /// Is given the iterations so far and the relative residual. Returning false cancels the iteration.
 using progress_callback = std::function<bool(std::size_t iterations, double residual)>;

@@ -83,7 +83,8 @@ operator_pointer as_operator(const A& a, extent size, bool needs_adjoint = false
   } else {
     constexpr bool has_adjoint = std::is_invocable_v<const A&, const vector<T>&, vector<T>&, bool>;
     static_assert(has_adjoint || std::is_invocable_v<const A&, const vector<T>&, vector<T>&>,
-                  "tilia: this takes a matrix, a preconditioner, or a function (const vector<T>& "
+                  "tilia: this takes a matrix, a preconditioner, or a function, not a mutable one, "
+                  "of (const vector<T>& "
                   "in, vector<T>& out)");
     if (needs_adjoint && !has_adjoint)
       throw error("lsqr: a function for A must take (in, out, bool adjoint)");

@@ -32,7 +32,7 @@ void check_request(const linear_operator& a, extent b, extent x, const krylov_re
                    const linear_operator* preconditioner) {
   const char* const name = facts_of(how.kind).name;
   if (how.kind != krylov_kind::lsqr)
-    check_system(name, a.size());
+    check_square(name, a.size());
   check_rows(name, a.size(), b.rows);
   if (x.rows != a.size().columns)
     throw shape_error(fmt::format("{}: the matrix has {} columns, and x has {} entries", name,
@@ -93,9 +93,14 @@ std::string failure_text(const linear_system& system, const krylov_request& how,
     return fmt::format("{}: after {} iterations the residual is not finite. Look for Inf or NaN in "
                        "the matrix and in b, and for a solution that overflows",
                        name, result.end.iterations);
+  if (result.cause == ending::diverged)
+    return fmt::format("{}: the residual grew without bound in {} iterations. If A is singular, b "
+                       "may be outside its range: try lsqr. Also, {}",
+                       name, result.end.iterations, facts_of(how.kind).advice);
   const bool is_exhausted = result.cause == ending::exhausted;
   const bool is_near_rounding =
-      result.end.residual < std::sqrt(epsilon_of(system.x.type)) * 100 && !is_exhausted;
+      result.end.residual < (real_type(system.x.type) == element_type::float32 ? 3e-3 : 1e-6) &&
+      !is_exhausted;
   const char* const remedy = system.preconditioner != nullptr
                                  ? "another preconditioner"
                                  : "a preconditioner such as amg(A) or ilu(A)";

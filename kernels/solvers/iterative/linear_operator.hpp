@@ -36,6 +36,9 @@ private:
   extent size_;
 };
 
+/// Throws `shape_error`, which names lsqr, unless the size is square.
+void check_square(const char* function, extent size);
+
 /// Makes a preconditioner on the thread's device. Throws `shape_error` unless the matrix is square
 /// and has rows.
 operator_pointer made_on_device(const char* function, const sparse_data& a,

@@ -34,9 +34,9 @@ handle inverse_blocks(const handle& blocks, index side) {
     assign(by_rows, term(stack.whole).root());
     return by_rows;
   } catch (const singular_error& failure) {
-    const std::size_t row = failure.member() * static_cast<std::size_t>(side);
+    const std::size_t top = failure.member() * static_cast<std::size_t>(side);
     throw singular_error(
-        fmt::format("block_jacobi: the block that begins in row {} is singular", row), row);
+        fmt::format("block_jacobi: the block that begins in row {} is singular", top), top);
   }
 }
 
