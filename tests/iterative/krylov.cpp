@@ -54,7 +54,7 @@ BOOST_AUTO_TEST_CASE(iterations_are_as_many_as_eigens) {
 BOOST_AUTO_TEST_CASE(every_method_takes_floats_and_complex_numbers) {
   const auto hermitian = grid_problem<complex>{{9, 8, 1}, std::polar(1., 0.4)}.matrix();
   const vector<complex> b = complex(1, 2) * wavy<complex>(72) + tilia::linspace(0., 1., 72);
-  for_each_method([&](auto method) {
+  for_each_method([&](const auto& method) {
     iterations_for(poisson<float>(9, 8), wavy<float>(72), method);
     iterations_for(hermitian, b, method);
     iterations_for(hermitian, b, method, jacobi(hermitian));
@@ -102,7 +102,7 @@ BOOST_AUTO_TEST_CASE(operators_may_be_dense_or_functions) {
 
 BOOST_AUTO_TEST_CASE(a_system_that_is_solved_already_takes_no_iteration) {
   const auto t = poisson<double>(50);
-  for_each_method([&](auto method) {
+  for_each_method([&](const auto& method) {
     column x(50, 7);
     tilia::convergence end = iterate(t, column(50), x, method);
     BOOST_TEST((end.converged && end.iterations == 0 && norm_inf(x) == 0));
@@ -115,7 +115,7 @@ BOOST_AUTO_TEST_CASE(a_system_that_is_solved_already_takes_no_iteration) {
 
 BOOST_AUTO_TEST_CASE(convergence_is_that_of_the_true_residual) {
   const auto a = sparse_diagonal(column{1, 2, 3});
-  for_each_method([&](auto method) {
+  for_each_method([&](const auto& method) {
     column x(3);
     const tilia::convergence end =
         iterate(a, column(3, 1), x, method, sparse_diagonal(column{1, 1e-12, 1e-12}));
@@ -155,7 +155,7 @@ BOOST_AUTO_TEST_CASE(a_breakdown_leaves_a_finite_answer) {
 BOOST_AUTO_TEST_CASE(scaling_by_a_power_of_two_changes_nothing) {
   const auto a = poisson<double>(9, 7);
   const column b = wavy<double>(63);
-  for_each_method([&](auto method) {
+  for_each_method([&](const auto& method) {
     const std::size_t usual = iterations_for(a, b, method);
     for (const double scale : {0x1p600, 0x1p-600}) {
       BOOST_TEST(iterations_for(scale * a, b, method) == usual);

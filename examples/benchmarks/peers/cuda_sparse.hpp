@@ -41,7 +41,8 @@ struct cuda_matrix {
 
 /// Preprocesses a product, and gives a function that queues it. `call(routine, last)` passes a
 /// routine the common arguments.
-std::function<void()> preprocessed(auto call, auto size_of_buffer, auto preprocess, auto multiply) {
+std::function<void()> preprocessed(const auto& call, auto size_of_buffer, auto preprocess,
+                                   auto multiply) {
   std::size_t bytes = 0;
   call(size_of_buffer, &bytes);
   const auto buffer = on_gpu<char>(nullptr, bytes + 1);

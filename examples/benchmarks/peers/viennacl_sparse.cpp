@@ -8,7 +8,7 @@ namespace {
 template <class Format, class T> std::function<void()> prepare(const sparse_job<T>& job) {
   const auto n = static_cast<std::size_t>(job.order());
   const auto width = static_cast<std::size_t>(job.dense_columns);
-  const auto finished = [&](auto multiply) -> std::function<void()> {
+  const auto finished = [&](const auto& multiply) -> std::function<void()> {
     return [multiply, a = viennacl_sparse<Format>(job)] {
       multiply(*a);
       viennacl::backend::finish();

@@ -82,7 +82,7 @@ std::shared_ptr<sparse_data> transposed_on_device(execution& run, const sparse_d
       load_of(dense_view(a.pattern->columns.get(), element_type::uint32, {a.count(), 1}, true));
   const radix_sort sorted(run, columns,
                           {element_type::uint32, parts_in(bits_for(size.columns + 1), 8), true});
-  const auto pattern =
+  auto pattern =
       new_pattern({size.columns, size.rows}, a.count(), new_array<index>(size.columns + 1),
                   new_array<std::int32_t>(a.count()));
   auto turned = unfilled(pattern, a.type);
