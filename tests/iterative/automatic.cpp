@@ -108,7 +108,7 @@ BOOST_AUTO_TEST_CASE(a_full_row_and_column_cause_little_fill) {
   std::vector<tilia::triplet<double>> entries(chain.begin(), chain.end());
   for (std::size_t i = 0; i < n; ++i)
     entries.insert(entries.end(), {{i, n, 1}, {n, i, 1}});
-  BOOST_TEST(method_for(sparse_matrix<double>(n + 1, n + 1, entries), 1e-8) == "sparse lu");
+  BOOST_TEST(method_for(sparse_matrix<double>(n + 1, n + 1, entries), 1e-6) == "sparse lu");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
