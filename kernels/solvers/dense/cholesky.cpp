@@ -1,5 +1,6 @@
 #include "exec/plan/assign.hpp"
 #include "exec/plan/gram.hpp"
+#include "solvers/dense/factorizations.hpp"
 #include "solvers/dense/gpu/tiles.hpp"
 #include "solvers/dense/halving.hpp"
 #include "solvers/dense/in_place_kernel.hpp"
@@ -29,32 +30,6 @@ index panel_width(const execution& run, const view& a) {
                       : largest_triangle(run.profile(), a.type, std::max<index>(a.size.rows, 64));
 }
 
-void cholesky_on_device(execution& run, const view& a) {
-  const index side = panel_width(run, a);
-  const index size = a.size.rows;
-  const auto leaf = [&](interval few) {
-    const view panel = part(a, {few.first, size}, few);
-    if (host_takes_panels(run, a)) {
-      cholesky_on_host(panel);
-    } else if (can_await_earlier_groups(run.profile())) {
-      factor_by_tiles(run, panel);
-    } else {
-      (run.on_cpu() ? factor_block_on_cpu : factor_by_tiles)(run, part(a, few, few));
-      substitute(run, {part(a, few, few), true}, {false, false},
-                 transposed(part(a, {few.end, size}, few)));
-    }
-  };
-  const auto update = [&](interval done, interval rest) {
-    for (const window& strip : triangle_parts(run, {size - rest.first, rest.size()})) {
-      const interval tall{rest.first + strip.first.rows, size};
-      const interval top{tall.first, tall.first + strip.size.columns};
-      const view trailing = with_structure(part(a, tall, top), triangle_from(false, 0));
-      assign(run, trailing, trailing - prod(part(a, tall, done), herm(part(a, top, done))));
-    }
-  };
-  by_halves({0, size}, {side, std::max<index>(side, 2048)}, leaf, update);
-}
-
 /// A copy of a lower triangle, in little more than half of a matrix.
 class saved_triangle {
 public:
@@ -80,6 +55,33 @@ private:
 
 } // namespace
 
+void cholesky_on_device(execution& run, const view& a, const milestones& watched) {
+  const index side = panel_width(run, a);
+  const index size = a.size.rows;
+  const auto leaf = [&](interval few) {
+    watched.reach_step(few.first, size);
+    const view panel = part(a, {few.first, size}, few);
+    if (host_takes_panels(run, a)) {
+      cholesky_on_host(panel);
+    } else if (can_await_earlier_groups(run.profile())) {
+      factor_by_tiles(run, panel);
+    } else {
+      (run.on_cpu() ? factor_block_on_cpu : factor_by_tiles)(run, part(a, few, few));
+      substitute(run, {part(a, few, few), true}, {false, false},
+                 transposed(part(a, {few.end, size}, few)));
+    }
+  };
+  const auto update = [&](interval done, interval rest) {
+    for (const window& strip : triangle_parts(run, {size - rest.first, rest.size()})) {
+      const interval tall{rest.first + strip.first.rows, size};
+      const interval top{tall.first, tall.first + strip.size.columns};
+      const view trailing = with_structure(part(a, tall, top), triangle_from(false, 0));
+      assign(run, trailing, trailing - prod(part(a, tall, done), herm(part(a, top, done))));
+    }
+  };
+  by_halves({0, size}, {side, std::max<index>(side, 2048)}, leaf, update);
+}
+
 void factor_cholesky(const target& a, old_values on_failure) {
   check_system("cholesky", a.entries.size);
   working_target work("cholesky", a, elimination_work(a.entries.size) / 2);
@@ -89,7 +91,9 @@ void factor_cholesky(const target& a, old_values on_failure) {
   if (work.on_host())
     cholesky_on_host(work.entries());
   else
-    cholesky_on_device(work.run(), work.entries());
+    work.run_watched([&](const milestones& watched) {
+      cholesky_on_device(work.run(), work.entries(), watched);
+    });
 
   node factor = load_of(work.entries());
   const std::vector<std::complex<double>> roots = diagonal_values(work.options(), factor);

@@ -9,9 +9,11 @@ namespace {
 
 /// `leaf(few)` factors so many columns, and makes their exchanges in all the others.
 template <class Leaf>
-void eliminate_by_halves(execution& run, const view& a, index width, const Leaf& leaf) {
+void eliminate_by_halves(execution& run, const view& a, index width, const milestones& watched,
+                         const Leaf& leaf) {
   const index steps = std::min(a.size.rows, a.size.columns);
   const auto update = [&](interval done, interval rest) {
+    watched.reach_step(done.first, std::max<index>(steps, 1));
     const interval below{done.end, a.size.rows};
     substitute(run, {part(a, done, done)}, {false, true}, part(a, done, rest));
     const view trailing = part(a, below, rest);
@@ -24,9 +26,10 @@ void eliminate_by_halves(execution& run, const view& a, index width, const Leaf&
   update({0, steps}, {steps, a.size.columns});
 }
 
-pivots lu_with_host_panels(execution& run, const view& a, bool pivoting) {
+pivots lu_with_host_panels(execution& run, const view& a, bool pivoting,
+                           const milestones& watched) {
   pivots all;
-  eliminate_by_halves(run, a, host_panel_width, [&](interval few) {
+  eliminate_by_halves(run, a, host_panel_width, watched, [&](interval few) {
     const interval rows{few.first, a.size.rows};
     const pivots exchanges = lu_on_host(part(a, rows, few), pivoting);
     exchange_on_host(exchanges, part(a, rows, {0, few.first}), false);
@@ -37,9 +40,9 @@ pivots lu_with_host_panels(execution& run, const view& a, bool pivoting) {
   return all;
 }
 
-permutation lu_on_device(execution& run, const view& a, bool pivoting) {
+permutation lu_on_device(execution& run, const view& a, bool pivoting, const milestones& watched) {
   if (host_takes_panels(run, a))
-    return lu_with_host_panels(run, a, pivoting);
+    return lu_with_host_panels(run, a, pivoting, watched);
   const index steps = std::min(a.size.rows, a.size.columns);
   const auto exchanges =
       std::make_shared<storage>(static_cast<std::size_t>(steps) * sizeof(std::uint32_t));
@@ -58,15 +61,20 @@ permutation lu_on_device(execution& run, const view& a, bool pivoting) {
     if (pivoting)
       queue_exchanges(run, a, {*in_use[0], few, panels.width(), offsets.get()}, few);
   };
-  eliminate_by_halves(run, a, panels.width(), leaf);
+  eliminate_by_halves(run, a, panels.width(), watched, leaf);
   panels.check_waits();
   return {exchanges, offsets};
 }
 
 permutation eliminate(const target& a, bool pivoting) {
   working_target work("lu", a, elimination_work(a.entries.size));
-  permutation exchanges = work.on_host() ? permutation(lu_on_host(work.entries(), pivoting))
-                                         : lu_on_device(work.run(), work.entries(), pivoting);
+  permutation exchanges;
+  if (work.on_host())
+    exchanges = lu_on_host(work.entries(), pivoting);
+  else
+    work.run_watched([&](const milestones& watched) {
+      exchanges = lu_on_device(work.run(), work.entries(), pivoting, watched);
+    });
   work.deliver();
   return exchanges;
 }

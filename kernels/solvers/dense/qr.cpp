@@ -1,8 +1,8 @@
 // A block of reflectors with vectors V is I − V·S⁻¹·Vᴴ, where S is the upper triangle of VᴴV with
 // its diagonal halved. So the vectors are all that is stored, and applying them is products.
+#include "solvers/dense/factorizations.hpp"
 #include "solvers/dense/halving.hpp"
 #include "solvers/dense/on_host.hpp"
-#include "solvers/dense/panel.hpp"
 #include "solvers/dense/substitute.hpp"
 #include "solvers/dense/working_target.hpp"
 
@@ -21,9 +21,7 @@ void apply_block(execution& run, const term& stored, const view& c, bool is_adjo
   const view& v = memory[0].whole;
   const view& s = memory[1].whole;
   const view& w = memory[2].whole;
-  assign(run, v,
-         where(on_diagonal(tall), filled(c.type, tall, 1),
-               triangular(stored, triangle_from(false, 0))));
+  assign(run, v, reflector_vectors(stored));
   assign(run, s, element_div(prod(herm(v), v), filled(c.type, square, 1) + on_diagonal(square)));
   assign(run, w, prod(herm(v), c));
   substitute(run, {s}, {!is_adjoint, false}, w); // VᴴV is Hermitian, so its lower triangle is Sᴴ
@@ -36,40 +34,57 @@ index largest_block(const execution& run, index columns) {
   return std::clamp<index>(rounded_up(columns / 8, 64), 64, most);
 }
 
-/// `leaf(panel)` factors up to `width` columns.
-template <class Leaf>
-void reflect_by_halves(execution& run, const view& a, index width, const Leaf& leaf) {
+} // namespace
+
+term reflector_vectors(const term& stored) {
+  return where(on_diagonal(stored.size()), filled(stored.type(), stored.size(), 1),
+               triangular(stored, triangle_from(false, 0)));
+}
+
+qr_runner::qr_runner(execution& run, const view& tallest) : run_(&run) {
+  if (!host_takes_panels(run, tallest))
+    panels_.emplace(run, tallest.type);
+}
+
+void qr_runner::factor(const view& a, const milestones& watched) {
   const index steps = std::min(a.size.rows, a.size.columns);
-  const index block = largest_block(run, a.size.columns);
+  const index block = largest_block(*run_, a.size.columns);
+  const auto leaf = [&](interval few) {
+    watched.reach_step(few.first, steps);
+    const view panel = part(a, {few.first, a.size.rows}, few);
+    if (panels_)
+      panels_->launch({"qr_panel", "solvers/dense/qr_panel.cl"}, panel, few.size() + 1,
+                      [](kernel_call&) {});
+    else
+      qr_on_host(panel);
+  };
   const auto update = [&](interval done, interval rest) {
     const interval rows{done.first, a.size.rows};
-    apply_block(run, part(a, rows, done), part(a, rows, rest), true);
+    apply_block(*run_, part(a, rows, done), part(a, rows, rest), true);
   };
-  by_halves(
-      {0, steps}, {width, block},
-      [&](interval few) { leaf(part(a, {few.first, a.size.rows}, few)); }, update);
+  by_halves({0, steps}, {panels_ ? panels_->width() : 2 * host_panel_width, block}, leaf, update);
   for (index first = 0; first < steps; first += block)
     update({first, std::min(first + block, steps)}, {steps, a.size.columns});
 }
 
-void qr_on_device(execution& run, const view& a) {
-  if (host_takes_panels(run, a)) {
-    reflect_by_halves(run, a, 2 * host_panel_width, qr_on_host);
-    return;
-  }
-  panel_runner panels(run, a.type);
-  reflect_by_halves(run, a, panels.width(), [&](const view& panel) {
-    panels.launch({"qr_panel", "solvers/dense/qr_panel.cl"}, panel, panel.size.columns + 1,
-                  [](kernel_call&) {});
-  });
-  panels.check_waits();
+void qr_runner::check_waits() {
+  if (panels_)
+    panels_->check_waits();
 }
 
-void reflect_on_device(execution& run, const term& a, const view& b, bool is_adjoint) {
+void qr_on_device(execution& run, const view& a, const milestones& watched) {
+  qr_runner runner(run, a);
+  runner.factor(a, watched);
+  runner.check_waits();
+}
+
+void reflect_on_device(execution& run, const term& a, const view& b, bool is_adjoint,
+                       const milestones& watched) {
   const index steps = std::min(a.size().rows, a.size().columns);
   const index block = largest_block(run, b.size.columns);
   const index blocks = parts_in(steps, block);
   for (index turn = 0; turn < blocks; ++turn) {
+    watched.reach(static_cast<double>(turn) / static_cast<double>(blocks));
     const index first = (is_adjoint ? turn : blocks - 1 - turn) * block;
     const interval rows{first, b.size.rows};
     apply_block(run, part(a, rows, {first, std::min(first + block, steps)}),
@@ -77,14 +92,13 @@ void reflect_on_device(execution& run, const term& a, const view& b, bool is_adj
   }
 }
 
-} // namespace
-
 void factor_qr(const target& a) {
   working_target work("qr", a, 2 * elimination_work(a.entries.size));
   if (work.on_host())
     qr_on_host(work.entries());
   else
-    qr_on_device(work.run(), work.entries());
+    work.run_watched(
+        [&](const milestones& watched) { qr_on_device(work.run(), work.entries(), watched); });
   work.deliver();
 }
 

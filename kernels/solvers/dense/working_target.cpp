@@ -25,7 +25,7 @@ bool is_modest(const device_profile& device, const view& v) {
 
 working_target::working_target(const char* function, const target& written, double work,
                                const node* source)
-    : written_(written), entries_(written.entries) {
+    : written_(written), work_(work), entries_(written.entries) {
   check_writable(function, entries_);
   const storage& memory = *entries_.memory;
   const auto is_near = [&](const storage& used) {
@@ -80,6 +80,18 @@ operand working_target::read(node& source) {
   operand_copy_ = allocate(entries_.type, extent{}, runs_along_rows(source));
   assign(options_, operand_copy_, source);
   return {operand_copy_.whole};
+}
+
+void working_target::run_watched(const std::function<void(const milestones&)>& factor) {
+  const milestones watched(run(), options_.progress, work_);
+  try {
+    factor(watched);
+  } catch (cancelled_error& cancelled) {
+    if (!copy_.memory)
+      cancelled.mark_midway();
+    throw;
+  }
+  watched.complete();
 }
 
 void working_target::deliver() {

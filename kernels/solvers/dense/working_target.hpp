@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/dense/milestones.hpp"
 #include "solvers/dense/operands.hpp"
 
 #include <optional>
@@ -25,6 +26,10 @@ public:
   /// The value of an expression, in the target's type and apart from it.
   operand read(node& source);
 
+  /// Calls `factor` with the milestones of the work on the device. A cancellation leaves the target
+  /// half done, unless that was copied.
+  void run_watched(const std::function<void(const milestones&)>& factor);
+
   /// Brings the result to the target, if it was copied.
   void deliver();
 
@@ -32,6 +37,7 @@ private:
   void check_room(const node* source) const;
 
   target written_;
+  double work_;
   run_options options_ = thread_options();
   std::optional<execution> run_;
   view entries_;
