@@ -1,22 +1,12 @@
 #include "solvers/multigrid/pseudoinverse.hpp"
 
-#include "host/evaluate.hpp"
-#include "ir/views.hpp"
+#include "host/eigen_matrices.hpp"
 #include "ops/sparse/compressed_rows.hpp"
 
 #include <Eigen/QR>
 
 namespace tilia::detail {
 namespace {
-
-template <class T> Eigen::MatrixX<T> fetched(const view& entries) {
-  Eigen::MatrixX<T> wide(entries.size.rows, entries.size.columns);
-  if (wide.size() != 0)
-    copy_on_host({entries.memory->read_on_host(), entries},
-                 {reinterpret_cast<std::byte*>(wide.data()),
-                  dense_view(nullptr, type_of<T>(), entries.size, false)});
-  return wide;
-}
 
 template <class T> handle inverted(const sparse_data& a, const view& weights, double floor) {
   const compressed_rows rows = a.pattern->on_host();
@@ -39,9 +29,7 @@ template <class T> handle inverted(const sparse_data& a, const view& weights, do
     for (index i = 0; i < dense.rows(); ++i)
       dense(i, j) = scales(i) * dense(i, j) * scales(j);
   handle inverse = allocate(a.type, rows.size);
-  copy_on_host({reinterpret_cast<const std::byte*>(dense.data()),
-                dense_view(nullptr, type_of<T>(), rows.size, false)},
-               {inverse.memory->write_on_host(old_values::discard), inverse.whole});
+  store(dense, inverse.whole);
   return inverse;
 }
 
