@@ -41,8 +41,7 @@ template <class E> constexpr void check_residues() {
 } // namespace detail
 
 /// The number of independent rows.
-template <class E, detail::unless_ublas<E> = 0> std::size_t rank(const matrix_expression<E>& a) {
-  detail::check_residues<E>();
+template <class E, detail::if_residue<E> = 0> std::size_t rank(const matrix_expression<E>& a) {
   return detail::rank_modulo(detail::lowered(a()).root());
 }
 
@@ -59,9 +58,8 @@ template <class E, detail::unless_ublas<E> = 0> echelon_form rref(const matrix_e
 
 /// A matrix whose columns are a basis of the solutions of A·x = 0: one for each column of A that
 /// has no pivot, with a one in that place and zeros in the other such places.
-template <class E, detail::unless_ublas<E> = 0>
+template <class E, detail::if_residue<E> = 0>
 matrix<residue> null_space(const matrix_expression<E>& a) {
-  detail::check_residues<E>();
   return detail::null_space_modulo(detail::lowered(a()).root());
 }
 

@@ -10,9 +10,11 @@
 #include <tilia/copy.hpp>
 #include <tilia/device.hpp>
 #include <tilia/diagnostics.hpp>
+#include <tilia/eigenvalues.hpp>
 #include <tilia/element_function.hpp>
 #include <tilia/elimination.hpp>
 #include <tilia/error.hpp>
+#include <tilia/fft.hpp>
 #include <tilia/files.hpp>
 #include <tilia/functions.hpp>
 #include <tilia/generated.hpp>
@@ -42,6 +44,7 @@
 #include <tilia/sparse.hpp>
 #include <tilia/sparse_solve.hpp>
 #include <tilia/statistics.hpp>
+#include <tilia/svd.hpp>
 #include <tilia/triangular.hpp>
 #include <tilia/tuning.hpp>
 #include <tilia/vector.hpp>

@@ -34,6 +34,20 @@ public:
   whole<T, Rank, Dialect> capture() { return whole<T, Rank, Dialect>(handle_); }
   const view& resolve() const { return handle_->whole; }
   const handle& owner() const { return *handle_; }
+  /// Also for the library: takes a result that nothing else refers to, with no copy if its layout
+  /// suits.
+  static E adopting(handle made) {
+    E result;
+    handle& own = *result.handle_;
+    if (Rank == 1 || made.order == own.order) {
+      own.memory = std::move(made.memory);
+      own.whole = made.whole;
+    } else {
+      node entries = load_of(made.whole);
+      assign(own, entries);
+    }
+    return result;
+  }
 
 protected:
   explicit container(handle made) : handle_(std::make_shared<handle>(std::move(made))) {}

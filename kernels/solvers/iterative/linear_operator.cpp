@@ -23,6 +23,10 @@ public:
     return times(sparse_conjugated(*sparse_transposed(*a_)));
   }
 
+  void apply(execution& run, const view& columns) const override {
+    assign(run, columns, prod(*a_, columns));
+  }
+
 private:
   static linear_map times(const sparse_pointer& a) {
     return [a](const view& x) { return prod(*a, x); };
@@ -48,6 +52,10 @@ public:
   }
   linear_map adjoint_on(formula_queue& /*queue*/, element_type /*type*/) const override {
     return [this](const view& x) { return prod(herm(entries_), x); };
+  }
+
+  void apply(execution& run, const view& columns) const override {
+    assign(run, columns, prod(entries_, columns));
   }
 
 private:
