@@ -10,6 +10,7 @@ if(Eigen3_VERSION VERSION_LESS 3.4)
 endif()
 find_path(OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(VKFFT_INCLUDE_DIR vkFFT.h REQUIRED)
 
 # Each OpenCL C file becomes a string in the library.
 file(GLOB_RECURSE kernel_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cl)
@@ -26,8 +27,10 @@ list(FILTER sources EXCLUDE REGEX "/bindings/(blas|mpi)/[^/]*$")
 set(tilia_abi ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 add_library(tilia ${sources} ${CMAKE_CURRENT_BINARY_DIR}/kernel_files.cpp)
 add_library(tilia::tilia ALIAS tilia)
-foreach(layers "runtime|io|bindings" "ir|host|codegen" "ops|exec" solvers)
+foreach(layers "runtime|io|bindings" "ir|host|codegen" "ops|exec" "solvers/(dense|batched|modular)"
+        "solvers/(iterative|preconditioners|multigrid|sparse)" solvers/spectral)
   set(group ${sources})
+  list(FILTER group EXCLUDE REGEX "/vkfft.cpp$") # whose header defines many macros
   list(FILTER group INCLUDE REGEX "/kernels/(${layers})/")
   string(MAKE_C_IDENTIFIER ${layers} name)
   tilia_unify(tilia ${name} ${group})
@@ -48,7 +51,8 @@ target_include_directories(tilia PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/
 # that programs need only OpenCL when they run.
 add_library(tilia_internals INTERFACE)
 target_include_directories(tilia_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(tilia_internals SYSTEM INTERFACE ${OPENCL_HPP_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_include_directories(tilia_internals SYSTEM INTERFACE ${OPENCL_HPP_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR}
+                           ${VKFFT_INCLUDE_DIR})
 target_compile_options(tilia_internals INTERFACE -fopenmp-simd $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 target_compile_definitions(tilia_internals INTERFACE XXH_INLINE_ALL CL_HPP_TARGET_OPENCL_VERSION=120
                            CL_HPP_MINIMUM_OPENCL_VERSION=120)
