@@ -97,8 +97,9 @@ template <class E, detail::unless_ublas<E> = 0> auto qr(const matrix_expression<
   return qr_factors<detail::factor_t<E>>(a);
 }
 
-/// The X that minimises ‖A·X − B‖, or the shortest exact one if A is wide. Throws
-/// `singular_error` if A is so near a lower rank that X would have no correct digit.
+/// The X that minimises ‖A·X − B‖, and the shortest of them if there are many. Throws
+/// `singular_error` if A has full rank, but is so near a lower one that X would have no correct
+/// digit.
 template <class A, class B, int Rank, detail::unless_ublas<A> = 0>
 auto least_squares(const matrix_expression<A>& a, const expression<B, Rank>& b) {
   detail::check_rows("least_squares", a().shape(), b().shape().rows);

@@ -47,7 +47,6 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_matrix_that_is_singular_to_rounding_is_refused, 
     const matrix<T> deficient = prod(gaussian<T>(150, 149, 1), gaussian<T>(149, 150, 2));
     const vector<T> b(150, 1);
     BOOST_CHECK_EXCEPTION(solve(deficient, b), singular_error, says("condition number is about"));
-    BOOST_CHECK_THROW(least_squares(deficient, b), singular_error);
     BOOST_TEST(norm_2(lu(deficient).solve(b)).value() > 1e3F);
   });
 }
@@ -67,20 +66,22 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(no_small_matrix_of_lower_rank_slips_through, T, ty
     if (m == n)
       BOOST_CHECK_THROW(inverse(a), singular_error);
     else
-      BOOST_CHECK_THROW(least_squares(a, vector<T>(m, 1)), singular_error);
+      BOOST_TEST(norm_2(least_squares(a, vector<T>(m, 1))).value() < 100);
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_fit_with_dependent_columns_is_refused) {
-  on_host_and_device([] {
-    const matrix<double> x{{1, 1, 0}, {1, 1, 0}, {1, 1, 0}, {1, 0, 1}, {1, 0, 1}, {1, 0, 1}};
-    BOOST_CHECK_THROW(least_squares(x, vector<double>{1, 2, 3, 5, 6, 8}), singular_error);
-    BOOST_CHECK_THROW(least_squares(trans(x), vector<double>{1, 2, 3}), singular_error);
-  });
+BOOST_AUTO_TEST_CASE(a_fit_with_dependent_columns_is_the_shortest) {
+  const tilia::scoped_settings scope(as_usual.settings);
+  const matrix<double> x{{1, 1, 0}, {1, 1, 0}, {1, 1, 0}, {1, 0, 1}, {1, 0, 1}, {1, 0, 1}};
+  BOOST_TEST(norm_inf(9 * least_squares(x, vector<double>{1, 2, 3, 5, 6, 8}) -
+                      vector<double>{25, -7, 32}) < 1e-13);
+  BOOST_TEST(norm_inf(least_squares(trans(x), vector<double>{9, 3, 6}) -
+                      vector<double>{1, 1, 1, 2, 2, 2}) < 1e-14);
   matrix<float> tall(100000, 3, 1);
   subslice(tall, 0, 3, 33334, 1, 1, 1).clear();
   column(tall, 2) -= column(tall, 1);
-  BOOST_CHECK_THROW(least_squares(tall, vector<float>(100000, 1)), singular_error);
+  BOOST_TEST(norm_inf(3 * least_squares(tall, vector<float>(100000, 1)) - vector<float>{2, 1, 1}) <
+             1e-3F);
 }
 
 BOOST_AUTO_TEST_CASE(ill_conditioned_systems_are_solved_while_they_have_digits) {

@@ -45,8 +45,6 @@ BOOST_AUTO_TEST_CASE(a_singular_matrix_names_its_pivot) {
     auto a = hard(family::random, 100, 100);
     column(a, 70).clear();
     BOOST_CHECK_EXCEPTION(lu(a), tilia::singular_error, at_pivot(70));
-    BOOST_CHECK_EXCEPTION(least_squares(a, matrix<float>(100, 2)), tilia::singular_error,
-                          at_pivot(70));
     BOOST_TEST(determinant(a) == 0);
     vector<float> b(100, 1);
     BOOST_CHECK_EXCEPTION(inplace_solve(a, b, tilia::lower_tag()), tilia::singular_error,

@@ -78,13 +78,13 @@ BOOST_AUTO_TEST_CASE(extreme_scales_lose_nothing) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(a_repeated_column_is_refused) {
+BOOST_AUTO_TEST_CASE(a_dependent_column_leaves_the_solution_short) {
   const tilia::scoped_settings scope(as_usual.settings);
   for (std::uint64_t seed = 0; seed < 10; ++seed) {
     matrix<float> a = tilia::random_matrix<float>(4000, 6, seed);
     column(a, 5) = column(a, 0) / 3 + column(a, 1);
-    BOOST_CHECK_THROW(least_squares(a, tilia::random_vector<float>(4000, 99)),
-                      tilia::singular_error);
+    const tilia::vector<float> x = least_squares(a, tilia::random_vector<float>(4000, 99));
+    BOOST_TEST(std::abs(x(0) / 3 + x(1) - x(5)) < 1e-4F);
   }
 }
 

@@ -4,6 +4,7 @@
 #include "solvers/dense/normal_equations.hpp"
 #include "solvers/dense/probed_system.hpp"
 #include "solvers/dense/refinement.hpp"
+#include "solvers/spectral/svd.hpp"
 
 #include <fmt/core.h>
 
@@ -138,7 +139,14 @@ matrix<T> solve_checked(const char* function, factorization method, node& a, con
     if (system.has_digits(x, b, attempt::first) || !is_finite()) // Inf and NaN go through
       return x;
   }
-  return balanced_system<T>(entries, b).solve(function);
+  try {
+    return balanced_system<T>(entries, b).solve(function);
+  } catch (const singular_error&) {
+    if (method == factorization::qr)
+      if (std::optional<handle> shortest = solve_deficient(entries.resolve(), b))
+        return matrix<T>::adopting(*std::move(shortest));
+    throw;
+  }
 }
 
 template matrix<float> solve_checked(const char*, factorization, node&, const node&);
