@@ -42,8 +42,10 @@ INLINE void reflect(lanes* rows, SPACE const element* u) {
 INLINE void read_rows(lanes* to, int count, global const element* z, int order, int top, int columns) {
   z += (long)top * order;
   UNROLL_ON_GPU for (int r = 0; r < count; ++r, z += order) {
-    if (top + r + WIDTH < order)
-      PREFETCH(z + (long)WIDTH * order), PREFETCH(z + (long)WIDTH * order + LANES - 1);
+    if (top + r + WIDTH < order) {
+      PREFETCH(z + (long)WIDTH * order);
+      PREFETCH(z + (long)WIDTH * order + LANES - 1);
+    }
     EACH_LANE(q) to[r][q] = top + r < order && q < columns ? z[q] : 0;
   }
 }
