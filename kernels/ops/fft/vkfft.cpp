@@ -1,3 +1,5 @@
+#pragma GCC diagnostic ignored "-Warray-bounds" // GCC warns falsely inside fmt here
+
 #include "ops/fft/vkfft.hpp"
 
 #include "ir/types.hpp"
