@@ -26,8 +26,8 @@ double eigens_iterations(const sparse_matrix<T>& a, const vector<T>& b) {
 }
 
 void check_near(std::size_t ours, double theirs, double share) {
-  BOOST_TEST(std::abs(static_cast<double>(ours) - theirs) <= 2 + share * theirs,
-             ours << " against " << theirs);
+  BOOST_TEST_INFO(ours << " against " << theirs);
+  BOOST_TEST(std::abs(static_cast<double>(ours) - theirs) <= 2 + share * theirs);
 }
 
 } // namespace
