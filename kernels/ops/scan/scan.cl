@@ -73,7 +73,7 @@ KERNEL(THREADS)(global total* totals, long size, long part_size PARAMETERS) {
 #if THREADS > 1
     UNROLL for (int q = 0; q < EACH; ++q)
       tile[AT(t + q * THREADS)] = run[q];
-    barrier(CLK_LOCAL_MEM_FENCE);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); // the sums may replace the entries
     UNROLL for (int q = 0; q < EACH; ++q)
       run[q] = tile[AT(t * EACH + q)];
 #endif
