@@ -15,7 +15,7 @@
 
 // VkFFT would change the whole process's locale while it writes its kernels. This thread's is
 // changed in its place.
-#define setlocale(category, name) static_cast<char*>(nullptr)
+#define setlocale(category, name) (static_cast<char*>(nullptr))
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>
 #undef setlocale

@@ -75,7 +75,7 @@ decomposition empty_decomposition(element_type values, element_type vectors) {
 
 } // namespace
 
-decomposition decompose_hermitian(execution& run, scaled_matrix a, wanted parts,
+decomposition decompose_hermitian(execution& run, const scaled_matrix& a, wanted parts,
                                   const milestones& watched) {
   const view& entries = a.entries.whole;
   if (entries.size.rows == 0)
@@ -125,7 +125,7 @@ decomposition definite_eigenpairs(element_type type, node& k, node& m, wanted pa
   scaled_matrix standard =
       finite_operand("eigh", run, type, (0.5 * (stiffness.whole + herm(stiffness.whole))).root());
   standard.scale *= stiffness_scale / mass_scale;
-  decomposition found = decompose_hermitian(run, std::move(standard), parts, watched);
+  decomposition found = decompose_hermitian(run, standard, parts, watched);
   if (parts == wanted::vectors) {
     solve_triangular(herm(root.whole).root(), {true, false}, {&found.left, found.left.whole});
     set_part(run, found.left, found.left.whole, 1 / std::sqrt(mass_scale) * found.left.whole);

@@ -49,7 +49,7 @@ handle inverse_order(const execution& run, const transform_shape& shape, const v
   handle made = allocate(shape.type, shape.size);
   const auto [rows, columns] = shape.size;
   const index kept_rows = shape.has_columns ? 1 : rows;
-  const double factor = 1 / static_cast<double>(count_of(shape.size) / kept_rows);
+  const double factor = 1 / static_cast<double>(shape.has_columns ? rows * columns : columns);
   for (const interval down : {interval{0, kept_rows}, interval{kept_rows, rows}})
     for (const interval across : {interval{0, 1}, interval{1, columns}}) {
       const extent last{down.first != 0 ? rows - 1 : 0, across.first != 0 ? columns - 1 : 0};

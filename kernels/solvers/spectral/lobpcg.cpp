@@ -215,7 +215,7 @@ decomposition picked_from_all(execution& run, scaled_matrix a, const extreme_req
   const index order = a.entries.whole.size.rows;
   const index first = how.is_largest ? order - static_cast<index>(how.count) : 0;
   const interval picked{first, first + static_cast<index>(how.count)};
-  const decomposition all = decompose_hermitian(run, std::move(a), wanted::vectors);
+  const decomposition all = decompose_hermitian(run, a, wanted::vectors);
   return {computed(run, rows_of(all.values.whole, picked)),
           computed(run, columns_of(all.left.whole, picked), layout::row_major)};
 }

@@ -6,6 +6,8 @@
 #include <Eigen/SVD>
 #include <fmt/core.h>
 
+#include <numbers>
+
 namespace tilia::detail {
 namespace {
 
@@ -73,7 +75,7 @@ template <class Solver> decomposition eig_by(const view& a, wanted parts) {
   Eigen::VectorXd normal = Eigen::VectorXd::Zero(entries.rows());
   if (found.info() != Eigen::Success) {
     normal = Eigen::VectorXd::LinSpaced(entries.rows(), 1, 2).array().exp().matrix().normalized() *
-             std::sqrt(2.);
+             std::numbers::sqrt2;
     entries -= normal * (normal.transpose() * entries);
     entries -= (entries * normal) * normal.transpose();
     check_ended("eig", found.compute(entries, parts == wanted::vectors).info());
