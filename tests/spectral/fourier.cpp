@@ -73,9 +73,9 @@ BOOST_AUTO_TEST_CASE(real_transforms_keep_half_of_the_spectrum) {
 
 BOOST_AUTO_TEST_CASE(a_long_transform_finds_its_tone_and_spoils_no_operand) {
   constexpr std::size_t n = 1 << 18;
-  const vector<complex> x =
+  const vector<complex> before =
       element_exp(complex(0, 2 * std::numbers::pi * 5 / n) * tilia::linspace(0., n - 1., n));
-  const vector<complex> before = x;
+  const vector<complex> x = 1. * before;
   vector<complex> y;
   BOOST_TEST(std::ranges::contains(tilia::plan_of([&] { y = fft(x); }).kernels, "fft"));
   BOOST_TEST(norm_inf(y / n - tilia::unit_vector<double>(n, 5)) < 1e-14);

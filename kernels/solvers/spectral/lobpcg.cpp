@@ -211,7 +211,7 @@ void check_extremes(const hermitian_problem& problem, const extreme_request& how
     throw error(fmt::format("{}: the tolerance must be at least 0 and below 1", problem.function));
 }
 
-decomposition picked_from_all(execution& run, scaled_matrix a, const extreme_request& how) {
+decomposition picked_from_all(execution& run, const scaled_matrix& a, const extreme_request& how) {
   const index order = a.entries.whole.size.rows;
   const index first = how.is_largest ? order - static_cast<index>(how.count) : 0;
   const interval picked{first, first + static_cast<index>(how.count)};
