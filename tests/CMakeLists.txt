@@ -55,7 +55,7 @@ foreach(kind public internal ublas)
   endif()
   target_link_libraries(tilia_tests PRIVATE ${kind}_suites)
 endforeach()
-# These take as long to compile as all the other public suites, so another core has them.
+# These have much of Eigen in them, so another core compiles them.
 set(slow_files ${public_files})
 list(FILTER slow_files INCLUDE REGEX "/(iterative|spectral)/[^/]*$")
 if(slow_files)
