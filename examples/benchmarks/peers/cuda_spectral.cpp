@@ -1,21 +1,14 @@
 #include "cuda_memory.hpp"
+#include "cusolver_handle.hpp"
 #include "spectral_peer.hpp"
 
 #include <cufft.h>
-#include <cusolverDn.h>
 
 #include <cstdint>
 #include <vector>
 
 namespace benchmarks {
 namespace {
-
-cusolverDnHandle_t library() {
-  static cusolverDnHandle_t handle = nullptr;
-  if (handle == nullptr)
-    check_cuda(cusolverDnCreate(&handle));
-  return handle;
-}
 
 /// The plan lasts until the program ends.
 template <class T> std::function<void()> transform(const spectral_job<T>& job) {
@@ -45,11 +38,11 @@ template <class T> std::function<void()> decompose(const spectral_job<T>& job) {
   const cusolverEigMode_t mode =
       job.task == spectral_task::eigvalsh ? CUSOLVER_EIG_MODE_NOVECTOR : CUSOLVER_EIG_MODE_VECTOR;
   const auto eigh = [=](auto call, auto... workspace) {
-    check_cuda(call(library(), nullptr, mode, CUBLAS_FILL_MODE_LOWER, n, type, a.get(), n, type,
+    check_cuda(call(cusolver(), nullptr, mode, CUBLAS_FILL_MODE_LOWER, n, type, a.get(), n, type,
                     values.get(), type, workspace...));
   };
   const auto svd = [=](auto call, auto... workspace) {
-    check_cuda(call(library(), nullptr, mode, 1, n, n, type, a.get(), n, type, values.get(), type,
+    check_cuda(call(cusolver(), nullptr, mode, 1, n, n, type, a.get(), n, type, values.get(), type,
                     u.get(), n, type, v.get(), n, type, workspace...));
   };
   std::size_t device_bytes = 0;

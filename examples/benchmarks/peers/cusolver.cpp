@@ -1,19 +1,11 @@
 #include "cuda_memory.hpp"
+#include "cusolver_handle.hpp"
 #include "solver_peer.hpp"
-
-#include <cusolverDn.h>
 
 #include <algorithm>
 
 namespace benchmarks {
 namespace {
-
-cusolverDnHandle_t library() {
-  static cusolverDnHandle_t handle = nullptr;
-  if (handle == nullptr)
-    check_cuda(cusolverDnCreate(&handle));
-  return handle;
-}
 
 template <class T> std::function<void()> prepare(const solver_job<T>& job) {
   const auto original = on_gpu(job.a, job.n * job.n);
@@ -26,13 +18,13 @@ template <class T> std::function<void()> prepare(const solver_job<T>& job) {
   int room = 0;
   if (job.kind == factorization::lu)
     check_cuda(routine<T>(cusolverDnSgetrf_bufferSize,
-                          cusolverDnDgetrf_bufferSize)(library(), n, n, a.get(), n, &room));
+                          cusolverDnDgetrf_bufferSize)(cusolver(), n, n, a.get(), n, &room));
   else if (job.kind == factorization::cholesky)
     check_cuda(routine<T>(cusolverDnSpotrf_bufferSize,
-                          cusolverDnDpotrf_bufferSize)(library(), lower, n, a.get(), n, &room));
+                          cusolverDnDpotrf_bufferSize)(cusolver(), lower, n, a.get(), n, &room));
   else
     check_cuda(routine<T>(cusolverDnSgeqrf_bufferSize,
-                          cusolverDnDgeqrf_bufferSize)(library(), n, n, a.get(), n, &room));
+                          cusolverDnDgeqrf_bufferSize)(cusolver(), n, n, a.get(), n, &room));
   const auto scratch = on_gpu<T>(nullptr, static_cast<std::size_t>(std::max(room, 1)));
 
   const auto wait = [=] {
@@ -43,7 +35,7 @@ template <class T> std::function<void()> prepare(const solver_job<T>& job) {
   const auto solve = [=] {
     check_cuda(cudaMemcpy(x.get(), original.get(), job.n * sizeof(T), cudaMemcpyDeviceToDevice));
     check_cuda(routine<T>(cusolverDnSgetrs, cusolverDnDgetrs)(
-        library(), CUBLAS_OP_N, n, 1, a.get(), n, integers.get() + 1, x.get(), n, integers.get()));
+        cusolver(), CUBLAS_OP_N, n, 1, a.get(), n, integers.get() + 1, x.get(), n, integers.get()));
     wait();
   };
   const auto factor = [=] {
@@ -51,13 +43,13 @@ template <class T> std::function<void()> prepare(const solver_job<T>& job) {
         cudaMemcpy(a.get(), original.get(), job.n * job.n * sizeof(T), cudaMemcpyDeviceToDevice));
     if (job.kind == factorization::lu)
       check_cuda(routine<T>(cusolverDnSgetrf, cusolverDnDgetrf)(
-          library(), n, n, a.get(), n, scratch.get(), integers.get() + 1, integers.get()));
+          cusolver(), n, n, a.get(), n, scratch.get(), integers.get() + 1, integers.get()));
     else if (job.kind == factorization::cholesky)
       check_cuda(routine<T>(cusolverDnSpotrf, cusolverDnDpotrf)(
-          library(), lower, n, a.get(), n, scratch.get(), room, integers.get()));
+          cusolver(), lower, n, a.get(), n, scratch.get(), room, integers.get()));
     else
       check_cuda(routine<T>(cusolverDnSgeqrf, cusolverDnDgeqrf)(
-          library(), n, n, a.get(), n, taus.get(), scratch.get(), room, integers.get()));
+          cusolver(), n, n, a.get(), n, taus.get(), scratch.get(), room, integers.get()));
     wait();
   };
   return timed_part(job.task, factor, solve);
