@@ -54,6 +54,8 @@ target_include_directories(tilia_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}
 target_include_directories(tilia_internals SYSTEM INTERFACE ${OPENCL_HPP_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR}
                            ${VKFFT_INCLUDE_DIR})
 target_compile_options(tilia_internals INTERFACE -fopenmp-simd $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
+# Where nothing is optimized, fmt optimizes itself by a pragma. From a precompiled header that leaks into Eigen.
+target_compile_options(tilia_internals INTERFACE "-DFMT_GCC_PRAGMA(text)=")
 target_compile_definitions(tilia_internals INTERFACE XXH_INLINE_ALL CL_HPP_TARGET_OPENCL_VERSION=120
                            CL_HPP_MINIMUM_OPENCL_VERSION=120)
 target_link_libraries(tilia_internals INTERFACE Boost::headers fmt::fmt-header-only
