@@ -117,8 +117,8 @@ protected:
   ~core() = default;
 };
 
-/// Throws `shape_error` unless the operands of an element-wise function have one size.
-void check_same_size(std::string_view function, extent left, extent right);
+/// Throws `shape_error`, which ends with the advice, unless a matrix is square.
+void check_square(std::string_view function, extent size, std::string_view advice = {});
 
 /// Throws `shape_error` unless matrices of these sizes have a product.
 void check_inner_sizes(extent left, extent right);

@@ -67,6 +67,12 @@ void check_same_size(std::string_view function, extent left, extent right) {
                     function, left.rows, left.columns, right.rows, right.columns));
 }
 
+void check_square(std::string_view function, extent size, std::string_view advice) {
+  if (size.rows != size.columns)
+    throw shape_error(fmt::format("{}: the matrix is {}x{} and must be square{}{}", function,
+                                  size.rows, size.columns, advice.empty() ? "" : "; ", advice));
+}
+
 bool take_as_real(node& n) {
   if (is_leaf(n) || !is_integer(n.values.type) || n.modulus != 0 || n.is(op::convert) ||
       n.values.type == element_type::boolean)

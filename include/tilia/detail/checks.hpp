@@ -7,8 +7,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 namespace tilia::detail {
+
+/// Throws `shape_error` unless two operands have one size.
+TILIA_API void check_same_size(std::string_view function, extent left, extent right);
 
 /// Throws `shape_error` if a matrix has more entries than its target can ever hold.
 TILIA_API void check_room(extent size, std::size_t most_entries);

@@ -1,10 +1,9 @@
 // The reverse Cuthill-McKee order: a breadth-first search of each connected part, from a vertex
 // that is far from the others, which takes the neighbours of low degree first.
+#include "ir/core.hpp"
 #include "ops/sparse/compressed_rows.hpp"
 
 #include <tilia/error.hpp>
-
-#include <fmt/core.h>
 
 namespace tilia::detail {
 namespace {
@@ -62,9 +61,7 @@ private:
 
 std::vector<index> reverse_cuthill_mckee(const sparse_data& a) {
   const extent size = a.pattern->size;
-  if (size.rows != size.columns)
-    throw shape_error(fmt::format("reverse_cuthill_mckee: the matrix is {}x{}, and must be square",
-                                  size.rows, size.columns));
+  check_square("reverse_cuthill_mckee", size);
   const sparse_pointer symmetric = sparse_sum(a, *transposed_on_host(a));
   breadth_first_search search(symmetric->pattern->on_host());
   for (index vertex = 0; vertex < size.rows; ++vertex)

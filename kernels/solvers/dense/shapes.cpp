@@ -1,4 +1,6 @@
 // The shapes that systems must have.
+#include "ir/core.hpp"
+
 #include <tilia/detail/factor.hpp>
 #include <tilia/error.hpp>
 
@@ -7,10 +9,7 @@
 namespace tilia::detail {
 
 void check_system(const char* function, extent a, std::optional<index> rows) {
-  if (a.rows != a.columns)
-    throw shape_error(fmt::format("{}: the matrix is {}x{} and must be square{}", function, a.rows,
-                                  a.columns,
-                                  rows ? "; for other shapes there is least_squares()" : ""));
+  check_square(function, a, rows ? "for other shapes there is least_squares()" : "");
   if (rows)
     check_rows(function, a, *rows);
 }

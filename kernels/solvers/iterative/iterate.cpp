@@ -32,7 +32,7 @@ void check_request(const linear_operator& a, extent b, extent x, const krylov_re
                    const linear_operator* preconditioner) {
   const char* const name = facts_of(how.kind).name;
   if (how.kind != krylov_kind::lsqr)
-    check_square(name, a.size());
+    check_square(name, a.size(), lsqr_advice);
   check_rows(name, a.size(), b.rows);
   if (x.rows != a.size().columns)
     throw shape_error(fmt::format("{}: the matrix has {} columns, and x has {} entries", name,

@@ -131,16 +131,9 @@ void linear_operator::apply(execution& run, const view& columns) const {
   }
 }
 
-void check_square(const char* function, extent size) {
-  if (size.rows != size.columns)
-    throw shape_error(fmt::format("{}: the matrix is {}x{}, and must be square. For least squares "
-                                  "there is solve(A, b, lsqr{{}})",
-                                  function, size.rows, size.columns));
-}
-
 operator_pointer made_on_device(const char* function, const sparse_data& a,
                                 const std::function<operator_pointer(formula_queue&)>& make) {
-  check_square(function, a.pattern->size);
+  check_square(function, a.pattern->size, lsqr_advice);
   if (a.pattern->size.rows == 0)
     throw shape_error(fmt::format("{}: the matrix has no rows", function));
   const run_options& options = thread_options();

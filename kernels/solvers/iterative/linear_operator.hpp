@@ -36,8 +36,8 @@ private:
   extent size_;
 };
 
-/// Throws `shape_error`, which names lsqr, unless the size is square.
-void check_square(const char* function, extent size);
+/// For a system that is not square.
+constexpr std::string_view lsqr_advice = "for least squares there is solve(A, b, lsqr{})";
 
 /// Makes a preconditioner on the thread's device. Throws `shape_error` unless the matrix is square
 /// and has rows.

@@ -135,7 +135,7 @@ private:
 
 void solve_sparse(const sparse_pointer& a, const target& b) {
   const view& columns = b.entries;
-  check_square("solve", a->pattern->size);
+  check_square("solve", a->pattern->size, lsqr_advice);
   check_rows("solve", a->pattern->size, columns.size.rows);
   if (count_of(columns) == 0)
     return;

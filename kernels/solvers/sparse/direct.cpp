@@ -216,7 +216,7 @@ private:
 /// Calls `make` with a zero of the type that the factors have. Eigen takes no empty matrix.
 template <class Make>
 operator_pointer with_factor_type(const char* function, const sparse_data& a, const Make& make) {
-  check_square(function, a.pattern->size);
+  check_square(function, a.pattern->size, lsqr_advice);
   if (a.pattern->size.rows == 0)
     return sparse_operator(a.shared_from_this());
   return parts_of(a.type) == 2 ? make(std::complex<double>()) : make(0.);

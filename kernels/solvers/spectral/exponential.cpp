@@ -3,8 +3,6 @@
 
 #include <tilia/scaling.hpp>
 
-#include <fmt/core.h>
-
 #include <array>
 #include <cmath>
 
@@ -27,9 +25,7 @@ constexpr std::array pade_coefficients = [] {
 
 handle exponential(element_type type, node& a) {
   const extent size = a.values.size;
-  if (size.rows != size.columns)
-    throw shape_error(
-        fmt::format("expm: the matrix is {}x{}, and must be square", size.rows, size.columns));
+  check_square("expm", size);
   spectral_call call;
   execution& run = call.run();
   const scoped_progress unwatched(nullptr);

@@ -239,9 +239,7 @@ decomposition extremes_of(execution& run, const hermitian_problem& problem,
 decomposition extreme_eigenpairs(element_type type, const linear_operator& a,
                                  const extreme_request& how,
                                  const linear_operator* preconditioner) {
-  if (a.size().rows != a.size().columns)
-    throw shape_error(fmt::format("eigh: the matrix is {}x{}, and must be square", a.size().rows,
-                                  a.size().columns));
+  check_square("eigh", a.size());
   spectral_call call;
   return extremes_of(call.run(),
                      {"eigh", type, a.size().rows,

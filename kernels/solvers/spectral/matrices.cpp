@@ -70,9 +70,7 @@ scaled_matrix finite_operand(const char* function, const execution& run, element
 // error.
 scaled_matrix hermitian_operand(const char* function, const execution& run, element_type type,
                                 node& a) {
-  if (const extent size = a.values.size; size.rows != size.columns)
-    throw shape_error(fmt::format("{}: the matrix is {}x{}, and must be square", function,
-                                  size.rows, size.columns));
+  check_square(function, a.values.size);
   const auto [entries, scale] = finite_operand(function, run, type, a);
   const view& all = entries.whole;
   const double gap = largest_entry(run, all - herm(all));

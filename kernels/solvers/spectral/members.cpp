@@ -77,9 +77,8 @@ private:
 } // namespace
 
 decomposition members_eigenpairs(element_type type, node& a) {
-  if (const extent size = a.values.size; size.rows != size.columns && a.values.batch.count != 0)
-    throw shape_error(
-        fmt::format("eigh: the members are {}x{}, and must be square", size.rows, size.columns));
+  if (a.values.batch.count != 0)
+    check_square("eigh", a.values.size);
   spectral_call call;
   const decomposition found = member_decompositions(call.run(), type, term(a), true).all();
   return {found.values, found.right};
