@@ -7,6 +7,7 @@
 #include "solvers/dense/substitute.hpp"
 
 #include <cmath>
+#include <functional>
 
 namespace tilia::detail {
 namespace {
@@ -45,18 +46,43 @@ void step_by_cholesky(execution& run, const view& x, halley_weights w) {
   assign(run, x, w.b / w.c * x + (w.a - w.b / w.c) * y.whole);
 }
 
+/// Makes the columns orthonormal by Cholesky's factors of their Gram matrix, twice, and passes each
+/// factor on. If they are too ill-conditioned for that, it leaves them spoiled and gives false.
+bool orthonormalize(execution& run, const view& q, const std::function<void(const term&)>& take) {
+  for (int pass = 0; pass < 2; ++pass) {
+    const handle root = computed(run, prod(herm(q), q));
+    if (pass == 1 &&
+        !(number_of(run, frobenius_norm(root.whole - identity_term(q.type, root.whole.size))) <
+          0.5))
+      return false;
+    cholesky_on_device(run, root.whole);
+    divide_by_adjoint(run, q, root.whole);
+    take(triangular(root.whole, triangle_from(false, 0)));
+  }
+  return true;
+}
+
+/// Leaves Householder's factors in place of a matrix, and gives its Q.
+handle householder_basis(execution& run, const view& a, const milestones& watched) {
+  qr_on_device(run, a, watched.between(0, 0.5));
+  handle q = computed(run, identity_term(a.type, a.size));
+  reflect_on_device(run, a, q.whole, false, watched.between(0.5, 1));
+  return q;
+}
+
 /// Otherwise it follows from an orthonormal basis of √c·X above the identity.
 void step_by_qr(execution& run, const view& x, halley_weights w, const milestones& watched) {
   const index order = x.size.rows;
   const interval top{0, order};
   const interval bottom{order, 2 * order};
-  handle stack = allocate(x.type, {2 * order, order}, false);
-  assign(run, {{rows_of(stack.whole, top), std::sqrt(w.c) * x},
-               {rows_of(stack.whole, bottom), identity_term(x.type, x.size)}});
-  std::optional<thin_qr> factors =
-      w.c * epsilon_of(x.type) < 0.01 ? cholesky_qr(run, stack.whole) : std::nullopt;
-  const handle q = factors ? factors->q : householder_qr(run, stack.whole, watched).q;
-  stack = {};
+  handle q = allocate(x.type, {2 * order, order}, false);
+  const auto stack = [&] {
+    assign(run, {{rows_of(q.whole, top), std::sqrt(w.c) * x},
+                 {rows_of(q.whole, bottom), identity_term(x.type, x.size)}});
+    return q.whole;
+  };
+  if (w.c * epsilon_of(x.type) >= 0.01 || !orthonormalize(run, stack(), [](const term&) {}))
+    q = householder_basis(run, stack(), watched);
   assign(run, x,
          w.b / w.c * x + (w.a - w.b / w.c) / std::sqrt(w.c) *
                              prod(rows_of(q.whole, top), herm(rows_of(q.whole, bottom))));
@@ -67,27 +93,18 @@ void step_by_qr(execution& run, const view& x, halley_weights w, const milestone
 std::optional<thin_qr> cholesky_qr(execution& run, const term& a) {
   const handle q = computed(run, a);
   handle lower;
-  for (int pass = 0; pass < 2; ++pass) {
-    const handle root = computed(run, prod(herm(q.whole), q.whole));
-    if (pass == 1 &&
-        !(number_of(run, frobenius_norm(root.whole - identity_term(a.type(), root.whole.size))) <
-          0.5))
-      return {};
-    cholesky_on_device(run, root.whole);
-    divide_by_adjoint(run, q.whole, root.whole);
-    const term own = triangular(root.whole, triangle_from(false, 0));
-    lower = computed(run, pass == 0 ? own : prod(lower.whole, own));
-  }
+  const auto take = [&](const term& factor) {
+    lower = computed(run, lower.memory ? prod(lower.whole, factor) : factor);
+  };
+  if (!orthonormalize(run, q.whole, take))
+    return {};
   return thin_qr{q, computed(run, herm(lower.whole))};
 }
 
 thin_qr householder_qr(execution& run, const term& a, const milestones& watched) {
   const handle factors = computed(run, a);
-  const extent size = a.size();
-  qr_on_device(run, factors.whole, watched.between(0, 0.5));
-  const handle q = computed(run, identity_term(a.type(), size));
-  reflect_on_device(run, factors.whole, q.whole, false, watched.between(0.5, 1));
-  return {q, computed(run, triangular(rows_of(factors.whole, {0, size.columns}),
+  const handle q = householder_basis(run, factors.whole, watched);
+  return {q, computed(run, triangular(rows_of(factors.whole, {0, a.size().columns}),
                                       triangle_from(true, 0)))};
 }
 
