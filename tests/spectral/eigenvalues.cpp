@@ -84,19 +84,22 @@ BOOST_AUTO_TEST_CASE(generalized_vectors_are_orthonormal_in_the_mass) {
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(general_matrices_have_small_residuals, T, types) {
-  const tilia::scoped_settings scope(as_usual.settings);
-  for_each_hard_matrix<T>(24, 24, false, [](const matrix<T>& a) {
+  const auto check = [](const matrix<T>& a) {
     const auto [z, v] = eig(a);
     const Eigen::MatrixXcd x = widened(v);
     BOOST_TEST(residual_ratio<T>(widened(a), widened(a) + widened(a) * x -
                                                  x * widened(z).col(0).asDiagonal()) < 30);
-    BOOST_TEST((x.colwise().norm().array() - 1).abs().maxCoeff() < 30 * epsilon_for<T>);
-  });
+    BOOST_TEST((x.colwise().norm().array() - 1).abs().maxCoeff() <
+               static_cast<double>(a.size1()) * epsilon_for<T>);
+  };
+  const tilia::scoped_settings scope(as_usual.settings);
+  for (const int order : {24, 210})
+    for_each_hard_matrix<T>(order, order, false, check);
 }
 
 BOOST_AUTO_TEST_CASE(a_cyclic_shift_has_the_roots_of_unity) {
   const tilia::scoped_settings scope(as_usual.settings);
-  for (const std::size_t n : {4U, 100U}) {
+  for (const std::size_t n : {4U, 100U, 210U}) {
     matrix<double> shift(n, n);
     for (std::size_t i = 0; i < n; ++i)
       shift((i + 1) % n, i) = 1;
@@ -127,9 +130,13 @@ BOOST_AUTO_TEST_CASE(long_decompositions_report_and_can_be_cancelled) {
   const tilia::scoped_settings scope(as_usual.settings);
   const std::size_t n = tilia::current_device().type() == tilia::device_type::cpu ? 900 : 4500;
   const matrix<double> a = matrix<double>(n, n, 1) + tilia::identity_matrix<double>(n);
-  const std::vector<std::function<void()>> jobs{[&] { lu(a); }, [&] { cholesky(a); },
-                                                [&] { qr(a); }, [&] { eigh(a); },
-                                                [&] { svd(subrange(a, 0, n / 3, 0, n / 3)); }};
+  const std::vector<std::function<void()>> jobs{
+      [&] { lu(a); },
+      [&] { cholesky(a); },
+      [&] { qr(a); },
+      [&] { eigh(a); },
+      [&] { svd(subrange(a, 0, n / 3, 0, n / 3)); },
+      [] { eigvals(tilia::random_matrix<double>(300, 300, 1)); }};
   for (const auto& job : jobs) {
     std::vector<double> seen;
     {

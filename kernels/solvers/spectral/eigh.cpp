@@ -134,17 +134,4 @@ decomposition definite_eigenpairs(element_type type, node& k, node& m, wanted pa
   return found;
 }
 
-decomposition general_eigenpairs(element_type type, node& a, wanted parts) {
-  if (const extent size = a.values.size; size.rows != size.columns)
-    throw shape_error(
-        fmt::format("eig: the matrix is {}x{}, and must be square", size.rows, size.columns));
-  spectral_call call;
-  const auto [entries, scale] = finite_operand("eig", call.run(), type, a);
-  if (entries.whole.size.rows == 0)
-    return empty_decomposition(floating_type(type, 2), floating_type(type, 2));
-  decomposition found = eig_on_host(entries.whole, parts);
-  found.values = computed(call.run(), scale * found.values.whole);
-  return found;
-}
-
 } // namespace tilia::detail

@@ -12,7 +12,6 @@ namespace tilia::detail {
 /// It reads the lower triangle.
 decomposition eigh_on_host(const view& a, wanted parts);
 decomposition svd_on_host(const view& a, wanted parts);
-decomposition eig_on_host(const view& a, wanted parts);
 
 /// Replaces the diagonal of a symmetric tridiagonal matrix by its eigenvalues. Unless `vectors` is
 /// null, it gets theirs, row-major.
