@@ -34,19 +34,26 @@ template <class T> struct host_product {
   template <class Factor, class Entry> void multiply(const sparse_data& a) const {
     const auto* const values = values_of<Factor>(a);
     const compressed_rows pattern = a.pattern->on_host();
-    for (index i = 0; i < size.rows; ++i)
-      for (index j = 0; j < size.columns; ++j) {
-        decltype(wrapping(T())) sum{};
-        for (const index place : places_in(pattern, rows[i])) {
-          const auto entry =
-              converted<Entry>(x[pattern.columns[place] * x_steps.rows + j * x_steps.columns]);
-          if constexpr (std::is_same_v<Factor, Entry>)
-            sum += times(values[place], entry);
-          else
-            sum += values[place] * entry;
-        }
-        out[i * out_steps.rows + j * out_steps.columns] = static_cast<T>(sum);
+    const auto multiply_row = [&](index row, const T* column, auto step) {
+      decltype(wrapping(T())) sum{};
+#pragma GCC unroll 1 // rows are short
+      for (const index place : places_in(pattern, row)) {
+        const auto entry = converted<Entry>(column[pattern.columns[place] * step]);
+        if constexpr (std::is_same_v<Factor, Entry>)
+          sum += times(values[place], entry);
+        else
+          sum += values[place] * entry;
       }
+      return static_cast<T>(sum);
+    };
+    if (size.columns == 1 && x_steps.rows == 1)
+      for (index i = 0; i < size.rows; ++i)
+        out[i * out_steps.rows] = multiply_row(rows[i], x, std::integral_constant<index, 1>());
+    else
+      for (index i = 0; i < size.rows; ++i)
+        for (index j = 0; j < size.columns; ++j)
+          out[i * out_steps.rows + j * out_steps.columns] =
+              multiply_row(rows[i], x + j * x_steps.columns, x_steps.rows);
   }
 };
 
