@@ -49,14 +49,36 @@ void replace_empty_sums(node& root) {
   });
 }
 
+/// The work that a statement on a GPU would lose to moving the user's memory there and back, in the
+/// units of `work_of`. A result that is to stay on the GPU must get there somehow, and loses none.
+double round_trip_cost(const statement& s) {
+  constexpr double cost_of_byte = 0.4;
+  constexpr double most_bytes = 8 << 20; // beyond that, the bus outruns one core
+  const storage& written = *s.destination.memory;
+  if (!written.exposed() && !written.exposable())
+    return 0;
+  const auto moved = [](const view& v) {
+    return v.memory->exposed() ? static_cast<double>(std::min(bytes_of(v), v.memory->bytes())) : 0;
+  };
+  double bytes = moved(s.destination);
+  for_each_access(*s.root, [&](const view& v, axes /*along*/) { bytes += moved(v); });
+  return cost_of_byte * std::min(bytes, most_bytes);
+}
+
+bool is_host_sized(const statement& s) {
+  const double work = work_of(*s.root);
+  return is_host_sized(*s.options, work, *s.destination.memory, s.home) ||
+         (s.options->settings.host_limit != 0 && work <= round_trip_cost(s) &&
+          !s.where().profile().shares_host_memory);
+}
+
 bool suits_host(const statement& s) {
   const storage& written = *s.destination.memory;
   const auto is_near = [&](const storage& used) {
     return (s.is_awaited && used.bytes() <= sizeof(constant)) ||
            is_near_host(*s.options, used, written, s.home);
   };
-  return is_host_sized(*s.options, work_of(*s.root), written, s.home) &&
-         !written.exposed_on_device() && all_storage(*s.root, is_near) &&
+  return is_host_sized(s) && !written.exposed_on_device() && all_storage(*s.root, is_near) &&
          !any_node(*s.root, [](const node& n) { return is_users_function(n.op); }) &&
          (untouched_by(s.destination) == old_values::discard || is_near(written));
 }
