@@ -10,6 +10,7 @@
 #include <tilia/detail/storage.hpp>
 
 #include <algorithm>
+#include <functional>
 #include <memory_resource>
 #include <utility>
 
@@ -61,6 +62,13 @@ bool is_dense_rows(view v) {
 /// Whether a pipeline can take a view a row at a time. Short rows are better copied together.
 bool has_long_rows(const view& v) {
   return v.batch.count == 1 && v.column_stride == 1 && v.size.columns >= 24;
+}
+
+/// The user may have wrapped the same memory twice, or that of a matrix.
+bool share_bytes(const storage& a, const storage& b) {
+  return a.exposed() && b.exposed() &&
+         std::less<>()(a.exposed_bytes(), b.exposed_bytes() + b.bytes()) &&
+         std::less<>()(b.exposed_bytes(), a.exposed_bytes() + a.bytes());
 }
 
 class evaluator {
@@ -282,11 +290,10 @@ void assign_on_host(const run_options& options, view destination, node& root) {
                 : written.write_on_host(bytes_spanned(destination)),
             destination};
   };
-  // The user's memory may overlap any other storage of the user's.
   const bool has_hazard = any_access(root, [&](const view& v) {
     return v.memory == destination.memory
                ? !same_view(v, destination) && may_overlap(v, destination)
-               : v.memory->exposed() && destination.memory->exposed();
+               : share_bytes(*v.memory, *destination.memory);
   });
   evaluator host(options);
   if (is_plain_operator(root) && root.values.type == destination.type && !has_hazard &&
