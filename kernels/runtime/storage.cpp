@@ -27,7 +27,7 @@ constexpr std::size_t most_stale_runs = 16;
 } // namespace
 
 storage::storage(std::size_t bytes, ownership owner) : bytes_(bytes), owner_(owner) {
-  if (owner != ownership::exposed || bytes == 0)
+  if (!exposable())
     return;
   update_host(all_bytes());
   writable_ = host_.get();
@@ -38,7 +38,8 @@ storage::storage(std::byte* memory, std::size_t bytes, ownership owner)
       stale_on_host_(bytes, false), readable_(memory), writable_(memory), blank_(false) {}
 
 storage::~storage() {
-  if (is_forked_child()) // where nothing is evicted, and locks may be held for ever
+  // In a forked child nothing is evicted, and locks may be held for ever.
+  if (!was_on_device_ || is_forked_child())
     return;
   const std::scoped_lock lock(mutex_); // another thread may be evicting it
   forget_copies();
@@ -54,6 +55,7 @@ void storage::expose_on(context& device, std::shared_ptr<buffer> memory, old_val
     device.write(*memory, 0, read_on_host(), bytes_);
   const std::scoped_lock lock(mutex_);
   forget_copies();
+  was_on_device_ = true;
   copies_ = {{&device, std::move(memory), {bytes_, false}}};
   stale_on_host_.set_all(true);
   device.copies().touch(*this); // it cannot leave, so an adopted context stays open for it
@@ -189,13 +191,39 @@ bool storage::leave(const context& device) {
     return false;
   if (&device == writer_ && owning_device_ == nullptr && !is_lost())
     update_host(all_bytes());
-  if (zero_copy_device_ == &device) {
+  drop(leaving);
+  return true;
+}
+
+void storage::drop(std::vector<device_copy>::iterator copy) {
+  if (zero_copy_device_ == copy->device) {
     wait_for_zero_copy_device();
-    retire(*leaving->memory);
+    retire(*copy->memory);
     zero_copy_device_ = nullptr;
   }
-  copies_.erase(leaving);
-  return true;
+  copies_.erase(copy);
+}
+
+void storage::hand_over() {
+  take_over(old_values::keep);
+  const std::scoped_lock lock(mutex_);
+  // Statements will borrow the host's bytes. A copy that another thread is reading is evicted
+  // later.
+  for (auto k = std::ssize(copies_); k-- > 0;)
+    if (const auto copy = copies_.begin() + k; copy->memory.use_count() == 1) {
+      copy->device->copies().forget(*this);
+      drop(copy);
+    }
+  owner_ = ownership::exposed;
+}
+
+bool could_expose(storage* memory) noexcept {
+  try {
+    memory->expose();
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
 }
 
 void storage::written_on(const context& device, byte_range changed) {
@@ -308,6 +336,7 @@ storage::device_copy& storage::copy_on(context& device) {
   const bool shares = device.profile().shares_host_memory && zero_copy_device_ == nullptr &&
                       owning_device_ == nullptr;
   const bool adopts = shares && host_;
+  was_on_device_ = true;
   device_copy& copy = copies_.emplace_back(device_copy{
       &device,
       adopts ? device.adopt(host_, bytes_, owner_ == ownership::read_only) : device.lease(bytes_),

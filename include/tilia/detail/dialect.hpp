@@ -23,7 +23,7 @@ struct native_dialect {
   using container = std::conditional_t<Rank == 2, matrix<T, row_major>, vector<T>>;
   template <class T> using reduction = scalar<T>;
   /// Further members of its containers and views.
-  template <class E> struct members {};
+  template <class E, class Element> struct members {};
 };
 
 struct batch_dialect : native_dialect {};

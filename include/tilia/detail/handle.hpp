@@ -19,7 +19,7 @@ enum class layout : bool { row_major, column_major };
 enum class storage_policy : unsigned char {
   free,    ///< exchange it for another at any time
   stable,  ///< keep it for as long as the size stays, because something else refers to it
-  exposed, ///< the same, on the host, where the user may have pointers into it
+  exposed, ///< the same, on the host, where the user may take pointers into it
   fixed    ///< keep it and the size: it is a part of another's, or the user's
 };
 
@@ -33,6 +33,9 @@ struct handle {
   /// The entries' modulus, or 0 if they are not residues.
   std::uint64_t modulus = 0;
 };
+
+/// A matrix whose policy is `exposed` is so from the start if it has no more entries than this.
+inline constexpr index most_tiny_entries = 1024;
 
 /// Throws `memory_error` for a size that could not be addressed.
 TILIA_API extent checked_size(element_type type, std::size_t rows, std::size_t columns);
@@ -122,6 +125,25 @@ TILIA_API scalar_value reduce_all(const operation& op, arithmetic numbers, node&
 
 /// Computes a 1×1 expression, and waits for it.
 TILIA_API constant evaluate(node& root);
+
+/// Exposed entries: entry (i, j) is `first[i * steps.rows + j * steps.columns]`.
+struct host_entries {
+  const void* first;
+  extent size;
+  extent steps;
+};
+
+/// Whether tiny statements may be computed where they are written, unseen by the library.
+TILIA_API bool may_run_inline();
+
+/// The host's product, into dense rows. False unless the operands lie as it needs, as dense rows
+/// do.
+TILIA_API bool multiply_entries(element_type type, const host_entries& a, const host_entries& b,
+                                void* out);
+
+/// The host's reduction of so many neighbouring entries.
+TILIA_API constant reduce_entries(const operation& op, element_type type, const void* first,
+                                  index count);
 
 TILIA_API residue read_residue(const handle& matrix, index position);
 /// Throws `modulus_error` if the value has another modulus than the matrix.

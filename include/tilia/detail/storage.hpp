@@ -24,7 +24,8 @@ enum class ownership : unsigned char {
   library,
   borrowed,  ///< the user's, for the length of one statement
   read_only, ///< the same, where the statement only reads it
-  exposed    ///< the user's, who may write to it at any time
+  exposed,   ///< the user's, who may write to it at any time
+  exposable  ///< the library's, until the user takes a pointer into it
 };
 
 /// Bytes that have up to one copy on the host and one on each device. Each copy knows which of its
@@ -41,9 +42,17 @@ public:
 
   std::size_t bytes() const { return bytes_; }
   bool exposed() const { return owner_ == ownership::exposed; }
+  bool exposable() const { return owner_ == ownership::exposable; }
 
-  /// The bytes of exposed storage, which never move.
+  /// The bytes of exposed or exposable storage, which never move.
   std::byte* exposed_bytes() const { return host_.get(); }
+
+  /// The same, for a user who may keep the pointer. From now on the host's copy is the truth.
+  std::byte* expose() {
+    if (!exposed())
+      hand_over();
+    return host_.get();
+  }
 
   /// The device on which the user has the buffer, and may write to it at any time. That copy is the
   /// truth, so no other is ever kept as current, and all writes must go to it.
@@ -129,6 +138,7 @@ private:
   };
 
   byte_range all_bytes() const { return {0, bytes_}; }
+  TILIA_API void hand_over();
   TILIA_API const std::byte* fetch();
   TILIA_API void fetch_element(std::byte* to, std::size_t first, std::size_t count);
   TILIA_API void store_element(const std::byte* from, std::size_t first, std::size_t count);
@@ -139,12 +149,13 @@ private:
   void check_not_lost() const;
   void wait_for_zero_copy_device();
   void forget_copies();
+  void drop(std::vector<device_copy>::iterator copy);
   const device_copy& latest_copy() const;
   device_copy& copy_on(context& device);
   void read_from_device(std::byte* to, std::size_t first, std::size_t count) const;
 
   std::size_t bytes_;
-  ownership owner_ = ownership::library;
+  std::atomic<ownership> owner_;
   std::mutex mutex_;
   std::shared_ptr<std::byte> host_;
   byte_set stale_on_host_{bytes_, true};
@@ -153,6 +164,7 @@ private:
   std::size_t overhead_ = 0;
   context* zero_copy_device_ = nullptr; // the device whose copy is the host's own bytes
   bool zero_copy_busy_ = false;
+  bool was_on_device_ = false;
   context* owning_device_ = nullptr;
   std::uint64_t device_writes_ = 0;
   const context* writer_ = nullptr; // the device that has whatever the host lacks
@@ -165,5 +177,9 @@ private:
   std::atomic<bool> blank_{true};
   std::atomic<bool> written_on_host_{true};
 };
+
+/// Exposes a storage, and says whether that worked. The answer for one storage does not change, and
+/// a compiler that knows so keeps a matrix's sizes in registers through a loop over its elements.
+[[gnu::const, gnu::cold]] TILIA_API bool could_expose(storage* memory) noexcept;
 
 } // namespace tilia::detail

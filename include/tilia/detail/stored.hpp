@@ -19,7 +19,7 @@ template <class E> constexpr bool is_stored = std::is_base_of_v<stored_tag, E>;
 template <class E, class Element, int Rank, class Dialect>
 class stored : public expression<E, Rank>,
                public stored_tag,
-               public Dialect::template members<E>,
+               public Dialect::template members<E, Element>,
                public iterable<E, Element, Rank == 1 && !Dialect::has_references> {
 public:
   using value_type = std::remove_const_t<Element>;
@@ -84,7 +84,7 @@ private:
     const view& v = (*this)().resolve();
     const index position = v.offset + distance(v, checked_position(i, j, v.size));
     if constexpr (Dialect::has_references)
-      return reinterpret_cast<Access*>(v.memory->exposed_bytes())[position];
+      return reinterpret_cast<Access*>(v.memory->expose())[position];
     else
       return element_at<Access>((*this)().owner(), position);
   }

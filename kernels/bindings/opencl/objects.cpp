@@ -125,7 +125,7 @@ std::shared_ptr<storage> storage_of(const cl::Buffer& given, std::size_t bytes) 
 
 cl_mem expose_buffer(const handle& matrix) {
   storage& entries = *matrix.memory;
-  if (entries.exposed())
+  if (entries.exposed() || entries.exposable())
     throw device_error(
         "native_buffer: you may have pointers into this matrix on the host, so it cannot also "
         "be yours on a device; copy it into a tilia::matrix");

@@ -16,6 +16,33 @@ namespace {
 // Far beyond any memory, and small enough that no arithmetic on offsets overflows.
 constexpr double most_bytes = 0x1p56;
 
+/// Exposed storage with its bytes beside it, so that both take one allocation.
+template <std::size_t Room> class storage_with_room : public storage {
+public:
+  explicit storage_with_room(std::size_t bytes)
+      : storage(reinterpret_cast<std::byte*>(&room_), bytes, ownership::exposed) {
+    std::fill_n(room_.begin(), bytes, std::byte());
+  }
+
+private:
+  alignas(16) std::array<std::byte, Room> room_;
+};
+
+template <std::size_t Room = 64> std::shared_ptr<storage> tiny_storage(std::size_t bytes) {
+  if constexpr (Room < most_tiny_entries * sizeof(constant))
+    if (bytes > Room)
+      return tiny_storage<4 * Room>(bytes);
+  return std::make_shared<storage_with_room<Room>>(bytes);
+}
+
+std::shared_ptr<storage> storage_of(const view& whole, storage_policy policy) {
+  if (policy != storage_policy::exposed)
+    return std::make_shared<storage>(bytes_of(whole));
+  if (count_of(whole.size) <= most_tiny_entries)
+    return tiny_storage(bytes_of(whole));
+  return std::make_shared<storage>(bytes_of(whole), ownership::exposable);
+}
+
 } // namespace
 
 extent checked_size(element_type type, std::size_t rows, std::size_t columns) {
@@ -35,8 +62,7 @@ handle allocate(element_type type, std::size_t rows, std::size_t columns, layout
     known_modulus(0);
   view whole =
       dense_view(nullptr, type, checked_size(type, rows, columns), order == layout::row_major);
-  auto memory = std::make_shared<storage>(
-      bytes_of(whole), policy == storage_policy::exposed ? ownership::exposed : ownership::library);
+  auto memory = storage_of(whole, policy);
   whole.memory = memory.get();
   return {std::move(memory), whole, order, {}, policy};
 }
