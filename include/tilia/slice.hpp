@@ -45,6 +45,10 @@ public:
   /// The same indices as a range.
   slice(const range& indices) : slice(indices.start(), 1, indices.size()) {}
 
+  /// Index number i.
+  std::size_t operator()(std::size_t i) const {
+    return start_ + i * static_cast<std::size_t>(stride_);
+  }
   /// The first index.
   std::size_t start() const { return start_; }
   /// The step from one index to the next.

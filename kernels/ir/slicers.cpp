@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace tilia::detail {
 namespace {
@@ -45,18 +44,9 @@ window slices::operator()(extent size) const {
           {0, step(columns)}};
 }
 
-window one_row::operator()(extent size) const {
-  if (std::cmp_greater_equal(row, size.rows))
-    throw shape_error(fmt::format("row: there is no row {} in {}x{}", static_cast<index>(row),
-                                  size.rows, size.columns));
-  return {{size.columns, 1}, {static_cast<index>(row), 0}, {0, 1}, {1, 0}};
-}
-
-window one_column::operator()(extent size) const {
-  if (std::cmp_greater_equal(column, size.columns))
-    throw shape_error(fmt::format("column: there is no column {} in {}x{}",
-                                  static_cast<index>(column), size.rows, size.columns));
-  return {{size.rows, 1}, {0, static_cast<index>(column)}};
+void throw_no_line(const char* kind, std::size_t number, extent size) {
+  throw shape_error(fmt::format("{0}: there is no {0} {1} in {2}x{3}", kind,
+                                static_cast<index>(number), size.rows, size.columns));
 }
 
 window diagonal::operator()(extent size) const {

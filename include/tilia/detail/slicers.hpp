@@ -9,6 +9,8 @@
 
 namespace tilia::detail {
 
+[[noreturn]] TILIA_API void throw_no_line(const char* kind, std::size_t number, extent size);
+
 struct everything {
   window operator()(extent size) const { return {size, {}}; }
 };
@@ -24,15 +26,23 @@ struct TILIA_API slices {
 };
 
 /// One row, as a vector.
-struct TILIA_API one_row {
+struct one_row {
   std::size_t row;
-  window operator()(extent size) const;
+  window operator()(extent size) const {
+    if (row >= static_cast<std::size_t>(size.rows))
+      throw_no_line("row", row, size);
+    return {{size.columns, 1}, {static_cast<index>(row), 0}, {0, 1}, {1, 0}};
+  }
 };
 
 /// One column, as a vector.
-struct TILIA_API one_column {
+struct one_column {
   std::size_t column;
-  window operator()(extent size) const;
+  window operator()(extent size) const {
+    if (column >= static_cast<std::size_t>(size.columns))
+      throw_no_line("column", column, size);
+    return {{size.rows, 1}, {0, static_cast<index>(column)}};
+  }
 };
 
 /// The diagonal that begins `above` columns to the right of the main one.
