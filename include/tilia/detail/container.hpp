@@ -50,7 +50,8 @@ public:
   }
 
 protected:
-  explicit container(handle made) : handle_(std::make_shared<handle>(std::move(made))) {}
+  explicit container(std::shared_ptr<handle> made) : handle_(std::move(made)) {}
+  explicit container(handle made) : container(std::make_shared<handle>(std::move(made))) {}
   container(std::size_t rows, std::size_t columns, layout order, std::optional<device> home = {},
             storage_policy policy = storage_policy::free)
       : container(allocate(type_of<T>(), rows, columns, order, policy)) {
@@ -90,9 +91,18 @@ protected:
   }
   ~container() = default;
 
+  /// For a destructor.
+  std::shared_ptr<handle>& last_use() { return handle_; }
+
   template <class Source> void take(const Source& source) {
     check_assignment<T, Rank, Source>();
     assign(*handle_, lowered_batch<Source>(source).root());
+  }
+
+  void exchange(container& other) noexcept {
+    std::swap(handle_->memory, other.handle_->memory);
+    std::swap(handle_->whole, other.handle_->whole);
+    std::swap(handle_->modulus, other.handle_->modulus);
   }
 
   void swap_by_copying(E& other) {
@@ -120,12 +130,6 @@ private:
 
   bool can_exchange(const container& other) const {
     return !is_fixed() && !other.is_fixed() && handle_->order == other.handle_->order;
-  }
-
-  void exchange(container& other) noexcept {
-    std::swap(handle_->memory, other.handle_->memory);
-    std::swap(handle_->whole, other.handle_->whole);
-    std::swap(handle_->modulus, other.handle_->modulus);
   }
 
   std::shared_ptr<handle> handle_;
