@@ -13,8 +13,12 @@ namespace tilia {
 
 namespace detail {
 
+/// The base of an expression whose entries are in no storage until `capture()` gathers them.
+struct gathered_tag {};
+
 /// An expression in its untemplated form, on the stack. A caller must say if it can take a batch.
-template <class E, bool TakesBatch = false> class lowered {
+template <class E, bool TakesBatch = false, bool = std::is_base_of_v<gathered_tag, E>>
+class lowered {
 public:
   explicit lowered(const E& source) {
     if constexpr (!TakesBatch)
@@ -31,6 +35,18 @@ private:
   union { // which leaves them uninitialized: clearing them would take longer than a small statement
     std::array<node, E::node_count> nodes_;
   };
+};
+
+template <class E, bool TakesBatch> class lowered<E, TakesBatch, true> {
+  using gathered = decltype(std::declval<const E&>().capture());
+
+public:
+  explicit lowered(const E& source) : entries_(source.capture()) {}
+  node& root() { return form_.root(); }
+
+private:
+  gathered entries_;
+  lowered<gathered> form_{entries_};
 };
 
 template <class E> using lowered_batch = lowered<E, true>;

@@ -17,6 +17,9 @@ namespace detail {
 
 template <const operation& Op, class Operand, class Result = Operand, class E>
 typename dialect_t<E>::template reduction<Result> reduced(const E& e) {
+  if constexpr (dialect_t<E>::has_references)
+    if (Result number{}; reduced_inline<Op, Operand>(e, number))
+      return number;
   return scalar<Result>(reduce_all(Op, {type_of<Operand>()}, lowered<E>(e).root()));
 }
 

@@ -6,14 +6,18 @@
 
 namespace tilia::detail {
 
-/// Calls `visitor` with the `type_tag` of the numbers in which a node computes on the host.
-template <class Visitor> void with_arithmetic(const node& n, Visitor visitor) {
-  if (n.modulus != 0)
+/// Calls `visitor` with the `type_tag` of the numbers in which the host computes.
+template <class Visitor> void with_arithmetic(arithmetic numbers, Visitor visitor) {
+  if (numbers.modulus != 0)
     return visitor(type_tag<residue>());
-  with_type(n.operand_type, [&](auto tag) {
+  with_type(numbers.type, [&](auto tag) {
     if constexpr (is_computed<typename decltype(tag)::type>)
       visitor(tag);
   });
+}
+
+template <class Visitor> void with_arithmetic(const node& n, Visitor visitor) {
+  with_arithmetic(arithmetic{n.operand_type, n.modulus}, visitor);
 }
 
 } // namespace tilia::detail

@@ -24,15 +24,6 @@ template <class T> bool is_nan(T x) { return x != x; } // NOLINT(misc-redundant-
 template <class T> T lesser(T a, T b) { return b < a || is_nan(b) ? b : a; }
 template <class T> T greater(T a, T b) { return b > a || is_nan(b) ? b : a; }
 
-template <class T> bool is_negative(T x) { return !(x > 0) && x != 0; }
-
-template <class T> auto magnitude(T x) {
-  if constexpr (std::is_integral_v<T>)
-    return is_negative(x) ? -wrapping(x) : wrapping(x);
-  else
-    return std::abs(x);
-}
-
 template <class T> real_t<T> real_part_of(T x) {
   if constexpr (is_complex<T>)
     return x.real();

@@ -103,18 +103,18 @@ constexpr operation op::position{"position"};
 
 TILIA_OPERATOR(add, "+", same_type, 1,
                {"({N}){0} + ({N}){1}", "{0} + {1}", "{0} + {1}", "plus_{bits}({0}, {1}, {p})"},
-               [](auto a, auto b) { return wrapping(a) + wrapping(b); });
+               host_form<op::add>());
 TILIA_OPERATOR(subtract, "-", same_type, 1,
                {"({N}){0} - ({N}){1}", "{0} - {1}", "{0} - {1}", "minus_{bits}({0}, {1}, {p})"},
-               [](auto a, auto b) { return wrapping(a) - wrapping(b); });
+               host_form<op::subtract>());
 TILIA_OPERATOR(multiply, "product of entries", same_type, 1,
                {"({N}){0} * ({N}){1}", "{0} * {1}", "product_{N}({0}, {1})",
                 "times_{bits}({0}, {1}, {p})"},
-               [](auto a, auto b) { return wrapping(a) * wrapping(b); });
+               host_form<op::multiply>());
 TILIA_OPERATOR(divide, "element_div", same_type, 4,
                {"{1} == 0 || ({1} < 0 && {1} == -1) ? ({N}){0} * ({N}){1} : ({N})({0} / {1})",
                 "{0} / {1}", "quotient_{N}({0}, {1})"},
-               [](auto a, auto b) { return quotient(a, b); });
+               host_form<op::divide>());
 // A real number times a complex one, and a complex one over a real one. They go part by part, since
 // a zero imaginary part would turn an infinite one into NaN.
 TILIA_OPERATOR(scale, "product of entries", same_type, 1, {"", "", "({0}).x * {1}"},
@@ -122,8 +122,7 @@ TILIA_OPERATOR(scale, "product of entries", same_type, 1, {"", "", "({0}).x * {1
 TILIA_OPERATOR(unscale, "element_div", same_type, 4, {"", "", "{0} / ({1}).x"},
                [](auto a, auto b) { return a / b.real(); });
 TILIA_OPERATOR(negate, "-", same_type, 1,
-               {"-({N}){0}", "-{0}", "-{0}", "minus_{bits}(0, {0}, {p})"},
-               [](auto a) { return -wrapping(a); });
+               {"-({N}){0}", "-{0}", "-{0}", "minus_{bits}(0, {0}, {p})"}, host_form<op::negate>());
 TILIA_OPERATOR(convert, "element_cast", same_type, 1, {"{0}", "{0}", "{0}", "{0}"},
                [](auto a) { return a; });
 TILIA_OPERATOR(min, "element_min", same_type, 1,
@@ -133,7 +132,7 @@ TILIA_OPERATOR(max, "element_max", same_type, 1,
                {"max(SEALED({0}), SEALED({1}))", "{1} > {0} || {1} != {1} ? {1} : {0}", ""},
                [](auto a, auto b) { return greater(a, b); });
 TILIA_OPERATOR(abs, "element_abs", real_type, 1, {"abs({0})", "fabs({0})", "abs_{N}({0})"},
-               [](auto a) { return magnitude(a); });
+               host_form<op::abs>());
 TILIA_OPERATOR(conj, "conj", same_type, 1, {"{0}", "{0}", "conj_{N}({0})", "{0}"},
                [](auto a) { return conjugate(a); });
 TILIA_OPERATOR(real, "real", real_type, 1, {"{0}", "{0}", "({0}).x"},

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tilia/detail/view.hpp>
+#include <tilia/detail/with_vectors.hpp>
 
 #include <array>
 
@@ -10,20 +11,6 @@
 #define TILIA_IN_VECTORS _Pragma("omp simd")
 
 namespace tilia::detail {
-
-#ifdef __x86_64__
-template <class Work> [[gnu::target("avx2"), gnu::flatten]] auto with_avx2(const Work& work) {
-  return work();
-}
-
-/// Calls `work`, compiled for AVX2 if the processor has it.
-template <class Work> auto with_vectors(const Work& work) {
-  __builtin_cpu_init(); // since a static constructor may be the caller
-  return __builtin_cpu_supports("avx2") ? with_avx2(work) : work();
-}
-#else
-template <class Work> auto with_vectors(const Work& work) { return work(); }
-#endif
 
 /// Joins `start` and `term(e)` for each e below `count`. The terms go round the lanes of a few
 /// vectors, which are then joined in halves.

@@ -25,6 +25,7 @@ public:
       new (slots) node(constant_node(type_of<T>(), {1, 1}, constant_of(static_cast<T>(value_))));
   }
 
+  Given given() const { return value_; }
   bool stays_double() const {
     if constexpr (std::is_same_v<T, Given>)
       return false;
@@ -69,6 +70,7 @@ public:
   static constexpr std::size_t node_count = 1 + E::node_count;
 
   explicit unary(E operand) : operand_(std::move(operand)) {}
+  const E& operand() const { return operand_; }
 
   void lower(node* slots) const {
     operand_.lower(slots + 1);
@@ -100,6 +102,8 @@ public:
   static constexpr std::size_t node_count = (may_widen ? 2 : 1) + L::node_count + R::node_count;
 
   binary(L left, R right) : left_(std::move(left)), right_(std::move(right)) {}
+  const L& left_operand() const { return left_; }
+  const R& right_operand() const { return right_; }
 
   void lower(node* slots) const {
     node& left = slots[1];

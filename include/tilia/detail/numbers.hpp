@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tilia/detail/element_type.hpp>
+#include <tilia/detail/operations.hpp>
 
 #include <cmath>
 #include <limits>
@@ -57,5 +58,41 @@ template <class T> auto quotient(T a, T b) {
   }
   return wrapping(a / b);
 }
+
+template <class T> bool is_negative(T x) { return !(x > 0) && x != 0; }
+
+template <class T> auto magnitude(T x) {
+  if constexpr (std::is_integral_v<T>)
+    return is_negative(x) ? -wrapping(x) : wrapping(x);
+  else
+    return std::abs(x);
+}
+
+/// The host forms of the operators that a tiny statement may compute inline.
+template <const operation& Op> struct host_form;
+template <> struct host_form<op::add> {
+  template <class T> auto operator()(T a, T b) const { return wrapping(a) + wrapping(b); }
+};
+template <> struct host_form<op::subtract> {
+  template <class T> auto operator()(T a, T b) const { return wrapping(a) - wrapping(b); }
+};
+template <> struct host_form<op::multiply> {
+  template <class T> auto operator()(T a, T b) const { return wrapping(a) * wrapping(b); }
+};
+template <> struct host_form<op::divide> {
+  template <class T> auto operator()(T a, T b) const { return quotient(a, b); }
+};
+template <> struct host_form<op::negate> {
+  template <class T> auto operator()(T a) const { return -wrapping(a); }
+};
+template <> struct host_form<op::abs> {
+  template <class T> auto operator()(T a) const { return magnitude(a); }
+};
+
+/// The host's sum and norm of a few entries.
+TILIA_API float sum_of_few(const float* first, std::size_t count);
+TILIA_API double sum_of_few(const double* first, std::size_t count);
+TILIA_API float norm_of_few(const float* first, std::size_t count);
+TILIA_API double norm_of_few(const double* first, std::size_t count);
 
 } // namespace tilia::detail

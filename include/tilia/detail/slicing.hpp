@@ -3,6 +3,7 @@
 
 #include <tilia/detail/slicers.hpp>
 #include <tilia/detail/stored.hpp>
+#include <tilia/detail/tiny.hpp>
 #include <tilia/generated.hpp>
 
 #include <type_traits>
@@ -44,6 +45,10 @@ class stored_part
     : public stored<stored_part<E, Slicer, Rank>, typename E::element, Rank, dialect_t<E>> {
 public:
   stored_part(E operand, Slicer slicer) : operand_(std::move(operand)), slicer_(slicer) {}
+  /// The same part, as const.
+  template <class Same, std::enable_if_t<std::is_convertible_v<Same, E>, int> = 0>
+  stored_part(const stored_part<Same, Slicer, Rank>& other)
+      : stored_part(other.operand(), other.slicer()) {}
   stored_part(const stored_part&) = default;
   ~stored_part() = default;
 
@@ -86,6 +91,9 @@ private:
     static_assert(!std::is_const_v<typename E::element>,
                   "tilia: a view of something const cannot be assigned to");
     check_assignment<value_t<E>, Rank, Source>();
+    if constexpr (dialect_t<E>::has_references)
+      if (assigned_inline(*this, source))
+        return;
     assign(owner(), resolve(), lowered_batch<Source>(source).root());
   }
 
@@ -93,9 +101,18 @@ private:
   Slicer slicer_;
 };
 
+/// Whether an expression makes its parts itself, by a member `part<Rank>(slicer)`.
+template <class E, class Slicer, class = void> inline constexpr bool makes_parts = false;
+template <class E, class Slicer>
+inline constexpr bool makes_parts<
+    E, Slicer, std::void_t<decltype(std::declval<E&>().template part<1>(std::declval<Slicer>()))>> =
+    true;
+
 template <int Rank, class E, class Slicer> auto part_of(E& operand, Slicer slicer) {
   using kept = captured_t<E>;
-  if constexpr (is_stored<kept>)
+  if constexpr (makes_parts<E, Slicer>)
+    return operand.template part<Rank>(slicer);
+  else if constexpr (is_stored<kept>)
     return stored_part<kept, Slicer, Rank>(operand.capture(), slicer);
   else
     return formula_part<kept, Slicer, Rank>(operand.capture(), slicer);

@@ -126,20 +126,21 @@ void multiply_members(const node& product, const host_operands& in, std::byte* o
   });
 }
 
-bool multiply_strided(const node& product, const host_views& in, std::byte* out) {
-  auto a = in[0];
-  auto b = in[1];
+bool multiply_strided(arithmetic numbers, const host_view<const std::byte>& left,
+                      const host_view<const std::byte>& right, std::byte* out) {
+  auto a = left;
+  auto b = right;
   // A row and a column are alike in memory, so a product with a vector may be taken as Bᵀ·Aᵀ.
   if (b.values.size.columns == 1 ? !runs_along_rows(a.values)
                                  : a.values.size.rows == 1 && !runs_along_rows(b.values)) {
-    a = {in[1].base, transposed(in[1].values)};
-    b = {in[0].base, transposed(in[0].values)};
+    a = {right.base, transposed(right.values)};
+    b = {left.base, transposed(left.values)};
   }
   const bool has_lines =
       b.values.size.columns == 1 ? b.values.row_stride == 1 : b.values.column_stride == 1;
   if (!has_lines || a.values.batch.count != 1)
     return false;
-  with_arithmetic(product, [&](auto tag) {
+  with_arithmetic(numbers, [&](auto tag) {
     using T = decltype(tag)::type;
     run_product<T>({reinterpret_cast<const T*>(a.base) + a.values.offset,
                     {a.values.row_stride, a.values.column_stride},

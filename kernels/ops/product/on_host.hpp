@@ -9,6 +9,7 @@ namespace tilia::detail {
 void multiply_members(const node& product, const host_operands& in, std::byte* out);
 
 /// One product of any views. False if the right one must first be copied.
-bool multiply_strided(const node& product, const host_views& in, std::byte* out);
+bool multiply_strided(arithmetic numbers, const host_view<const std::byte>& left,
+                      const host_view<const std::byte>& right, std::byte* out);
 
 } // namespace tilia::detail

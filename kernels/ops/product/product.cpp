@@ -92,7 +92,7 @@ public:
   }
 
   bool evaluate_strided(const node& n, const host_views& in, std::byte* out) const override {
-    return multiply_strided(n, in, out);
+    return multiply_strided(arithmetic_of(n), in[0], in[1], out);
   }
 
   void launch(execution& run, step outputs) const override {

@@ -22,6 +22,13 @@ constexpr norm_reduction norm_descriptor;
 
 } // namespace
 
+[[gnu::flatten]] float norm_of_few(const float* first, std::size_t count) {
+  return norm_of(first, static_cast<index>(count));
+}
+[[gnu::flatten]] double norm_of_few(const double* first, std::size_t count) {
+  return norm_of(first, static_cast<index>(count));
+}
+
 constexpr operation op::norm{"norm", real_type, nullptr, &norm_descriptor};
 
 } // namespace tilia::detail

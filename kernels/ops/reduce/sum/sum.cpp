@@ -49,6 +49,13 @@ constexpr sum_reduction sum_descriptor;
 
 } // namespace
 
+[[gnu::flatten]] float sum_of_few(const float* first, std::size_t count) {
+  return sum_of_row(first, static_cast<index>(count));
+}
+[[gnu::flatten]] double sum_of_few(const double* first, std::size_t count) {
+  return sum_of_row(first, static_cast<index>(count));
+}
+
 constexpr operation op::sum{"sum", same_type, nullptr, &sum_descriptor};
 
 } // namespace tilia::detail
