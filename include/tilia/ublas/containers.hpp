@@ -1,108 +1,89 @@
-// uBLAS's dense containers and proxies. Their storage is exposed, so elements are real references.
+// uBLAS's dense containers. Elements are real references, and taking one exposes the storage.
 #pragma once
 
-#include <tilia/matrix.hpp>
-#include <tilia/ublas/iterator.hpp>
-#include <tilia/views.hpp>
+#include <tilia/detail/spares.hpp>
+#include <tilia/ublas/dialect.hpp>
+#include <tilia/ublas/generated.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <iterator>
+#include <utility>
 
-namespace tilia::ublas {
-
-/// These only name a container's type: all of them keep their entries on the heap.
-template <class T> struct unbounded_array;
-template <class T, std::size_t Room> struct bounded_array;
-
-template <class T, class Layout = row_major, class Array = unbounded_array<T>> class matrix;
-template <class T, class Array = unbounded_array<T>> class vector;
-
-struct ublas_dialect {
-  static constexpr bool has_references = true;
-  template <class T, int Rank>
-  using container = std::conditional_t<Rank == 2, matrix<T>, vector<T>>;
-  template <class T> using reduction = T;
-
-  template <class E> class members {
-  public:
-    template <class Source> E& assign(const Source& source) { return self() = source; }
-    template <class Source> E& plus_assign(const Source& source) { return self() += source; }
-    template <class Source> E& minus_assign(const Source& source) { return self() -= source; }
-    bool empty() const { return self().size1() == 0 || self().size2() == 0; }
-
-    auto begin1() { return start<typename E::element>(true); }
-    auto begin2() { return start<typename E::element>(false); }
-    auto begin1() const { return start<const typename E::element>(true); }
-    auto begin2() const { return start<const typename E::element>(false); }
-    auto end1() { return begin1() + self().shape().rows; }
-    auto end2() { return begin2() + self().shape().columns; }
-    auto end1() const { return begin1() + self().shape().rows; }
-    auto end2() const { return begin2() + self().shape().columns; }
-
-    auto begin() { return begin1(); }
-    auto end() { return end1(); }
-    auto begin() const { return begin1(); }
-    auto end() const { return end1(); }
-    auto cbegin() const { return begin1(); }
-    auto cend() const { return end1(); }
-    auto rbegin() { return std::make_reverse_iterator(end()); }
-    auto rend() { return std::make_reverse_iterator(begin()); }
-    auto rbegin() const { return std::make_reverse_iterator(end()); }
-    auto rend() const { return std::make_reverse_iterator(begin()); }
-
-  private:
-    E& self() { return static_cast<E&>(*this); }
-    const E& self() const { return static_cast<const E&>(*this); }
-    template <class T> entry_iterator<T> start(bool down) const {
-      return {self().resolve(), {}, down};
-    }
-  };
-};
+namespace TILIA_UBLAS {
+namespace detail {
 
 /// What `data()` gives: all the entries of a container, in the order of its layout.
 template <class T> class entry_array {
 public:
-  explicit entry_array(const detail::handle& owner) : owner_(&owner) {}
+  using value_type = T;
+  using size_type = std::size_t;
+  using iterator = T*;
+  using const_iterator = const T*;
+
+  explicit entry_array(const handle& owner) : owner_(&owner) {}
   entry_array(const entry_array&) = delete;
-  entry_array& operator=(const entry_array& other) {
-    detail::check_same_length(size(), other.size());
-    if (this != &other)
-      std::copy(other.begin(), other.end(), begin());
+  entry_array& operator=(const entry_array& other) { // NOLINT(bugprone-unhandled-self-assignment)
+    take(other);
     return *this;
   }
   ~entry_array() = default;
 
+  template <class Array> entry_array& operator=(const Array& other) {
+    take(other);
+    return *this;
+  }
+  template <class Array, class = decltype(std::declval<Array&>().reserve(0))>
+  operator Array() const {
+    return Array(begin(), end());
+  }
+
   std::size_t size() const { return owner_->memory->bytes() / sizeof(T); }
-  T* begin() const { return reinterpret_cast<T*>(owner_->memory->exposed_bytes()); }
+  T* begin() const { return reinterpret_cast<T*>(owner_->memory->expose()); }
   T* end() const { return begin() + size(); }
   T& operator[](std::size_t i) const { return begin()[i]; }
 
 private:
-  const detail::handle* owner_;
+  template <class Array> void take(const Array& other) {
+    check_same_length(size(), other.size());
+    if (size() != 0 && static_cast<const void*>(&other[0]) != begin())
+      std::copy(other.begin(), other.end(), begin());
+  }
+
+  const handle* owner_;
 };
 
-/// What `matrix` and `vector` share.
-template <class E, class T, int Rank>
-class dense_container : public detail::container<E, T, Rank, ublas_dialect> {
-  using base = detail::container<E, T, Rank, ublas_dialect>;
+/// What `matrix` and `vector` share. It keeps its own note of where its entries are, which saves an
+/// element loop most of its loads.
+template <class E, class T, int Rank, class Layout>
+class dense_container : public container<E, T, Rank, ublas_dialect> {
+  using base = container<E, T, Rank, ublas_dialect>;
 
 public:
-  using reference = T&;
-  using const_reference = const T&;
   using array_type = entry_array<T>;
-  using iterator = entry_iterator<T>;
-  using iterator1 = iterator;
-  using iterator2 = iterator;
-  using const_iterator = entry_iterator<const T>;
-  using const_iterator1 = const_iterator;
-  using const_iterator2 = const_iterator;
+  using orientation_category = orientation_t<Layout>;
 
-  using reverse_iterator = std::reverse_iterator<iterator>;
-  using const_reverse_iterator = std::reverse_iterator<const_iterator>;
+  using base::operator();
+  T& operator()(std::size_t i, std::size_t j) { return at<2>(i, j); }
+  const T& operator()(std::size_t i, std::size_t j) const { return at<2>(i, j); }
+  T& operator()(std::size_t i) { return at<1>(i, 0); }
+  const T& operator()(std::size_t i) const { return at<1>(i, 0); }
+  T& operator[](std::size_t i) { return at<1>(i, 0); }
+  const T& operator[](std::size_t i) const { return at<1>(i, 0); }
 
+  std::size_t size1() const { return rows_; }
+  std::size_t size2() const { return columns_; }
+  std::size_t size() const {
+    static_assert(Rank == 1, "tilia: a matrix has size1() and size2()");
+    return rows_;
+  }
+
+  void swap(dense_container& other) noexcept {
+    this->exchange(other);
+    take_note();
+    other.take_note();
+  }
   E& assign_temporary(E& other) {
-    this->swap(other);
+    swap(other);
     return (*this)();
   }
 
@@ -110,71 +91,152 @@ public:
   array_type& data() { return data_; }
 
 protected:
-  dense_container(std::size_t rows, std::size_t columns, detail::layout order)
-      : base(rows, columns, order, {}, detail::storage_policy::exposed) {}
-  dense_container(const dense_container& other) : base(other) {}
-  dense_container(dense_container&& other) noexcept : base(std::move(other)) {}
-  dense_container& operator=(
-      const dense_container& other) { // NOLINT(bugprone-unhandled-self-assignment): the base does
-    base::operator=(other);
+  dense_container(std::size_t rows, std::size_t columns)
+      : base(core::exposed_matrix(type_of<T>(), rows, columns, Layout::order)) {
+    take_note();
+  }
+  /// The value of an expression. A tiny one's size is known at once, which saves an allocation.
+  template <class Source>
+  dense_container(const Source& source, extent known)
+      : dense_container(static_cast<std::size_t>(known.rows),
+                        Rank == 1 ? 1 : static_cast<std::size_t>(known.columns)) {
+    take(source);
+  }
+  dense_container(const dense_container& other) : dense_container(other(), other.shape()) {}
+  dense_container(dense_container&& other) noexcept : dense_container(0, Rank == 1 ? 1 : 0) {
+    swap(other);
+  }
+  dense_container& operator=(const dense_container& other) {
+    if (this != &other)
+      take(other());
     return *this;
   }
-  dense_container&
-  operator=(dense_container&& other) { // NOLINT(performance-noexcept-move-constructor): it may copy
-    base::operator=(std::move(other));
+  // NOLINTNEXTLINE(performance-noexcept-move-constructor): it may copy
+  dense_container& operator=(dense_container&& other) {
+    if (this->shape() == other.shape())
+      return *this = other;
+    dense_container taken(std::move(other));
+    swap(taken);
     return *this;
   }
-  ~dense_container() = default;
+  ~dense_container() { core::keep_as_spare(this->last_use()); }
+
+  template <class Source> void take(const Source& source) {
+    check_assignment<T, Rank, Source>();
+    if (assigned_inline((*this)(), source))
+      return;
+    base::take(source);
+    take_note();
+  }
+
+  void resize_to(std::size_t rows, std::size_t columns, bool preserve) {
+    if (rows != rows_ || columns != columns_)
+      this->reshape(rows, columns, preserve);
+    take_note();
+  }
 
 private:
+  /// Follows all that may give it other storage. What fails has given it none.
+  void take_note() noexcept {
+    const view& all = this->resolve();
+    entries_ = reinterpret_cast<T*>(all.memory->exposed_bytes());
+    rows_ = static_cast<std::size_t>(all.size.rows);
+    columns_ = static_cast<std::size_t>(all.size.columns);
+    exposed_rows_ = all.memory->exposed() ? rows_ : 0;
+  }
+
+  // Threads that race to expose a matrix all store the same number.
+  template <int Indices>
+#ifdef __SANITIZE_THREAD__
+  [[gnu::no_sanitize_thread]]
+#endif
+  T& at(std::size_t i, std::size_t j) const {
+    static_assert(Indices == Rank, "tilia: a matrix takes two indices, and a vector takes one");
+    T* const entries = entries_;
+    const std::size_t columns = Rank == 1 ? 1 : columns_;
+    const std::size_t place = Layout::mem_index(i, j, rows_, columns);
+    if (j >= columns)
+      refuse(i, j);
+    if (__builtin_expect(i >= exposed_rows_, false)) {
+      if (i >= rows_ || !could_expose(this->resolve().memory))
+        refuse(i, j);
+      exposed_rows_ = rows_;
+    }
+    return entries[place];
+  }
+
+  [[noreturn, gnu::cold, gnu::noinline]] void refuse(std::size_t i, std::size_t j) const {
+    checked_position(i, j, this->shape());
+    this->resolve().memory->expose();
+    throw tilia::device_error("the entries of a matrix could not be fetched from their device");
+  }
+
+  T* entries_;
+  std::size_t rows_;
+  std::size_t columns_;
+  mutable std::size_t exposed_rows_; ///< 0 until the storage is exposed
   array_type data_{this->owner()};
 };
 
+template <class Array> using if_array = decltype(std::declval<const Array&>().begin(), 0);
+
+} // namespace detail
+
 /// A matrix whose elements are real references.
 template <class T, class Layout, class Array>
-class matrix : public dense_container<matrix<T, Layout, Array>, T, 2> {
+class matrix : public detail::dense_container<matrix<T, Layout, Array>, T, 2, Layout> {
+  using base = detail::dense_container<matrix, T, 2, Layout>;
+
 public:
   matrix() : matrix(0, 0) {}
-  matrix(std::size_t rows, std::size_t columns)
-      : dense_container<matrix, T, 2>(rows, columns, Layout::order) {}
+  matrix(std::size_t rows, std::size_t columns) : base(rows, columns) {}
   matrix(std::size_t rows, std::size_t columns, const T& value) : matrix(rows, columns) {
-    std::fill(this->data().begin(), this->data().end(), value);
+    *this = scalar_matrix<T>(rows, columns, value);
   }
-  template <class E> matrix(const matrix_expression<E>& source) : matrix() { *this = source; }
+  template <class Entries, detail::if_array<Entries> = 0>
+  matrix(std::size_t rows, std::size_t columns, const Entries& entries) : matrix(rows, columns) {
+    this->data() = entries;
+  }
+  template <class E>
+  matrix(const matrix_expression<E>& source) : base(source(), detail::tiny_size<T>(source())) {}
 
   template <class E> matrix& operator=(const matrix_expression<E>& source) {
     this->take(source());
     return *this;
   }
   void resize(std::size_t rows, std::size_t columns, bool preserve = true) {
-    if (rows != this->size1() || columns != this->size2())
-      this->reshape(rows, columns, preserve);
+    this->resize_to(rows, columns, preserve);
   }
   template <class Value, std::enable_if_t<std::is_floating_point_v<Value>, int> = 0>
   void resize(std::size_t, std::size_t, Value) = delete; // it takes no value for new entries
+  T& at_element(std::size_t i, std::size_t j) { return (*this)(i, j); }
   T& insert_element(std::size_t i, std::size_t j, const T& value) { return (*this)(i, j) = value; }
   void erase_element(std::size_t i, std::size_t j) { (*this)(i, j) = T(); }
 };
 
 /// A vector whose elements are real references.
-template <class T, class Array> class vector : public dense_container<vector<T, Array>, T, 1> {
+template <class T, class Array>
+class vector : public detail::dense_container<vector<T, Array>, T, 1, column_major> {
+  using base = detail::dense_container<vector, T, 1, column_major>;
+
 public:
   vector() : vector(0) {}
-  explicit vector(std::size_t size)
-      : dense_container<vector, T, 1>(size, 1, detail::layout::column_major) {}
-  vector(std::size_t size, const T& value) : vector(size) {
-    std::fill(this->data().begin(), this->data().end(), value);
+  explicit vector(std::size_t size) : base(size, 1) {}
+  vector(std::size_t size, const T& value) : vector(size) { *this = scalar_vector<T>(size, value); }
+  template <class Entries, detail::if_array<Entries> = 0>
+  vector(std::size_t size, const Entries& entries) : vector(size) {
+    this->data() = entries;
   }
-  template <class E> vector(const vector_expression<E>& source) : vector() { *this = source; }
+  template <class Entries, std::enable_if_t<std::is_same_v<Entries, Array>, int> = 0>
+  vector(const Entries& entries) : vector(entries.size(), entries) {}
+  template <class E>
+  vector(const vector_expression<E>& source) : base(source(), detail::tiny_size<T>(source())) {}
 
   template <class E> vector& operator=(const vector_expression<E>& source) {
     this->take(source());
     return *this;
   }
-  void resize(std::size_t size, bool preserve = true) {
-    if (size != this->size())
-      this->reshape(size, 1, preserve);
-  }
+  void resize(std::size_t size, bool preserve = true) { this->resize_to(size, 1, preserve); }
   template <class Value, std::enable_if_t<std::is_floating_point_v<Value>, int> = 0>
   void resize(std::size_t, Value) = delete; // it takes no value for new entries
   T& insert_element(std::size_t i, const T& value) { return (*this)(i) = value; }
@@ -210,6 +272,8 @@ template <class T, std::size_t Size> struct bounded_vector : vector<T> {
   bounded_vector(const vector<T>& source) : vector<T>(source) {}
 };
 
+namespace detail {
+
 /// The same, but `data()` is a pointer.
 template <class Bounded> struct with_pointer : Bounded {
   using Bounded::Bounded;
@@ -217,47 +281,25 @@ template <class Bounded> struct with_pointer : Bounded {
   auto* data() { return Bounded::data().begin(); }
   const auto* data() const { return Bounded::data().begin(); }
 };
-template <class T, std::size_t Rows, std::size_t Columns>
-using c_matrix = with_pointer<bounded_matrix<T, Rows, Columns>>;
-template <class T, std::size_t Size> using c_vector = with_pointer<bounded_vector<T, Size>>;
 
-/// A view under the name of its type. `row(A, i)` and the like convert to these.
-template <class M, class Slicer, int Rank>
-struct named_view : detail::stored_part<detail::captured_t<M>, Slicer, Rank> {
-  using base = detail::stored_part<detail::captured_t<M>, Slicer, Rank>;
-  using iterator = entry_iterator<typename base::element>;
-  using const_iterator = entry_iterator<const typename base::element>;
-
-  using iterator1 = iterator;
-  using iterator2 = iterator;
-  using const_iterator1 = const_iterator;
-  using const_iterator2 = const_iterator;
-
-  /// From the same view, which need not be const where this is.
-  template <class Whole>
-  named_view(const detail::stored_part<Whole, Slicer, Rank>& view)
-      : base(view.operand(), view.slicer()) {}
-  named_view(M& source, std::size_t i) : base(source.capture(), Slicer{i}) {}
-  named_view(M& source, const slice& rows, const slice& columns = range(0, 1))
-      : base(source.capture(), Slicer{rows, columns}) {}
-  using base::operator=;
-};
-template <class M> using matrix_row = named_view<M, detail::one_row, 1>;
-template <class M> using matrix_column = named_view<M, detail::one_column, 1>;
-template <class M> using matrix_range = named_view<M, detail::slices, 2>;
-template <class M> using matrix_slice = matrix_range<M>;
-template <class V> using vector_range = named_view<V, detail::slices, 1>;
-template <class V> using vector_slice = vector_range<V>;
-
-} // namespace tilia::ublas
-
-namespace std {
-
-/// Exchanges the entries, as for any view.
-template <class M, class Slicer, int Rank>
-void swap(tilia::ublas::named_view<M, Slicer, Rank>& a,
-          tilia::ublas::named_view<M, Slicer, Rank>& b) {
-  a.swap(b);
+/// A dense copy, as an operand, of the entries that `fill(copy)` writes.
+template <class T, int Rank, class Fill> auto gathered(extent size, Fill fill) {
+  auto copy = of_size<dense_t<T, Rank>>(size);
+  fill(copy);
+  return std::as_const(copy).capture();
 }
 
-} // namespace std
+} // namespace detail
+
+template <class T, std::size_t Rows, std::size_t Columns>
+struct c_matrix : detail::with_pointer<bounded_matrix<T, Rows, Columns>> {
+  using detail::with_pointer<bounded_matrix<T, Rows, Columns>>::with_pointer;
+  using detail::with_pointer<bounded_matrix<T, Rows, Columns>>::operator=;
+};
+template <class T, std::size_t Size>
+struct c_vector : detail::with_pointer<bounded_vector<T, Size>> {
+  using detail::with_pointer<bounded_vector<T, Size>>::with_pointer;
+  using detail::with_pointer<bounded_vector<T, Size>>::operator=;
+};
+
+} // namespace TILIA_UBLAS

@@ -1,17 +1,23 @@
 // uBLAS's triangular, symmetric and banded matrices and adaptors, on dense storage.
 #pragma once
 
-#include <tilia/triangular.hpp>
-#include <tilia/ublas/containers.hpp>
+#include <tilia/ublas/proxies.hpp>
 
 #include <cstddef>
 
-namespace tilia::ublas {
+namespace TILIA_UBLAS {
 
 using lower = lower_tag;
 using upper = upper_tag;
 using unit_lower = unit_lower_tag;
 using unit_upper = unit_upper_tag;
+/// The triangles without their diagonal.
+struct strict_lower {
+  static constexpr detail::triangle part{false, true};
+};
+struct strict_upper {
+  static constexpr detail::triangle part{true, true};
+};
 
 enum class structure_kind { band, unit_band, symmetric, hermitian };
 
@@ -51,11 +57,18 @@ struct stored_band {
   }
 };
 
+namespace detail {
+template <class M> inline constexpr bool is_dense_matrix = false;
+template <class T, class Layout> inline constexpr bool is_dense_matrix<matrix<T, Layout>> = true;
+} // namespace detail
+
 /// Dense is a matrix of its own, or a view of another's.
 template <class Dense, structure_kind Kind>
-class structured_matrix : public expression<structured_matrix<Dense, Kind>, 2> {
+class structured_matrix
+    : public tilia::expression<structured_matrix<Dense, Kind>, 2>,
+      public detail::common_members<structured_matrix<Dense, Kind>, typename Dense::value_type> {
   using as_formula = decltype(stored_band().meaning<Kind>(std::declval<const Dense&>()));
-  static constexpr bool is_adaptor = std::is_same_v<detail::captured_t<Dense>, Dense>;
+  static constexpr bool is_adaptor = !detail::is_dense_matrix<Dense>;
   static constexpr bool mirrored =
       Kind == structure_kind::symmetric || Kind == structure_kind::hermitian;
 
@@ -69,7 +82,7 @@ public:
   structured_matrix(const structured_matrix&) = default;
   ~structured_matrix() = default;
 
-  using expression<structured_matrix, 2>::operator();
+  using tilia::expression<structured_matrix, 2>::operator();
   value_type operator()(std::size_t i, std::size_t j) const {
     const value_type own = entries_(i, j);
     if (stored_.has(i, j))
@@ -85,12 +98,22 @@ public:
     if constexpr (std::is_const_v<typename Dense::element>) {
       return std::as_const(*this)(i, j);
     } else {
-      const bool mirror = !stored_.has(i, j);
-      if (mirror &&
-          !(mirrored && (Kind == structure_kind::symmetric || !detail::is_complex<value_type>)))
+      if (!is_writable(detail::checked_position(i, j, shape())))
         detail::throw_not_stored(i, j);
-      return mirror ? entries_(j, i) : entries_(i, j);
+      return stored_.has(i, j) ? entries_(i, j) : entries_(j, i);
     }
+  }
+  bool is_writable(detail::extent place) const {
+    return (mirrored && (Kind == structure_kind::symmetric || !detail::is_complex<value_type>)) ||
+           stored_.has(static_cast<std::size_t>(place.rows),
+                       static_cast<std::size_t>(place.columns));
+  }
+
+  /// Its rows, columns and ranges can be written. Its transpose is a formula.
+  template <int Rank, class Slicer,
+            std::enable_if_t<!std::is_same_v<Slicer, detail::transposition>, int> = 0>
+  auto part(Slicer slicer) {
+    return detail::element_part<structured_matrix, detail::window, Rank>(*this, slicer(shape()));
   }
 
   /// Writes only the entries that are stored.
@@ -125,9 +148,6 @@ public:
     entries_.resize(rows, columns, preserve);
     stored_ = {static_cast<detail::index>(below), static_cast<detail::index>(above)};
   }
-  template <class R> structured_matrix& plus_assign(const R& right) { return *this += right; }
-  template <class R> structured_matrix& minus_assign(const R& right) { return *this -= right; }
-  template <class R> structured_matrix& assign(const R& source) { return *this = source; }
   template <class R> structured_matrix& operator+=(const R& right) { return *this = *this + right; }
   template <class R> structured_matrix& operator-=(const R& right) { return *this = *this - right; }
   template <class R> structured_matrix& operator*=(const R& factor) {
@@ -166,11 +186,12 @@ private:
 
 template <class Tag>
 constexpr structure_kind triangle_kind =
-    Tag::part.unit ? structure_kind::unit_band : structure_kind::band;
+    std::is_same_v<Tag, unit_lower> || std::is_same_v<Tag, unit_upper> ? structure_kind::unit_band
+                                                                       : structure_kind::band;
 
 /// A view of all of M.
 template <class M>
-using view_of_all = decltype(detail::part_of<2>(std::declval<M&>(), detail::everything{}));
+using view_of_all = decltype(detail::part_of<2>(std::declval<M&>()(), detail::everything{}));
 
 /// A triangular, symmetric or Hermitian matrix.
 template <class T, class Tag, structure_kind Kind>
@@ -191,7 +212,7 @@ template <class M, class Tag, structure_kind Kind>
 struct half_adaptor : structured_matrix<view_of_all<M>, Kind> {
   using base = structured_matrix<view_of_all<M>, Kind>;
   half_adaptor(M& source)
-      : base(detail::part_of<2>(source, detail::everything{}), stored_band::of<Tag>()) {}
+      : base(detail::part_of<2>(source(), detail::everything{}), stored_band::of<Tag>()) {}
   using base::operator=;
 };
 
@@ -209,7 +230,7 @@ template <class M, class Tag = lower>
 using hermitian_adaptor = half_adaptor<M, Tag, structure_kind::hermitian>;
 
 /// A matrix that is zero outside a band.
-template <class T, class Layout = row_major>
+template <class T, class Layout = row_major, class Array = unbounded_array<T>>
 struct banded_matrix : structured_matrix<matrix<T, Layout>, structure_kind::band> {
   using base = structured_matrix<matrix<T, Layout>, structure_kind::band>;
   banded_matrix(std::size_t rows = 0, std::size_t columns = 0, std::size_t below = 0,
@@ -225,24 +246,31 @@ struct banded_matrix : structured_matrix<matrix<T, Layout>, structure_kind::band
 };
 
 /// A band of one diagonal.
-template <class T, class Layout = row_major> struct diagonal_matrix : banded_matrix<T, Layout> {
+template <class T, class Layout = row_major, class Array = unbounded_array<T>>
+struct diagonal_matrix : banded_matrix<T, Layout> {
   using banded_matrix<T, Layout>::banded_matrix;
   using banded_matrix<T, Layout>::operator=;
   diagonal_matrix() = default;
   explicit diagonal_matrix(std::size_t size) : banded_matrix<T, Layout>(size, size) {}
+  template <class Entries, detail::if_array<Entries> = 0>
+  diagonal_matrix(std::size_t size, const Entries& entries) : diagonal_matrix(size) {
+    detail::check_same_length(size, entries.size());
+    for (std::size_t i = 0; i < size; ++i)
+      (*this)(i, i) = entries[i];
+  }
 };
 
 /// A band of another matrix.
 template <class M> struct banded_adaptor : structured_matrix<view_of_all<M>, structure_kind::band> {
   using base = structured_matrix<view_of_all<M>, structure_kind::band>;
   banded_adaptor(M& source, std::size_t below = 0, std::size_t above = 0)
-      : base(detail::part_of<2>(source, detail::everything{}),
+      : base(detail::part_of<2>(source(), detail::everything{}),
              {static_cast<detail::index>(below), static_cast<detail::index>(above)}) {}
   using base::operator=;
 };
 template <class M> using diagonal_adaptor = banded_adaptor<M>;
 
-} // namespace tilia::ublas
+} // namespace TILIA_UBLAS
 
 namespace std {
 
