@@ -7,6 +7,8 @@
 #include <tilia/ublas/products.hpp>
 #include <tilia/ublas/proxies.hpp>
 #include <tilia/ublas/solving.hpp>
+#include <tilia/ublas/sparse.hpp>
+#include <tilia/ublas/sparse_operations.hpp>
 #include <tilia/ublas/structured.hpp>
 #include <tilia/ublas/traits.hpp>
 

@@ -35,8 +35,8 @@ void misuse(tilia::matrix<float>& a, const tilia::matrix<float>& fixed) {
   twice = 2 * row(a, 1);
 #elif CASE == 15 // as precise as the matrix
   inplace_solve(tilia::matrix<double>(1, 1), a, tilia::lower_tag());
-#elif CASE == 16 // sparse types are not covered
-  tilia::ublas::compressed_matrix<float> sparse;
+#elif CASE == 16 // serialization is not covered
+  tilia::ublas::compressed_matrix<float>().serialize(a, 0);
 #elif CASE == 17 // residues combine only with residues and integers
   tilia::matrix<tilia::residue> x = 0.5 * tilia::matrix<tilia::residue>();
 #elif CASE == 18 // residues have no size or order
