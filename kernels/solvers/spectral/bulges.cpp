@@ -1,8 +1,11 @@
 #include "codegen/emitter.hpp"
+#include "runtime/thread_pool.hpp"
 #include "solvers/dense/host/columns.hpp"
 #include "solvers/spectral/band.hpp"
 
 #include <array>
+#include <atomic>
+#include <limits>
 
 namespace tilia::detail {
 namespace {
@@ -128,22 +131,43 @@ void bulge_chase::chase_on_device() const {
                    .over({groups, 8 * width_}));
 }
 
+// A thread draws a group of sweeps, and takes them down the band together, each a step behind the
+// last. So the band passes from core to core only once for a group.
 template <class T> void bulge_chase::chase_on_host() const {
+  constexpr index group = 8;
   auto* const band = reinterpret_cast<T*>(band_.memory->write_on_host());
   auto* const kept =
       reflectors_.memory ? reinterpret_cast<T*>(reflectors_.memory->write_on_host()) : nullptr;
-  with_vectors([&] {
-    typename chase_step<T>::column u{};
-    for (index sweep = 0; sweep < order_ - 1; ++sweep) {
-      const index block = sweep / width_;
-      for (index top = sweep + 1, square = block * steps_ - block * (block - 1) / 2; top < order_;
-           top += width_, ++square) {
-        chase_step<T>(band + top * 2 * width_).run(u, top == sweep + 1);
-        if (kept != nullptr)
-          std::ranges::copy(u, kept + (square * width_ + sweep % width_) * width_);
+  const auto take_step = [&](index sweep, index step, chase_step<T>::column& u) {
+    const index top = sweep + 1 + step * width_;
+    if (step < 0 || top >= order_)
+      return;
+    with_vectors([&] { chase_step<T>(band + top * 2 * width_).run(u, step == 0); });
+    const index block = sweep / width_;
+    const index square = block * steps_ - block * (block - 1) / 2 + step;
+    if (kept != nullptr)
+      std::ranges::copy(u, kept + (square * width_ + sweep % width_) * width_);
+  };
+
+  const index groups = parts_in(order_ - 1, group);
+  // The steps that the last sweep of each group has ended.
+  std::vector<std::atomic<index>> ended(static_cast<std::size_t>(groups));
+  std::atomic<index> drawn = 0;
+  const auto chase_groups = [&](std::size_t /*thread*/) {
+    for (index own = drawn++; own < groups; own = drawn++) {
+      std::atomic<index>* const progress = ended.data() + own;
+      std::array<typename chase_step<T>::column, group> reflectors{};
+      for (index turn = 0; turn < parts_in(order_ - own * group, width_) + group; ++turn) {
+        while (own != 0 && progress[-1] < turn + 2)
+          std::this_thread::yield();
+        for (index k = 0; k < group; ++k)
+          take_step(own * group + k, turn - k, reflectors.data()[k]);
+        *progress = turn - group + 2;
       }
+      *progress = std::numeric_limits<index>::max();
     }
-  });
+  };
+  thread_pool().run(threads_for(static_cast<std::size_t>(steps_ / (2 * group))), chase_groups);
 }
 
 void bulge_chase::transform_back(const view& vectors, const milestones& watched) const {

@@ -8,6 +8,8 @@
 
 #include <tilia/detail/spectral.hpp>
 
+#include <algorithm>
+#include <thread>
 #include <vector>
 
 namespace tilia::detail {
@@ -41,6 +43,11 @@ void set_part(const execution& run, const handle& whole, const view& part, term 
 double number_of(const execution& run, term single);
 double largest_entry(const execution& run, term a);
 std::vector<double> real_entries(const execution& run, term column);
+
+/// As many threads as some work has shares, but no more than the host has cores.
+inline std::size_t threads_for(std::size_t shares) {
+  return std::clamp<std::size_t>(shares, 1, std::max(1U, std::thread::hardware_concurrency()));
+}
 
 /// A column with such entries.
 template <class T> handle stored_column(element_type type, const std::vector<T>& entries) {
