@@ -44,12 +44,10 @@ void diagonalize_on_host(std::span<double> diagonal, std::span<const double> bes
   Eigen::Map<Eigen::VectorXd> values(diagonal.data(), order);
   Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> found;
   found.computeFromTridiagonal(values, Eigen::VectorXd::Map(beside.data(), order - 1),
-                               vectors != nullptr ? Eigen::ComputeEigenvectors
-                                                  : Eigen::EigenvaluesOnly);
+                               Eigen::ComputeEigenvectors);
   check_ended("eigh", found.info());
   values = found.eigenvalues();
-  if (vectors != nullptr)
-    Eigen::MatrixXd::Map(vectors, order, order) = found.eigenvectors().transpose();
+  Eigen::MatrixXd::Map(vectors, order, order) = found.eigenvectors().transpose();
 }
 
 } // namespace tilia::detail

@@ -13,8 +13,8 @@ namespace tilia::detail {
 decomposition eigh_on_host(const view& a, wanted parts);
 decomposition svd_on_host(const view& a, wanted parts);
 
-/// Replaces the diagonal of a symmetric tridiagonal matrix by its eigenvalues. Unless `vectors` is
-/// null, it gets theirs, row-major.
+/// Replaces the diagonal of a symmetric tridiagonal matrix by its eigenvalues. `vectors` gets
+/// theirs, row-major.
 void diagonalize_on_host(std::span<double> diagonal, std::span<const double> beside,
                          double* vectors);
 

@@ -3,6 +3,7 @@
 #include "solvers/spectral/tridiagonal.hpp"
 
 #include "ir/batches.hpp"
+#include "ir/vectors.hpp"
 #include "ops/sparse/task_kernels.hpp"
 #include "runtime/thread_pool.hpp"
 #include "solvers/spectral/on_host.hpp"
@@ -107,8 +108,7 @@ private:
       t_.diagonal[i] -= t_.beside[i - 1];
     }
     std::vector<double> entries(t_.diagonal.size() * size);
-    const std::size_t threads =
-        std::clamp<std::size_t>(leaves / 16, 1, std::max(1U, std::thread::hardware_concurrency()));
+    const std::size_t threads = threads_for(leaves / 16);
     thread_pool().run(threads, [&](std::size_t thread) {
       for (std::size_t first = thread * size; first < t_.diagonal.size(); first += threads * size)
         diagonalize_on_host(std::span(t_.diagonal).subspan(first, size),
@@ -210,17 +210,51 @@ private:
   handle vectors_;
 };
 
+/// The twin of the kernel `bisect`, for so many values at once that the divisions overlap.
+template <class T> void bisect_on_host(const tridiagonal& t, std::span<double> values) {
+  constexpr std::size_t lanes = 256 / sizeof(T);
+  constexpr T least = 0x1p-100F;
+  const auto bisect_from = [&](std::size_t first) {
+    std::array<T, lanes> middles{};
+    for (T reach = 2; reach > std::numeric_limits<T>::epsilon() / 4; reach /= 2)
+      with_vectors([&] {
+        std::array<T, lanes> pivots;
+        pivots.fill(1);
+        std::array<T, lanes> below{};
+        for (std::size_t i = 0; i < values.size(); ++i) {
+          const auto entry = static_cast<T>(t.diagonal[i]);
+          const auto square = static_cast<T>(t.beside[i]);
+          TILIA_IN_VECTORS
+          for (std::size_t q = 0; q < lanes; ++q) {
+            const T pivot = entry - middles[q] - square / pivots[q];
+            pivots[q] = std::abs(pivot) < least ? -least : pivot;
+            below[q] += pivot < least ? T(1) : T(0);
+          }
+        }
+        for (std::size_t q = 0; q < lanes; ++q)
+          middles[q] += below[q] > static_cast<T>(first + q) ? -reach : reach;
+      });
+    std::copy_n(middles.begin(), std::min(lanes, values.size() - first), &values[first]);
+  };
+  const std::size_t threads = threads_for(values.size() / 256);
+  thread_pool().run(threads, [&](std::size_t thread) {
+    for (std::size_t first = thread * lanes; first < values.size(); first += threads * lanes)
+      bisect_from(first);
+  });
+}
+
 } // namespace
 
 std::vector<double> tridiagonal_values(execution& run, tridiagonal t, element_type type) {
-  if (run.on_cpu() && run.options().settings.host_limit != 0) {
-    diagonalize_on_host(t.diagonal, t.beside, nullptr);
-    return std::move(t.diagonal);
-  }
   const index order = std::ssize(t.diagonal);
   t.beside.insert(t.beside.begin(), 0);
   for (double& entry : t.beside)
     entry *= entry;
+  if (run.on_cpu() && run.options().settings.host_limit != 0) {
+    std::vector<double> found(t.diagonal.size());
+    (type == element_type::float32 ? bisect_on_host<float> : bisect_on_host<double>)(t, found);
+    return found;
+  }
   const handle values = allocate(type, {order, 1});
   task_kernels(run, {"solvers/spectral/tridiagonal.cl"}, type)
       .launch("bisect", order, stored_column(type, t.diagonal).memory,
