@@ -9,34 +9,64 @@
 #define EACH_LANE(q) for (int q = 0; q < LANES; ++q)
 #endif
 
-// A GPU's window is in registers, and its sums are in several chains. A CPU's lanes are those chains.
-#if THREADS == 1
-#define UNROLL_ON_GPU KEEP_ROLLED
-#define UNROLL_ROWS _Pragma("unroll 4")
-#define CHAINS 1
-#define SPACE global
-#else
-#define UNROLL_ON_GPU UNROLL
-#define UNROLL_ROWS UNROLL
-#define CHAINS 4
-#define SPACE local
-#endif
 #define STAGED (WIDTH * WIDTH / THREADS)
 
 typedef element lanes[LANES];
 
-INLINE void reflect(lanes* rows, SPACE const element* u) {
-  lanes sums[CHAINS];
-  UNROLL for (int c = 0; c < CHAINS; ++c)
-    EACH_LANE(q) sums[c][q] = 0;
-  UNROLL_ROWS for (int i = 0; i < WIDTH; ++i)
-    EACH_LANE(q) sums[i % CHAINS][q] += TIMES(CONJ(u[i]), rows[i][q]);
-#if CHAINS > 1
-  sums[0][0] = (sums[0][0] + sums[1][0]) + (sums[2][0] + sums[3][0]);
+#if THREADS == 1
+#define UNROLL_ON_GPU KEEP_ROLLED
+
+#if PARTS == 1
+typedef JOIN(number, 8) pack;
+#else
+typedef element pack;
 #endif
-  UNROLL_ROWS for (int i = 0; i < WIDTH; ++i)
-    EACH_LANE(q) rows[i][q] -= TIMES(u[i], sums[0][q]);
+#define PACKS (sizeof(lanes) / sizeof(pack))
+#define EACH_PACK(q) UNROLL for (int q = 0; q < PACKS; ++q)
+
+// A CPU's window is in its cache. So the pass that applies a reflector also takes the sums of the next.
+INLINE void reflect_by_square(lanes* window, global const element* square) {
+  pack (*const rows)[PACKS] = (pack(*)[PACKS])window;
+  pack sums[PACKS], next[PACKS];
+  EACH_PACK(q) next[q] = 0;
+  KEEP_ROLLED for (int i = 0; i < WIDTH; ++i)
+    EACH_PACK(q) next[q] += TIMES(CONJ(square[(WIDTH - 1) * WIDTH + i]), rows[WIDTH - 1 + i][q]);
+  KEEP_ROLLED for (long s = WIDTH - 1; s >= 0; --s) {
+    const long above = s > 0 ? s - 1 : 0;
+    global const element *const u = square + s * WIDTH, *const later = square + above * WIDTH;
+    EACH_PACK(q) {
+      sums[q] = next[q];
+      next[q] = TIMES(CONJ(later[0]), rows[above][q]);
+    }
+    UNROLL for (int i = 0; i < WIDTH; ++i) {
+      const element own = u[i], weight = CONJ(later[(i + 1) % WIDTH]);
+      EACH_PACK(q) {
+        const pack row = rows[s + i][q] -= TIMES(own, sums[q]);
+        if (i + 1 < WIDTH)
+          next[q] += TIMES(weight, row);
+      }
+    }
+  }
 }
+#else
+#define UNROLL_ON_GPU UNROLL
+
+// A GPU's window is in registers, and its sums are in four chains.
+INLINE void reflect_by_square(lanes* window, local const element* square) {
+  UNROLL for (int s = WIDTH - 1; s >= 0; --s) {
+    local const element* const u = square + s * WIDTH;
+    element sums[4] = {0};
+    UNROLL for (int i = 0; i < WIDTH; ++i)
+      sums[i % 4] += TIMES(CONJ(u[i]), window[s + i][0]);
+    const element sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    UNROLL for (int i = 0; i < WIDTH; ++i)
+      window[s + i][0] -= TIMES(u[i], sum);
+  }
+}
+#endif
+
+// A CPU's masked loads and stores are slow.
+#define IS_WHOLE(row) (LANES > 1 && (row) < order && columns >= LANES)
 
 // Rows beyond the last meet only zeros in the reflectors.
 INLINE void read_rows(lanes* to, int count, global const element* z, int order, int top, int columns) {
@@ -46,13 +76,16 @@ INLINE void read_rows(lanes* to, int count, global const element* z, int order, 
       PREFETCH(z + (long)WIDTH * order);
       PREFETCH(z + (long)WIDTH * order + LANES - 1);
     }
-    EACH_LANE(q) to[r][q] = top + r < order && q < columns ? z[q] : 0;
+    if (IS_WHOLE(top + r))
+      EACH_LANE(q) to[r][q] = z[q];
+    else
+      EACH_LANE(q) to[r][q] = top + r < order && q < columns ? z[q] : 0;
   }
 }
 
 COMPILED_ONCE void apply_blocks(global const element* ONCE_RESTRICT reflectors, global element* ONCE_RESTRICT z, int order, int columns, long most_steps,
                                 long first_block, long end_block, local element* staged) {
-  lanes window[2 * WIDTH - 1];
+  lanes window[2 * WIDTH - 1] __attribute__((aligned(LANES > 1 ? 64 : sizeof(element))));
   KEEP_ROLLED for (long block = end_block - 1; block >= first_block; --block) {
     global const element* next = reflectors + (block * most_steps - block * (block - 1) / 2) * WIDTH * WIDTH;
     int top = block * WIDTH + 1;
@@ -71,17 +104,18 @@ COMPILED_ONCE void apply_blocks(global const element* ONCE_RESTRICT reflectors, 
         fetched[q] = next[WIDTH * WIDTH + q * THREADS + get_local_id(0)];
       }
       barrier(CLK_LOCAL_MEM_FENCE);
-      SPACE const element* const square = staged;
+      reflect_by_square(window, staged);
 #else
-      SPACE const element* const square = next;
+      reflect_by_square(window, next);
 #endif
-      UNROLL_ON_GPU for (int s = WIDTH - 1; s >= 0; --s)
-        reflect(window + s, square + s * WIDTH);
       global element* out = z + (long)top * order;
       UNROLL_ON_GPU for (int r = 0; r < WIDTH; ++r, out += order) {
-        EACH_LANE(q)
-          if (top + r < order && q < columns)
-            out[q] = window[r][q];
+        if (IS_WHOLE(top + r))
+          EACH_LANE(q) out[q] = window[r][q];
+        else
+          EACH_LANE(q)
+            if (top + r < order && q < columns)
+              out[q] = window[r][q];
         EACH_LANE(q) window[r][q] = window[min(r + WIDTH, 2 * WIDTH - 2)][q];
       }
     }
