@@ -101,9 +101,4 @@ template <class Test> void for_each_method(Test test) {
   BOOST_TEST_CONTEXT("lsqr") { test(tilia::lsqr()); }
 }
 
-/// A CPU is slow to build kernels, so most tests leave small statements to its host.
-struct as_users_have_it {
-  tilia::scoped_settings scope{{}};
-};
-
 } // namespace tests

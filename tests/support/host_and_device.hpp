@@ -22,6 +22,11 @@ inline const way on_host{
 inline const way as_usual{"default", {}};
 inline const way on_device{"device", {tilia::product_method::automatic, 0}};
 
+/// A CPU is slow to build kernels, so most tests leave small statements to its host.
+struct as_users_have_it {
+  tilia::scoped_settings scope{{}};
+};
+
 template <class Test> void in_each(const std::vector<way>& ways, Test test) {
   for (const way& chosen : ways) {
     const tilia::scoped_settings scope(chosen.settings);
