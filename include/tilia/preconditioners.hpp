@@ -65,7 +65,14 @@ template <class T> auto ilu(const sparse_matrix<T>& a) {
   return detail::preconditioner_for<T>(make_ilu(*detail::floating_data(a)));
 }
 
-/// The same for a positive definite matrix, of which it reads the lower triangle.
+/// LU factors with fill. Entries below `drop` times their row's norm are dropped, and each row of
+/// each factor keeps so many of the largest beside the diagonal.
+template <class T>
+auto ilut(const sparse_matrix<T>& a, std::size_t entries_per_row = 20, double drop = 1e-4) {
+  return detail::preconditioner_for<T>(make_ilut(*detail::floating_data(a), entries_per_row, drop));
+}
+
+/// Factors with no fill for a positive definite matrix, of which it reads the lower triangle.
 template <class T> auto ichol(const sparse_matrix<T>& a) {
   return detail::preconditioner_for<T>(make_ichol(*detail::floating_data(a)));
 }

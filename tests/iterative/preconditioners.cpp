@@ -106,4 +106,25 @@ BOOST_AUTO_TEST_CASE(ichol_works_where_its_plain_form_breaks_down) {
   BOOST_TEST(iterations_for(kershaw, wavy<double>(4), tilia::cg(), ichol(kershaw)) <= 4U);
 }
 
+BOOST_AUTO_TEST_CASE(ilut_lies_between_the_diagonal_and_exact_factors) {
+  const auto a = grid_problem<complex>{{9, 8, 1}, complex(0, 1), 0.3}.matrix();
+  const vector<complex> b = wavy<complex>(a.size1());
+  const Eigen::MatrixXcd dense = in_eigen(a);
+  BOOST_TEST(is_near<complex>(ilut(a, a.size1(), 0).solve(b), dense.lu().solve(in_eigen(b))));
+  BOOST_TEST(
+      is_near<complex>(ilut(a, 20, 2).solve(b), in_eigen(b).cwiseQuotient(dense.diagonal())));
+
+  const auto grid = poisson<double>(30, 30);
+  const vector<double> c = wavy<double>(grid.size1());
+  const std::size_t usual = iterations_for(grid, c, tilia::gmres(), ilut(grid));
+  BOOST_TEST(usual < iterations_for(grid, c, tilia::gmres(), ilut(grid, 4)));
+  BOOST_TEST(2 * usual < iterations_for(grid, c, tilia::gmres(), ilu(grid)));
+  BOOST_TEST(iterations_for(0x1p600 * grid, c, tilia::gmres(), ilut(0x1p600 * grid)) == usual);
+
+  const sparse_matrix<double> saddle(matrix<double>{{2, 1}, {1, 0}}); // fill makes its pivot
+  BOOST_TEST(holds(ilut(saddle).solve(vector<double>{4, 1}), {1, 2}));
+  BOOST_CHECK_EXCEPTION(ilut(saddle, 0), tilia::singular_error, names_row(1));
+  BOOST_CHECK_THROW(ilut(saddle, 20, -1), tilia::error);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

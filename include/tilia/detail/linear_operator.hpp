@@ -59,6 +59,7 @@ TILIA_API operator_pointer make_jacobi(const sparse_data& a);
 TILIA_API operator_pointer make_block_jacobi(const sparse_data& a, std::size_t block_size);
 TILIA_API operator_pointer make_chebyshev(const sparse_pointer& a, std::size_t degree);
 TILIA_API operator_pointer make_ilu(const sparse_data& a);
+TILIA_API operator_pointer make_ilut(const sparse_data& a, std::size_t most_kept, double drop);
 TILIA_API operator_pointer make_ichol(const sparse_data& a);
 TILIA_API operator_pointer make_fsai(const sparse_data& a);
 
