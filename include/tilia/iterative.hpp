@@ -6,8 +6,10 @@
 #include <tilia/preconditioners.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 namespace tilia {
 namespace detail {
@@ -47,6 +49,28 @@ struct gmres {
   detail::krylov_request request() const {
     return {detail::krylov_kind::gmres, tolerance, max_iterations, callback, restart};
   }
+};
+
+/// A method that also shows each iterate to a function, which returns false to cancel:
+/// `watched<float>{cg{}, f}`. `gmres` has an iterate only when it restarts.
+template <class T> class watched {
+public:
+  using watcher = std::function<bool(std::size_t iterations, double residual, const vector<T>& x)>;
+
+  template <class Method> watched(const Method& method, watcher show) : request_(method.request()) {
+    if (show)
+      request_.watcher = [own = std::move(show)](std::size_t steps, double residual,
+                                                 detail::node& x) {
+        const vector<T> copied(static_cast<std::size_t>(x.values.size.rows));
+        assign(copied.owner(), copied.resolve(), x);
+        return own(steps, residual, copied);
+      };
+  }
+
+  detail::krylov_request request() const { return request_; }
+
+private:
+  detail::krylov_request request_;
 };
 
 namespace detail {

@@ -230,4 +230,28 @@ BOOST_AUTO_TEST_CASE(an_iterate_that_has_diverged_is_not_kept) {
   BOOST_TEST(relative_residual(floating, b, x) <= 1);
 }
 
+BOOST_AUTO_TEST_CASE(a_watcher_sees_each_iterate) {
+  const auto a = poisson<double>(12, 11);
+  const tilia::vector<double> b = 1e3 * wavy<double>(a.size1());
+  const auto steps_seen = [&](const auto& method) {
+    std::vector<std::size_t> seen;
+    const tilia::watched<double> watching(
+        method, [&](std::size_t steps, double residual, const auto& x) {
+          BOOST_TEST(std::abs(relative_residual(a, b, x) - residual) < 1e-10);
+          seen.push_back(steps);
+          return seen.size() < 3;
+        });
+    tilia::vector<double> x(b.size());
+    const tilia::convergence end = iterate(a, b, x, watching);
+    BOOST_TEST((!end.converged && end.iterations == seen.back()));
+    return seen;
+  };
+  const std::vector<std::size_t> each{1, 2, 3};
+  BOOST_TEST(steps_seen(tilia::cg()) == each);
+  BOOST_TEST(steps_seen(tilia::minres()) == each);
+  BOOST_TEST(steps_seen(tilia::bicgstab()) == each);
+  BOOST_TEST(steps_seen(tilia::lsqr()) == each);
+  BOOST_TEST(steps_seen(tilia::gmres{1e-8, 100, 4}) == (std::vector<std::size_t>{4, 8, 12}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -36,6 +36,8 @@ struct krylov_request {
   std::size_t max_iterations;
   progress_callback callback = {};
   std::size_t restart = 0;
+  /// Like the callback, but it is also given x, each time that changes.
+  std::function<bool(std::size_t iterations, double residual, node& x)> watcher = {};
 };
 
 /// Improves x in its own type. The preconditioner may be null.

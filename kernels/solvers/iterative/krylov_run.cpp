@@ -60,7 +60,7 @@ private:
       const double error = system_.adjoint ? normal_residual() : residual_;
       if (!std::isfinite(residual_) || std::isnan(error))
         return ending::not_finite;
-      is_cancelled_ = is_cancelled_ || !report(residual_);
+      is_cancelled_ = is_cancelled_ || !report(residual_) || !show_x(residual_);
       if (residual_ <= target ||
           (system_.adjoint &&
            error <= std::min(test_.slope * residual_, test_.ceiling) + test_.floor))
@@ -94,9 +94,11 @@ private:
            ++number)
         queue_step(number);
       const iteration_state::reading last = std::exchange(seen, state_.read());
-      batch_ = next_batch(last, seen, target);
+      batch_ = how_.watcher ? 1 : next_batch(last, seen, target);
       iterations_ = before + static_cast<std::size_t>(seen.steps);
-      is_cancelled_ = seen.is_running && !report(seen.residual);
+      const bool has_x = method_->restart() == 0; // else only at the end of a cycle
+      is_cancelled_ =
+          seen.is_running && (!report(seen.residual) || (has_x && !show_x(seen.residual)));
     }
     method_->end(seen.steps);
     return seen.steps;
@@ -130,6 +132,14 @@ private:
 
   bool report(double residual) const {
     return !how_.callback || how_.callback(iterations_, residual / length_);
+  }
+
+  bool show_x(double residual) {
+    if (!how_.watcher || std::exchange(last_shown_, iterations_) == iterations_)
+      return true;
+    const handle x = queue_.computed(1 / scale_ * system_.x);
+    queue_.flushed();
+    return how_.watcher(iterations_, residual / length_, term(x.whole).root());
   }
 
   /// The norm of Aᴴr, as it would be if each column of A had length 1. Otherwise one long column
@@ -193,7 +203,7 @@ private:
   double scale_ = 1;
   /// The norms of b and of the true residual, as scaled.
   double length_ = 0, residual_ = 0, first_residual_ = 0;
-  std::size_t iterations_ = 0;
+  std::size_t iterations_ = 0, last_shown_ = 0;
   index batch_ = 1;
   bool is_cancelled_ = false;
 };
