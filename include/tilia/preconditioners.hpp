@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <ostream>
 #include <utility>
+#include <vector>
 
 namespace tilia {
 
@@ -91,6 +92,9 @@ public:
   void update(const sparse_matrix<T>& a) {
     *this = multigrid(updated_multigrid(*this->data(), a.data()));
   }
+
+  /// The number of unknowns on each level, from the finest.
+  std::vector<std::size_t> sizes() const { return multigrid_sizes(*this->data()); }
 
   /// Prints a line for each level.
   friend std::ostream& operator<<(std::ostream& out, const multigrid& levels) {

@@ -156,4 +156,10 @@ BOOST_AUTO_TEST_CASE(threads_share_the_levels_and_get_the_same_bits) {
   BOOST_TEST(all(element_equal(x[0], solve(a, wavy<double>(1600), tilia::cg(), amg(a)))));
 }
 
+BOOST_AUTO_TEST_CASE(the_sizes_shrink_to_a_small_last_level) {
+  const std::vector<std::size_t> sizes = amg(poisson<double>(50, 40)).sizes();
+  BOOST_TEST((sizes.front() == 2000 && sizes.back() <= 160));
+  BOOST_TEST(std::ranges::is_sorted(sizes, std::greater()));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -11,6 +11,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace tilia::detail {
 
@@ -71,5 +72,6 @@ TILIA_API operator_pointer make_multigrid(const sparse_pointer& a, std::size_t b
 /// These take what `make_multigrid` gave.
 TILIA_API operator_pointer updated_multigrid(const linear_operator& old, const sparse_pointer& a);
 TILIA_API std::string describe_multigrid(const linear_operator& hierarchy);
+TILIA_API std::vector<std::size_t> multigrid_sizes(const linear_operator& hierarchy);
 
 } // namespace tilia::detail

@@ -162,6 +162,13 @@ operator_pointer updated_multigrid(const linear_operator& old, const sparse_poin
   });
 }
 
+std::vector<std::size_t> multigrid_sizes(const linear_operator& hierarchy) {
+  std::vector<std::size_t> sizes;
+  for (const grid_level& level : grids_of(hierarchy).levels)
+    sizes.push_back(static_cast<std::size_t>(level.matrix.a->pattern->size.rows));
+  return sizes;
+}
+
 std::string describe_multigrid(const linear_operator& hierarchy) {
   const grid_hierarchy& grids = grids_of(hierarchy);
   std::string text = fmt::format("{:>5} {:>11} {:>12}\n", "level", "rows", "entries");
