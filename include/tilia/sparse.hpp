@@ -72,9 +72,14 @@ inline constexpr bool
         true;
 template <class Number> using if_factor = std::enable_if_t<is_factor<Number>, int>;
 
+struct market_form {
+  bool needs_ending = true;
+  std::size_t first_index = 1;
+};
+
 TILIA_API sparse_pointer load_sparse(const std::string& path, element_type type,
-                                     const load_options& options);
-TILIA_API void save_sparse(const std::string& path, const sparse_data& a);
+                                     const load_options& options, market_form form = {});
+TILIA_API void save_sparse(const std::string& path, const sparse_data& a, market_form form = {});
 
 } // namespace detail
 
@@ -214,6 +219,18 @@ void load(const std::string& path, sparse_matrix<T>& to, const load_options& opt
 /// Writes a Matrix Market file. An older file of that name is kept if that fails.
 template <class T> void save(const std::string& path, const sparse_matrix<T>& a) {
   detail::save_sparse(path, *a.data());
+}
+
+/// The same two for a file of any name, which may count its rows and columns from 0.
+template <class T>
+void load_matrix_market(const std::string& path, sparse_matrix<T>& to,
+                        std::size_t first_index = 1) {
+  to = sparse_matrix<T>(detail::load_sparse(path, detail::type_of<T>(), {}, {false, first_index}));
+}
+template <class T>
+void save_matrix_market(const std::string& path, const sparse_matrix<T>& a,
+                        std::size_t first_index = 1) {
+  detail::save_sparse(path, *a.data(), {false, first_index});
 }
 
 /// Prints the size and the stored entries: `[2,3]{(0,1):5,(1,2):7}`.

@@ -96,4 +96,17 @@ BOOST_AUTO_TEST_CASE(a_small_file_cannot_ask_for_a_huge_matrix) {
   BOOST_CHECK_EXCEPTION(mtx(small, options), tilia::memory_error, says("max_dense_bytes is 31"));
 }
 
+BOOST_AUTO_TEST_CASE(a_sparse_file_may_have_any_name_and_count_from_zero) {
+  const scratch_file file("a.coo");
+  tilia::sparse_matrix<int> a(2, 3, {{0, 2, 7}});
+  save_matrix_market(file.path(), a, 0);
+  BOOST_TEST(file.bytes() == "%%MatrixMarket matrix coordinate integer general\n2 3 1\n0 2 7\n");
+  load_matrix_market(file.path(), a = {}, 0);
+  BOOST_TEST((a.size2() == 3 && a(0, 2) == 7));
+  BOOST_CHECK_EXCEPTION(load_matrix_market(file.path(), a), tilia::format_error,
+                        says("from 1 to 2"));
+  file.write("%%MatrixMarket matrix coordinate integer general\n0 0 1\n0 0 7\n");
+  BOOST_CHECK_THROW(load_matrix_market(file.path(), a, 0), tilia::format_error);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -35,8 +35,10 @@ file_format format_of(const std::string& path) {
   throw format_error("the name must end in .npy, .mtx, .csv, .tsv, .txt or .dat");
 }
 
-void check_sparse_ending(const std::string& path) {
-  if (!is_word(std::filesystem::path(path).extension().string(), ".mtx"))
+void check_market_form(const std::string& path, market_form form) {
+  if (form.first_index > 1)
+    throw format_error(fmt::format("the first index is {}, and must be 0 or 1", form.first_index));
+  if (form.needs_ending && !is_word(std::filesystem::path(path).extension().string(), ".mtx"))
     throw format_error("a sparse matrix takes a Matrix Market file, whose name must end in .mtx");
 }
 
@@ -84,22 +86,22 @@ void load_file(const std::string& path, const load_target& target, const load_op
   });
 }
 
-sparse_pointer load_sparse(const std::string& path, element_type type,
-                           const load_options& options) {
+sparse_pointer load_sparse(const std::string& path, element_type type, const load_options& options,
+                           market_form form) {
   sparse_pointer loaded;
   naming_the_file("load", path, [&] {
-    check_sparse_ending(path);
+    check_market_form(path, form);
     input_file file(path);
-    loaded = read_sparse_market(file, type, options);
+    loaded = read_sparse_market(file, type, options, form.first_index);
   });
   return loaded;
 }
 
-void save_sparse(const std::string& path, const sparse_data& a) {
+void save_sparse(const std::string& path, const sparse_data& a, market_form form) {
   naming_the_file("save", path, [&] {
-    check_sparse_ending(path);
+    check_market_form(path, form);
     output_file file(path);
-    write_sparse_market(file, a);
+    write_sparse_market(file, a, form.first_index);
     file.commit();
   });
 }

@@ -30,7 +30,8 @@ void write_table(output_file& file, char separator, const host_view<const std::b
 /// Matrix Market.
 void read_matrix_market(input_file& file, const load_target& target, const load_options& options);
 void write_matrix_market(output_file& file, const host_view<const std::byte>& from);
-sparse_pointer read_sparse_market(input_file& file, element_type type, const load_options& options);
-void write_sparse_market(output_file& file, const sparse_data& a);
+sparse_pointer read_sparse_market(input_file& file, element_type type, const load_options& options,
+                                  std::size_t first_index);
+void write_sparse_market(output_file& file, const sparse_data& a, std::size_t first_index);
 
 } // namespace tilia::detail

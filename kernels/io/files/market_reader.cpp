@@ -118,7 +118,12 @@ market_entry entry_of(const market_header& header, const text_line& line, extent
   const auto words = words_of(line, indices + header.parts);
   market_entry entry{array_position, {}, line};
   const auto index_at = [&](std::size_t i, std::size_t size) {
-    return i < indices ? static_cast<index>(whole_number(line, words[i], 1, size)) - 1 : 0;
+    const std::size_t first = header.first_index;
+    if (i < indices && size == 0)
+      fail_at(line, "an empty matrix has no entries");
+    return i < indices
+               ? static_cast<index>(whole_number(line, words[i], first, first + size - 1) - first)
+               : 0;
   };
   if (header.is_coordinate)
     entry.position = {index_at(0, header.rows), index_at(1, header.columns)};
@@ -145,7 +150,9 @@ market_entry mirror_image(market_entry entry, market_symmetry symmetry, element_
 
 } // namespace
 
-market_reader::market_reader(std::string_view text) : body_(text), header_(read_banner(body_)) {
+market_reader::market_reader(std::string_view text, std::size_t first_index)
+    : body_(text), header_(read_banner(body_)) {
+  header_.first_index = first_index;
   const std::optional<text_line> size_line = next_market_line(body_);
   if (!size_line)
     throw format_error("the file ends before its line of sizes");

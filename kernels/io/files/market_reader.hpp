@@ -28,6 +28,8 @@ struct market_header {
   /// The entries in the file. Their mirror images may be as many again.
   std::size_t entries = 0;
   text_line size_line;
+  /// The number that the file gives to the first row and column.
+  std::size_t first_index = 1;
 };
 
 /// One entry, whose position counts from 0.
@@ -41,7 +43,7 @@ struct market_entry {
 class market_reader {
 public:
   /// Throws `format_error` for a bad header, or one that disagrees with the number of entries.
-  explicit market_reader(std::string_view text);
+  explicit market_reader(std::string_view text, std::size_t first_index = 1);
 
   const market_header& header() const { return header_; }
 

@@ -85,9 +85,9 @@ void write_matrix_market(output_file& file, const host_view<const std::byte>& fr
   }
 }
 
-sparse_pointer read_sparse_market(input_file& file, element_type type,
-                                  const load_options& options) {
-  const market_reader reader(file.read(file.remaining()));
+sparse_pointer read_sparse_market(input_file& file, element_type type, const load_options& options,
+                                  std::size_t first_index) {
+  const market_reader reader(file.read(file.remaining()), first_index);
   const market_header& header = reader.header();
   check_sparse_sides(header, options.max_dense_bytes);
   return with_sparse_type(type, [&]<class T>(type_tag<T>) {
@@ -104,7 +104,8 @@ sparse_pointer read_sparse_market(input_file& file, element_type type,
   });
 }
 
-void write_sparse_market(output_file& file, const sparse_data& a) {
+void write_sparse_market(output_file& file, const sparse_data& a, std::size_t first_index) {
+  const auto first = static_cast<index>(first_index);
   const compressed_rows pattern = a.pattern->on_host();
   file.write(fmt::format("{}{} {} {}\n", banner("coordinate", a.type), pattern.size.rows,
                          pattern.size.columns, a.count()));
@@ -113,7 +114,7 @@ void write_sparse_market(output_file& file, const sparse_data& a) {
   for (index i = 0; i < pattern.size.rows; ++i)
     for (const index place : places_in(pattern, i)) {
       text.clear();
-      fmt::format_to(std::back_inserter(text), "{} {} ", i + 1, pattern.columns[place] + 1);
+      fmt::format_to(std::back_inserter(text), "{} {} ", i + first, pattern.columns[place] + first);
       append_value(text, values + place * facts(a.type).bytes, a.type, complex_style::pair);
       file.write(text += '\n');
     }
