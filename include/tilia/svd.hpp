@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tilia/eigenvalues.hpp>
+#include <tilia/qr.hpp>
 
 #include <cstddef>
 #include <optional>
@@ -33,6 +34,18 @@ template <class E, detail::if_single<E> = 0> auto svd(const matrix_expression<E>
   using T = detail::factor_t<E>;
   return detail::triplets_of<T>(singular_triplets_of(
       detail::type_of<T>(), detail::lowered(a()).root(), detail::wanted::vectors));
+}
+
+/// The same with square matrices: `left` is m×m and `right` is n×n.
+template <class E, detail::if_single<E> = 0> auto full_svd(const matrix_expression<E>& a) {
+  auto found = svd(a);
+  for (auto* const basis : {&found.left, &found.right})
+    if (const std::size_t order = basis->size1(); basis->size2() < order) {
+      auto square = qr(*basis).q(order);
+      subrange(square, 0, order, 0, basis->size2()) = *basis;
+      *basis = std::move(square);
+    }
+  return found;
 }
 
 /// The values alone.

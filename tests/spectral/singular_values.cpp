@@ -114,4 +114,17 @@ BOOST_AUTO_TEST_CASE(a_bad_member_is_named) {
   });
 }
 
+BOOST_AUTO_TEST_CASE(the_full_decomposition_has_square_bases) {
+  for (const auto& [m, n] : {std::pair(7, 3), {3, 7}, {4, 4}}) {
+    const Eigen::MatrixXcd a = normal_entries<complex>(m, n, 1);
+    const auto [u, s, w] = full_svd(narrowed_to<complex>(a));
+    Eigen::MatrixXcd sigma = Eigen::MatrixXcd::Zero(m, n);
+    sigma.diagonal() = widened(s);
+    BOOST_REQUIRE((std::cmp_equal(u.size2(), m) && std::cmp_equal(w.size2(), n)));
+    BOOST_TEST(residual_ratio<complex>(a, widened(u) * sigma * widened(w).adjoint()) < 30);
+    BOOST_TEST(orthogonality_ratio<complex>(widened(u)) < 30);
+    BOOST_TEST(orthogonality_ratio<complex>(widened(w)) < 30);
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
