@@ -9,6 +9,7 @@
 
 #include <complex>
 #include <cstddef>
+#include <string>
 
 namespace tilia {
 namespace detail {
@@ -100,6 +101,21 @@ auto convolve(const vector_expression<X>& x, const vector_expression<H>& h) {
   static_assert(!detail::is_residue<T>, "tilia: convolve is not for residues");
   return vector<T>::adopting(
       convolution(detail::type_of<T>(), detail::lowered(x()).root(), detail::lowered(h()).root()));
+}
+
+/// The n sums of x(j)·h((k − j) mod n): the circulant matrix whose first column is h, times x.
+template <class X, class H>
+auto circular_convolve(const vector_expression<X>& x, const vector_expression<H>& h) {
+  const std::size_t n = x.size();
+  if (h.size() != n)
+    throw shape_error("circular_convolve: the vectors have " + std::to_string(n) + " and " +
+                      std::to_string(h.size()) + " entries; these must be equal");
+  using result = decltype(convolve(x, h));
+  if (n == 0)
+    return result();
+  result sums = convolve(x, h);
+  subrange(sums, 0, n - 1) += subrange(sums, n, 2 * n - 1);
+  return result(subrange(sums, 0, n));
 }
 
 } // namespace tilia

@@ -22,12 +22,16 @@
 #include <tilia/indexing.hpp>
 #include <tilia/io.hpp>
 #include <tilia/iterative.hpp>
+#include <tilia/lanczos.hpp>
 #include <tilia/lu.hpp>
 #include <tilia/masks.hpp>
 #include <tilia/matrix.hpp>
 #include <tilia/misspellings.hpp>
+#include <tilia/nmf.hpp>
 #include <tilia/plan.hpp>
+#include <tilia/polynomial.hpp>
 #include <tilia/power.hpp>
+#include <tilia/power_iteration.hpp>
 #include <tilia/preconditioners.hpp>
 #include <tilia/prod.hpp>
 #include <tilia/qr.hpp>
