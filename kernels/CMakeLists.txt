@@ -66,13 +66,7 @@ if(NOT TILIA_UNITY) # nearly every file includes these, and parsing them took ha
                             <functional> <map> <memory> <mutex> <optional> <shared_mutex> <vector>)
 endif()
 
-# The <viennacl/...> headers, which must come before those of a system ViennaCL.
-add_library(tilia_viennacl INTERFACE)
-add_library(tilia::viennacl ALIAS tilia_viennacl)
-set_target_properties(tilia_viennacl PROPERTIES EXPORT_NAME viennacl)
-target_include_directories(tilia_viennacl INTERFACE
-                           $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/tilia-viennacl>)
-target_link_libraries(tilia_viennacl INTERFACE tilia OpenCL::OpenCL)
+include(package/viennacl.cmake)
 
 add_subdirectory(bindings/blas)
 if(TILIA_MPI)

@@ -12,8 +12,6 @@ if(TILIA_MPI)
   list(JOIN MPI_CXX_LIBRARIES " " mpi_libraries)
 endif()
 install(TARGETS ${libraries} EXPORT tilia-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(TARGETS tilia_viennacl EXPORT tilia-targets
-        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tilia-viennacl)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ TYPE INCLUDE)
 install(EXPORT tilia-targets NAMESPACE tilia:: DESTINATION ${package_dir})
 write_basic_package_version_file(tilia-config-version.cmake COMPATIBILITY SameMinorVersion)

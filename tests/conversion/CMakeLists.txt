@@ -25,4 +25,10 @@ find_path(VIENNACL_INCLUDE_DIR viennacl/version.hpp)
 if(VIENNACL_INCLUDE_DIR)
   add_conversion(viennacl formulas tilia::viennacl)
   add_conversion(viennacl contexts tilia::viennacl)
+  add_conversion(viennacl sparse tilia::viennacl)
+  add_conversion(viennacl spectral tilia::viennacl)
+  add_test(NAME viennacl_headers
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/viennacl/headers ${VIENNACL_INCLUDE_DIR} ${CMAKE_CXX_COMPILER}
+                   ${PROJECT_SOURCE_DIR}/include $<TARGET_PROPERTY:tilia_viennacl,INTERFACE_INCLUDE_DIRECTORIES>
+           COMMAND_EXPAND_LISTS)
 endif()

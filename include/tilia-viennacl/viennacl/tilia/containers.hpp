@@ -2,12 +2,11 @@
 // that a parameter of type `vector_base` or `matrix_base` takes either.
 #pragma once
 
-#include <tilia/opencl.hpp>
-#include <tilia/tilia.hpp>
-#include <viennacl/tilia/ocl.hpp>
+#include <viennacl/tilia/memory.hpp>
 
 #include <algorithm>
 #include <cstddef>
+#include <vector>
 
 namespace viennacl {
 
@@ -22,22 +21,6 @@ using tilia::scalar;
 using tilia::slice;
 using tilia::trans;
 // NOLINTEND(misc-unused-using-decls)
-
-using vcl_size_t = std::size_t;
-using vcl_ptrdiff_t = std::ptrdiff_t;
-
-enum memory_types { MEMORY_NOT_INITIALIZED, MAIN_MEMORY, OPENCL_MEMORY };
-
-/// Where an object is made. Tilia keeps entries on the host or the device as they are used.
-class context {
-public:
-  explicit context(memory_types /*domain*/ = OPENCL_MEMORY) {}
-  context(const ocl::context& owner) : home_(owner.current_device().handle()) {}
-  std::optional<tilia::device> home() const { return home_; }
-
-private:
-  std::optional<tilia::device> home_;
-};
 
 /// An operand without storage, whose constructor also takes a context.
 template <class Operand> struct initializer : Operand {
@@ -58,25 +41,49 @@ template <class T, int Rank> class dense_base;
 template <class T> using vector_base = dense_base<T, 1>;
 template <class T> using matrix_base = dense_base<T, 2>;
 
-/// A place in a vector, for `copy` and `fast_copy`.
-template <class Vector> struct vector_iterator {
-  Vector* owner;
-  std::ptrdiff_t place;
+/// What `x[i]` and `A(i, j)` give.
+template <class T> using entry_proxy = tilia::element_reference<T>;
 
-  auto operator*() const { return (*owner)(static_cast<vcl_size_t>(place)); }
-  vector_iterator& operator++() { return *this = *this + 1; }
+/// An entry of something const is a plain number, which converts to this.
+template <class T> class const_entry_proxy {
+public:
+  const_entry_proxy(T value) : value_(value) {}
+  operator T() const { return value_; }
+
+private:
+  T value_;
+};
+
+/// A place in a vector.
+template <class Vector>
+struct vector_iterator : tilia::detail::random_access<vector_iterator<Vector>> {
+  using value_type = typename Vector::value_type;
+  using difference_type = std::ptrdiff_t;
+  using pointer = void;
+  using reference =
+      std::conditional_t<std::is_const_v<Vector>, value_type, entry_proxy<value_type>>;
+
+  vector_iterator() = default;
+  vector_iterator(Vector* entries, std::ptrdiff_t first) : owner(entries), place(first) {}
   template <class Same = Vector, std::enable_if_t<!std::is_const_v<Same>, int> = 0>
   operator vector_iterator<const Same>() const {
     return {owner, place};
   }
-  vector_iterator operator-(std::ptrdiff_t steps) const { return {owner, place - steps}; }
-  vector_iterator operator+(std::ptrdiff_t steps) const { return {owner, place + steps}; }
-  std::ptrdiff_t operator-(const vector_iterator& other) const { return place - other.place; }
-  bool operator==(const vector_iterator& other) const { return place == other.place; }
-  bool operator!=(const vector_iterator& other) const { return place != other.place; }
+
+  reference operator*() const { return (*owner)(static_cast<vcl_size_t>(place)); }
+  vector_iterator& operator+=(std::ptrdiff_t steps) {
+    place += steps;
+    return *this;
+  }
+  friend std::ptrdiff_t operator-(const vector_iterator& a, const vector_iterator& b) {
+    return a.place - b.place;
+  }
   auto up_to(const vector_iterator& end) const {
     return subrange(*owner, static_cast<vcl_size_t>(place), static_cast<vcl_size_t>(end.place));
   }
+
+  Vector* owner = nullptr;
+  std::ptrdiff_t place = 0;
 };
 
 /// What vectors, matrices and their ranges share.
@@ -95,11 +102,47 @@ public:
   }
   explicit dense_base(vcl_size_t size, const context& where = context())
       : dense_base(size, 1, layout::column_major, where) {}
-  template <class E>
-  dense_base(const tilia::expression<E, Rank>& source)
-      : dense_base(0, 1, layout::row_major, context()) {
+  dense_base(vcl_size_t rows, vcl_size_t columns, bool by_rows, const context& where = context())
+      : dense_base(rows, columns, by_rows ? layout::row_major : layout::column_major, where) {}
+  dense_base() : dense_base(0, Rank == 1 ? 1 : 0, Rank == 2) {}
+  template <class E> dense_base(const tilia::expression<E, Rank>& source) : dense_base() {
     *this = source;
   }
+
+  /// A vector over the user's memory, or over that of another object.
+  dense_base(T* memory, memory_types /*domain*/, vcl_size_t size, vcl_size_t start = 0,
+             vcl_ptrdiff_t stride = 1)
+      : dense_base(tilia::detail::expose({memory + start, type(), size, 1, stride, 1}), size) {}
+  dense_base(cl_mem memory, vcl_size_t size, vcl_size_t start = 0, vcl_ptrdiff_t stride = 1,
+             const context& where = context())
+      : dense_base(tilia::detail::adopt_buffer(memory, where.device(),
+                                               {nullptr, type(), size, 1, stride, 1}, start),
+                   size) {}
+  dense_base(const backend::mem_handle& memory, vcl_size_t size, vcl_size_t start,
+             vcl_size_t stride)
+      : dense_base(memory, size, start, stride, memory.raw_size() / sizeof(T), 1, 0, 1, 1, false) {}
+
+  /// The same for a matrix. Each side has a size, a start, a stride and an internal size.
+  dense_base(const backend::mem_handle& memory, vcl_size_t rows, vcl_size_t start1,
+             vcl_size_t stride1, vcl_size_t internal_rows, vcl_size_t columns, vcl_size_t start2,
+             vcl_size_t stride2, vcl_size_t internal_columns, bool by_rows)
+      : dense_base(dense_base(memory.entries<T>(internal_rows, internal_columns, by_rows),
+                              by_rows ? internal_columns : internal_rows),
+                   slice(start1, static_cast<vcl_ptrdiff_t>(stride1), rows),
+                   slice(start2, static_cast<vcl_ptrdiff_t>(stride2), columns)) {}
+  dense_base(T* memory, memory_types /*domain*/, vcl_size_t rows, vcl_size_t start1,
+             vcl_size_t stride1, vcl_size_t internal_rows, vcl_size_t columns, vcl_size_t start2,
+             vcl_size_t stride2, vcl_size_t internal_columns, bool by_rows)
+      : dense_base(backend::mem_handle(
+                       tilia::detail::expose({memory, type(), internal_rows, internal_columns,
+                                              static_cast<vcl_ptrdiff_t>(internal_columns), 1})),
+                   rows, start1, stride1, internal_rows, columns, start2, stride2, internal_columns,
+                   by_rows) {}
+  dense_base(cl_mem memory, const context& where, vcl_size_t rows, vcl_size_t start1,
+             vcl_size_t stride1, vcl_size_t internal_rows, vcl_size_t columns, vcl_size_t start2,
+             vcl_size_t stride2, vcl_size_t internal_columns, bool by_rows)
+      : dense_base(dense_base(memory, 0, 0, 1, where).handle(), rows, start1, stride1,
+                   internal_rows, columns, start2, stride2, internal_columns, by_rows) {}
 
   dense_base(const dense_base&) = default;
   // NOLINTBEGIN(performance-noexcept-move-constructor): another's storage is copied, by a device
@@ -126,8 +169,8 @@ public:
   const_iterator end() const { return {this, this->shape().rows}; }
   bool empty() const { return this->size1() == 0; }
 
-  ocl::memory_handle handle() const { return ocl::memory_handle(this->owner()); }
-  memory_types memory_domain() const { return OPENCL_MEMORY; }
+  backend::mem_handle handle() const { return backend::mem_handle(this->owner()); }
+  memory_types memory_domain() const { return handle().get_active_handle_id(); }
   void switch_memory_context(const context& /*where*/) {}
 
   // Entry (i, j) is at (start1 + i·stride1, start2 + j·stride2) of a matrix of the internal sizes.
@@ -162,6 +205,7 @@ protected:
                    whole.pitch()) {}
 
 private:
+  static tilia::detail::element_type type() { return tilia::detail::type_of<T>(); }
   vcl_size_t pitch() const {
     return this->owner().policy == tilia::detail::storage_policy::fixed ? pitch_.entries
            : row_major()                                                ? this->size2()
@@ -197,21 +241,18 @@ public:
     *this = source;
   }
 
-  /// Over the user's memory.
-  vector(T* memory, memory_types /*domain*/, vcl_size_t size, vcl_size_t start = 0,
+  /// Over the user's memory, until it takes another size.
+  vector(T* memory, memory_types domain, vcl_size_t size, vcl_size_t start = 0,
          vcl_ptrdiff_t stride = 1)
-      : base(tilia::detail::expose(
-                 {memory + start, tilia::detail::type_of<T>(), size, 1, stride, 1}),
-             size) {}
+      : base(memory, domain, size, start, stride) {}
   vector(cl_mem memory, vcl_size_t size, vcl_size_t start = 0, vcl_ptrdiff_t stride = 1,
          const context& where = context())
-      : base(tilia::detail::adopt_buffer(memory, where.home().value_or(tilia::current_device()),
-                                         {nullptr, tilia::detail::type_of<T>(), size, 1, stride, 1},
-                                         start),
-             size) {}
+      : base(memory, size, start, stride, where) {}
 
   using base::operator=;
   void resize(vcl_size_t size, bool preserve = true) {
+    if (size != this->size() && this->owner().policy == tilia::detail::storage_policy::fixed)
+      const_cast<tilia::detail::handle&>(this->owner()) = vector(*this).owner();
     this->reshape(size, 1, preserve || size == this->size());
   }
   void resize(vcl_size_t size, const context& /*where*/, bool preserve = true) {
@@ -235,14 +276,14 @@ public:
     *this = source;
   }
 
-  /// Over the user's memory, which has no padding.
-  matrix(T* memory, memory_types /*domain*/, vcl_size_t rows, vcl_size_t columns)
-      : base(laid_out(tilia::detail::expose(dense(memory, rows, columns))),
-             by_rows ? columns : rows) {}
+  /// Over the user's memory.
+  matrix(T* memory, memory_types domain, vcl_size_t rows, vcl_size_t internal_rows,
+         vcl_size_t columns, vcl_size_t internal_columns)
+      : base(memory, domain, rows, 0, 1, internal_rows, columns, 0, 1, internal_columns, by_rows) {}
+  matrix(T* memory, memory_types domain, vcl_size_t rows, vcl_size_t columns)
+      : matrix(memory, domain, rows, rows, columns, columns) {}
   matrix(cl_mem memory, vcl_size_t rows, vcl_size_t columns)
-      : base(laid_out(tilia::detail::adopt_buffer(memory, tilia::current_device(),
-                                                  dense(nullptr, rows, columns), 0)),
-             by_rows ? columns : rows) {}
+      : base(memory, context(), rows, 0, 1, rows, columns, 0, 1, columns, by_rows) {}
 
   using base::operator=;
   void resize(vcl_size_t rows, vcl_size_t columns, bool preserve = true) {
@@ -250,17 +291,6 @@ public:
   }
   template <class Value, std::enable_if_t<std::is_floating_point_v<Value>, int> = 0>
   void resize(vcl_size_t, vcl_size_t, Value) = delete; // it takes no value for new entries
-
-private:
-  static tilia::detail::user_matrix dense(const T* memory, vcl_size_t rows, vcl_size_t columns) {
-    const auto pitch = static_cast<vcl_ptrdiff_t>(by_rows ? columns : rows);
-    return {memory,  tilia::detail::type_of<T>(), rows,
-            columns, by_rows ? pitch : 1,         by_rows ? 1 : pitch};
-  }
-  static tilia::detail::handle laid_out(tilia::detail::handle memory) {
-    memory.order = Layout::order;
-    return memory;
-  }
 };
 
 /// A range or a slice. A copy refers to the same entries.
@@ -298,43 +328,22 @@ template <class T, int Rank> void fast_swap(dense_base<T, Rank>& a, dense_base<T
   a.fast_swap(b);
 }
 
+/// Vectors to take inner products with at once. They must outlive it.
+template <class T> class vector_tuple {
+public:
+  vector_tuple(std::vector<const vector_base<T>*> members) : members_(std::move(members)) {}
+  vcl_size_t const_size() const { return members_.size(); }
+  const vector_base<T>& const_at(vcl_size_t i) const { return *subscript(members_, i); }
+
+private:
+  std::vector<const vector_base<T>*> members_;
+};
+template <class T, class... Others>
+vector_tuple<T> tie(const vector_base<T>& first, const Others&... others) {
+  return std::vector<const vector_base<T>*>{&first, &others...};
+}
+
 template <class Object> void switch_memory_context(Object& /*object*/, const context& /*where*/) {}
-
-namespace traits {
-template <class Object> viennacl::context context(const Object& /*object*/) {
-  return viennacl::context();
-}
-template <class Object> vcl_size_t size(const Object& object) { return object.size(); }
-template <class Object> vcl_size_t size1(const Object& object) { return object.size1(); }
-template <class Object> vcl_size_t size2(const Object& object) { return object.size2(); }
-template <class Object> vcl_size_t start(const Object& object) { return object.start(); }
-template <class Object> vcl_size_t stride(const Object& object) { return object.stride(); }
-template <class Object> vcl_size_t internal_size(const Object& object) {
-  return object.internal_size();
-}
-template <class Object> vcl_size_t internal_size1(const Object& object) {
-  return object.internal_size1();
-}
-template <class Object> vcl_size_t internal_size2(const Object& object) {
-  return object.internal_size2();
-}
-template <class Object> auto opencl_handle(const Object& object) {
-  return object.handle().opencl_handle();
-}
-} // namespace traits
-
-namespace result_of {
-template <class T, class = void> struct cpu_value_type {
-  using type = T;
-};
-template <class T> struct cpu_value_type<T, std::enable_if_t<!tilia::detail::is_element<T>>> {
-  using type = typename T::value_type;
-};
-} // namespace result_of
-
-namespace backend {
-using tilia::finish; // NOLINT(misc-unused-using-decls)
-}
 
 } // namespace viennacl
 

@@ -1,7 +1,7 @@
 // ViennaCL's `copy` takes any type that looks like a matrix or a vector, so these do too.
 #pragma once
 
-#include <viennacl/tilia/containers.hpp>
+#include <viennacl/tilia/traits.hpp>
 
 #include <algorithm>
 #include <array>
@@ -11,21 +11,12 @@ namespace viennacl {
 
 namespace foreign {
 
-template <class M, class = void> inline constexpr bool has_size1 = false;
-template <class M>
-inline constexpr bool has_size1<M, std::void_t<decltype(std::declval<M>().size1())>> = true;
-template <class M, class = void> inline constexpr bool has_rows = false;
-template <class M>
-inline constexpr bool has_rows<M, std::void_t<decltype(std::declval<M>().rows())>> = true;
-
 /// The size of a matrix of uBLAS's kind or of Eigen's, or of a vector as a column.
 template <int Rank, class M> std::array<vcl_size_t, 2> size_of(const M& m) {
   if constexpr (Rank == 1)
-    return {static_cast<vcl_size_t>(m.size()), 1};
-  else if constexpr (has_size1<M>)
-    return {m.size1(), m.size2()};
+    return {traits::size(m), 1};
   else
-    return {static_cast<vcl_size_t>(m.rows()), static_cast<vcl_size_t>(m.cols())};
+    return {traits::size1(m), traits::size2(m)};
 }
 
 /// Calls `visit(i, j, place)` for each entry, where `place` counts row by row.
@@ -76,16 +67,19 @@ template <class From, class To> void copy_to_front(const From& from, To& to) {
     tilia::copy(from, tilia::strided_vector{to.data(), from.size()});
 }
 
-template <class M> inline constexpr bool is_standard = false;
-template <class T, class Allocator>
-inline constexpr bool is_standard<std::vector<T, Allocator>> = true;
+/// A vector of that type with these entries.
+template <class Vector, class E> Vector vector_as(const E& entries);
 
 } // namespace foreign
 
 template <class From, class To> void copy(const From& from, To&& to) {
   using tilia::detail::is_expression;
   using tilia::detail::rank_of;
-  if constexpr (is_expression<From> && is_expression<To>)
+  if constexpr (is_special<To>)
+    to.copy_from(from);
+  else if constexpr (is_special<From>)
+    from.copy_to(to);
+  else if constexpr (is_expression<From> && is_expression<To>)
     to = from;
   else if constexpr ((rank_of<From> == 1 && foreign::is_standard<std::decay_t<To>>) ||
                      (rank_of<To> == 1 && foreign::is_standard<From>))
@@ -96,6 +90,12 @@ template <class From, class To> void copy(const From& from, To&& to) {
     foreign::copy_in(from, to);
   else
     foreign::copy_out(from, to);
+}
+
+template <class Vector, class E> Vector foreign::vector_as(const E& entries) {
+  Vector made(static_cast<decltype(made.size())>(entries.size()));
+  viennacl::copy(entries, made);
+  return made;
 }
 
 template <class Iterator, class V> void copy(Iterator first, Iterator last, vector_iterator<V> to) {
@@ -116,24 +116,28 @@ void copy(vector_iterator<V> first, vector_iterator<V> last, vector_iterator<W> 
 template <class From, class To> void fast_copy(const From& from, To&& to) {
   viennacl::copy(from, to);
 }
-template <class From, class V> void fast_copy(From first, From last, vector_iterator<V> to) {
+template <class From, class To, std::enable_if_t<!tilia::detail::is_expression<To>, int> = 0>
+void fast_copy(From first, From last, To to) {
   viennacl::copy(first, last, to);
 }
-template <class V, class To, class = decltype(*std::declval<To>() = 0),
-          class = typename std::iterator_traits<To>::value_type>
-void fast_copy(vector_iterator<V> first, vector_iterator<V> last, To to) {
-  viennacl::copy(first, last, to);
+
+/// The same, and it too has ended on return.
+template <class... Operands> void async_copy(Operands&&... operands) {
+  viennacl::fast_copy(operands...);
 }
 
 /// A matrix's entries in its own layout, of its internal sizes.
 template <class T, class Entry> auto as_stored(Entry* memory, const matrix_base<T>& like) {
-  const auto pitch = static_cast<vcl_ptrdiff_t>(like.row_major() ? like.size2() : like.size1());
+  const auto pitch =
+      static_cast<vcl_ptrdiff_t>(like.row_major() ? like.internal_size2() : like.internal_size1());
   return tilia::wrap(tilia::strided_matrix{memory, like.size1(), like.size2(),
                                            like.row_major() ? pitch : 1,
                                            like.row_major() ? 1 : pitch});
 }
 template <class Entry, class T> void fast_copy(Entry* first, Entry* last, matrix_base<T>& to) {
-  tilia::detail::check_room(to.shape(), static_cast<vcl_size_t>(last - first));
+  const tilia::detail::extent stored{static_cast<vcl_ptrdiff_t>(to.internal_size1()),
+                                     static_cast<vcl_ptrdiff_t>(to.internal_size2())};
+  tilia::detail::check_room(stored, static_cast<vcl_size_t>(last - first));
   to = as_stored(first, to);
 }
 template <class T, class Layout, unsigned Alignment>

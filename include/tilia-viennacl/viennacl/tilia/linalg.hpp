@@ -1,7 +1,7 @@
 // ViennaCL's `linalg` functions and tools, on Tilia's own.
 #pragma once
 
-#include <viennacl/tilia/copy.hpp>
+#include <viennacl/tilia/sparse.hpp>
 
 #include <limits>
 #include <numeric>
@@ -10,17 +10,21 @@ namespace viennacl {
 
 namespace foreign {
 
-template <class X> using if_foreign = std::enable_if_t<!tilia::detail::is_expression<X>, int>;
+template <class X>
+using if_foreign = std::enable_if_t<!tilia::detail::is_expression<X> && !is_special<X>, int>;
 
 template <class V> auto vector_from(const V& v) {
-  tilia::vector<std::decay_t<decltype(v[0])>> result;
+  tilia::vector<entry_t<V>> result;
   viennacl::copy(v, result);
   return result;
 }
 
 /// Out of reach of `linalg::prod`, so that argument lookup finds uBLAS's.
 template <class L, class R> auto own_product(const L& left, const R& right) {
-  if constexpr (has_rows<L>)
+  if constexpr (is_standard<L>)
+    return vector_as<solution_t<R>>(tilia::prod(
+        operand<entry_t<R>>(left, static_cast<vcl_size_t>(right.size())), vector_from(right)));
+  else if constexpr (has_rows<L>)
     return (left * right).eval();
   else
     return prod(left, right);
@@ -34,24 +38,34 @@ namespace linalg {
 using tilia::column_sum;
 using tilia::element_abs;
 using tilia::element_acos;
+using tilia::element_acosh;
 using tilia::element_asin;
+using tilia::element_asinh;
 using tilia::element_atan;
+using tilia::element_atanh;
 using tilia::element_ceil;
 using tilia::element_cos;
 using tilia::element_cosh;
 using tilia::element_div;
+using tilia::element_erf;
+using tilia::element_erfc;
 using tilia::element_exp;
+using tilia::element_exp2;
 using tilia::element_fabs;
 using tilia::element_floor;
 using tilia::element_log;
 using tilia::element_log10;
+using tilia::element_log2;
 using tilia::element_pow;
 using tilia::element_prod;
+using tilia::element_round;
+using tilia::element_sign;
 using tilia::element_sin;
 using tilia::element_sinh;
 using tilia::element_sqrt;
 using tilia::element_tan;
 using tilia::element_tanh;
+using tilia::element_trunc;
 using tilia::index_norm_inf;
 using tilia::inner_prod;
 using tilia::inplace_solve;
@@ -73,7 +87,37 @@ using tilia::unit_upper_tag;
 using tilia::upper_tag;
 // NOLINTEND(misc-unused-using-decls)
 
-/// For objects of uBLAS or Eigen, that library's own product.
+/// The two functions that Tilia spells as formulas.
+template <class E, int Rank> auto element_rsqrt(const tilia::expression<E, Rank>& x) {
+  return element_div(1, element_sqrt(x));
+}
+template <class E, int Rank> auto element_exp10(const tilia::expression<E, Rank>& x) {
+  return element_pow(10., x());
+}
+
+/// A sparse or a structured matrix times a vector or a matrix.
+template <class L, class R, std::enable_if_t<is_special<L>, long> = 0>
+auto prod(const L& left, const R& right) {
+  return left.times(right);
+}
+
+/// Solves with one triangle of a sparse matrix.
+template <class T, class B, bool Upper, bool Unit>
+void inplace_solve(const sparse_base<T>& a, B&& b, tilia::triangle_tag<Upper, Unit> part) {
+  b = tilia::solve(a.native(), b, part);
+}
+
+/// The inner products of x with each vector of a tuple.
+template <class E, class T>
+vector<T> inner_prod(const tilia::vector_expression<E>& x, const vector_tuple<T>& others) {
+  vector<T> products(others.const_size());
+  for (vcl_size_t i = 0; i < products.size(); ++i)
+    subrange(products, i, i + 1).fill(tilia::inner_prod(x, others.const_at(i)));
+  return products;
+}
+
+/// For objects of uBLAS or Eigen, that library's own product. A `std::vector` may hold rows or
+/// maps.
 template <class L, class R, foreign::if_foreign<L> = 0> auto prod(const L& left, const R& right) {
   return foreign::own_product(left, right);
 }
@@ -91,6 +135,42 @@ template <class V, foreign::if_foreign<V> = 0> auto norm_2(const V& x) {
 template <class V, foreign::if_foreign<V> = 0> auto norm_inf(const V& x) {
   return tilia::norm_inf(foreign::vector_from(x)).value();
 }
+
+/// The forms that end with their result: a plain number for `_cpu`, and a `scalar` for `_impl`.
+#define TILIA_INTO_LAST(name)                                                                      \
+  template <class X, class Out> void name##_cpu(const X& x, Out& out) {                            \
+    out = tilia::name(x).value();                                                                  \
+  }                                                                                                \
+  template <class X, class Out> void name##_impl(const X& x, Out& out) { out = tilia::name(x); }
+TILIA_INTO_LAST(norm_1)
+TILIA_INTO_LAST(norm_2)
+TILIA_INTO_LAST(norm_inf)
+TILIA_INTO_LAST(max)
+TILIA_INTO_LAST(min)
+TILIA_INTO_LAST(sum)
+#undef TILIA_INTO_LAST
+template <class X, class Y, class Out> void inner_prod_cpu(const X& x, const Y& y, Out& out) {
+  out = tilia::inner_prod(x, y).value();
+}
+template <class X, class Y, class Out> void inner_prod_impl(const X& x, const Y& y, Out&& out) {
+  out = linalg::inner_prod(x, y);
+}
+template <class A, class X, class Out> void prod_impl(const A& a, const X& x, Out&& out) {
+  out = linalg::prod(a, x);
+}
+
+/// Sets every entry.
+template <class T, class Value>
+void vector_assign(vector_base<T>& x, const Value& value, bool /*with_padding*/ = false) {
+  x.fill(value);
+}
+template <class T, class Value>
+void matrix_assign(matrix_base<T>& a, const Value& value, bool /*with_padding*/ = false) {
+  a.fill(value);
+}
+
+/// Exchanges two scalars.
+template <class T> void swap(scalar<T>& a, scalar<T>& b) { std::swap(a, b); }
 
 template <class T> void inclusive_scan(const vector_base<T>& from, vector_base<T>& to) {
   to = tilia::inclusive_scan(from);

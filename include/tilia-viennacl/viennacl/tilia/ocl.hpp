@@ -1,11 +1,11 @@
-// ViennaCL's numbered contexts, devices, programs and kernels, on Tilia's own.
+// ViennaCL's numbered contexts, programs and kernels, on Tilia's own.
 #pragma once
 
-#include <tilia/error.hpp>
-#include <tilia/opencl.hpp>
+#include <viennacl/tilia/devices.hpp>
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -13,142 +13,26 @@
 
 #define VIENNACL_ERR_CHECK(status) tilia::check_status(status)
 
+namespace viennacl::backend {
+class mem_handle;
+}
+
 namespace viennacl::ocl {
 
-/// The types of device.
-struct gpu_tag {};
-struct cpu_tag {};
-struct accelerator_tag {};
-struct default_tag {};
+class context;
+inline context& current_context();
 
 using local_mem = tilia::local_memory;
 
-/// An OpenCL object, which Tilia owns.
+/// An OpenCL object, which Tilia owns unless `owner` does.
 template <class Object> struct handle {
-  Object object;
+  Object object{};
+  std::shared_ptr<void> owner = {};
+
+  static ocl::context& context() { return current_context(); }
   Object get() const { return object; }
   operator Object() const { return object; }
 };
-
-template <class Query, class Object>
-std::string text_from(Query query, Object object, cl_uint name) {
-  std::size_t size = 1;
-  query(object, name, 0, nullptr, &size);
-  std::vector<char> value(size);
-  query(object, name, size, value.data(), nullptr);
-  return value.data();
-}
-
-/// What `handle()` of a container gives.
-class memory_handle {
-public:
-  explicit memory_handle(const tilia::detail::handle& owner) : owner_(&owner) {}
-  handle<cl_mem> opencl_handle() const { return {tilia::detail::expose_buffer(*owner_)}; }
-  const tilia::detail::handle& owner() const { return *owner_; }
-
-private:
-  const tilia::detail::handle* owner_;
-};
-
-/// One of Tilia's devices, with ViennaCL's queries.
-class device {
-public:
-  device(tilia::device own) : own_(std::move(own)) {}
-  /// One of those that Tilia lists.
-  explicit device(cl_device_id id) : own_(listed(id)) {}
-
-  tilia::device handle() const { return own_; }
-  cl_device_id id() const { return native_device(own_); }
-  std::string name() const { return own_.name(); }
-  std::string driver_version() const { return own_.driver(); }
-  std::string vendor() const { return text(CL_DEVICE_VENDOR); }
-  std::string version() const { return text(CL_DEVICE_VERSION); }
-  std::string extensions() const { return text(CL_DEVICE_EXTENSIONS); }
-  bool double_support() const { return own_.limits().has_double; }
-  static std::string double_support_extension() { return "cl_khr_fp64"; }
-  std::size_t max_compute_units() const { return own_.limits().compute_units; }
-  std::size_t max_work_group_size() const { return own_.limits().work_group_size; }
-  std::size_t global_mem_size() const { return own_.limits().memory; }
-  std::size_t local_mem_size() const { return own_.limits().local_memory; }
-  std::size_t max_mem_alloc_size() const { return own_.limits().largest_allocation; }
-  cl_device_type type() const {
-    if (own_.type() == tilia::device_type::gpu)
-      return CL_DEVICE_TYPE_GPU;
-    return own_.type() == tilia::device_type::cpu ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_ACCELERATOR;
-  }
-
-  std::string info() const {
-    return "Name: " + name() + "\nVendor: " + vendor() + "\nDriver: " + driver_version() +
-           "\nCompute units: " + std::to_string(max_compute_units()) +
-           "\nMemory: " + std::to_string(global_mem_size()) + " bytes\n";
-  }
-  std::string full_info() const {
-    return info() + "Version: " + version() + "\nExtensions: " + extensions() + '\n';
-  }
-
-  bool operator==(const device& other) const { return id() == other.id(); }
-  bool operator!=(const device& other) const { return id() != other.id(); }
-
-private:
-  static tilia::device listed(cl_device_id id) {
-    for (const tilia::device& candidate : tilia::devices())
-      if (native_device(candidate) == id)
-        return candidate;
-    throw tilia::device_error("this cl_device_id is none of the devices that OpenCL lists");
-  }
-
-  std::string text(cl_device_info name) const { return text_from(clGetDeviceInfo, id(), name); }
-
-  tilia::device own_;
-};
-
-/// The devices that pass a test, best first.
-template <class Test> std::vector<device> devices_where(Test test) {
-  std::vector<device> found;
-  for (const device candidate : tilia::devices())
-    if (test(candidate))
-      found.push_back(candidate);
-  return found;
-}
-
-/// One of a list of devices, platforms or queues. Throws `tilia::device_error` if there is none.
-template <class T> T numbered_in(const std::vector<T>& all, std::size_t number, const char* what) {
-  if (number >= all.size())
-    throw tilia::device_error("there is no " + std::string(what) + ' ' + std::to_string(number) +
-                              " among " + std::to_string(all.size()));
-  return all[number];
-}
-
-/// An OpenCL driver, and its devices.
-class platform {
-public:
-  explicit platform(std::size_t number = 0);
-  explicit platform(std::string name) : name_(std::move(name)) {}
-
-  std::string info() const { return name_; }
-  std::vector<device> devices(cl_device_type type = CL_DEVICE_TYPE_ALL) const {
-    return devices_where([&](const device& d) {
-      return d.handle().platform() == name_ &&
-             (type == CL_DEVICE_TYPE_DEFAULT || (d.type() & type) != 0);
-    });
-  }
-
-private:
-  std::string name_;
-};
-
-inline std::vector<platform> get_platforms() {
-  std::vector<platform> all;
-  for (const tilia::device& member : tilia::devices())
-    // NOLINTNEXTLINE(modernize-use-ranges): C++17
-    if (std::none_of(all.begin(), all.end(),
-                     [&](const platform& p) { return p.info() == member.platform(); }))
-      all.emplace_back(member.platform());
-  return all;
-}
-
-inline platform::platform(std::size_t number)
-    : platform(numbered_in(get_platforms(), number, "platform")) {}
 
 /// One of the user's kernels, with its sizes and arguments.
 class kernel {
@@ -179,8 +63,10 @@ public:
     // Const or not, the kernel may write. A range stands for its whole buffer.
     if constexpr (tilia::detail::is_stored<X>)
       arguments_[position] = {x.owner().memory, true, {}, 0, x.resolve().type};
-    else if constexpr (std::is_same_v<X, memory_handle>)
-      arguments_[position] = {x.owner().memory, true, {}, 0};
+    else if constexpr (std::is_same_v<X, backend::mem_handle>)
+      arguments_[position] = {x.memory(), true, {}, 0};
+    else if constexpr (std::is_same_v<X, handle<cl_mem>>)
+      arg(position, x.get());
     else
       arguments_[position] = tilia::detail::argument_of(x);
   }
@@ -273,6 +159,37 @@ public:
     switch_device(0);
   }
 
+  void add_device(const device& member) {
+    const std::scoped_lock lock(mutex_);
+    if (devices_.empty())
+      set_devices({member});
+    // NOLINTNEXTLINE(modernize-use-ranges): C++17
+    if (std::find(devices_.begin(), devices_.end(), member) == devices_.end())
+      devices_.push_back(member);
+  }
+  void add_device(cl_device_id id) { add_device(device(id)); }
+
+  /// The number of the current device's platform. Setting it chooses that platform's devices.
+  std::size_t platform_index() const {
+    const std::vector<platform> all = get_platforms();
+    std::size_t number = 0;
+    while (number + 1 < all.size() && all[number].id() != current_device().platform())
+      ++number;
+    return number;
+  }
+  void platform_index(std::size_t number) { set_devices(platform(number).devices()); }
+
+  /// A buffer, which lasts as long as any copy of the result. It begins with the bytes at `host`.
+  ocl::handle<cl_mem> create_memory(cl_mem_flags flags, std::size_t bytes,
+                                    void* host = nullptr) const {
+    if (host != nullptr && (flags & CL_MEM_USE_HOST_PTR) == 0)
+      flags |= CL_MEM_COPY_HOST_PTR;
+    cl_int status = CL_SUCCESS;
+    cl_mem made = clCreateBuffer(handle(), flags, bytes, host, &status);
+    tilia::check_status(status);
+    return {made, std::shared_ptr<void>(made, clReleaseMemObject)};
+  }
+
   program& add_program(const std::string& source, const std::string& name) {
     return programs_.emplace(name, program(tilia::program(source, options_), name))->second;
   }
@@ -290,9 +207,26 @@ public:
   kernel& get_kernel(const std::string& program_name, const std::string& name) {
     return get_program(program_name).get_kernel(name);
   }
+  void delete_program(const std::string& name) { programs_.erase(name); }
   void build_options(const std::string& options) { options_ = options; }
+  const std::string& build_options() const { return options_; }
+  /// It is only remembered: Tilia has a cache of its own.
+  void cache_path(const std::string& path) { cache_path_ = path; }
+  const std::string& cache_path() const { return cache_path_; }
 
+  /// A device has one queue, which every number names.
   command_queue get_queue() const { return {current_device().handle()}; }
+  command_queue current_queue() const { return get_queue(); }
+  command_queue get_queue(cl_device_id id, std::size_t /*number*/ = 0) const {
+    for (const device& member : devices())
+      if (member.id() == id)
+        return {member.handle()};
+    throw tilia::device_error("get_queue: the device is not in this context");
+  }
+  template <class Device> void add_queue(const Device& /*owner*/) {}
+  void switch_queue(std::size_t /*number*/) {}
+  void switch_queue(const command_queue& queue) { switch_device(queue.owner); }
+
   ocl::handle<cl_context> handle() const { return {native_context(current_device().handle())}; }
 
   static context& numbered(long number) {
@@ -316,7 +250,7 @@ private:
   static inline std::recursive_mutex mutex_;
   mutable std::vector<device> devices_;
   std::optional<device> chosen_;
-  std::string options_;
+  std::string options_, cache_path_;
   std::multimap<std::string, program> programs_; // never replaced: kernels refer to them
 };
 
@@ -326,6 +260,9 @@ inline void switch_context(long number) { context::make_current(number); }
 inline device current_device() { return tilia::current_device(); }
 inline void switch_device(const device& wanted) { current_context().switch_device(wanted); }
 inline command_queue get_queue() { return current_context().get_queue(); }
+inline command_queue get_queue(const device& owner, std::size_t number = 0) {
+  return current_context().get_queue(owner.id(), number);
+}
 inline kernel& get_kernel(const std::string& program_name, const std::string& name) {
   return current_context().get_kernel(program_name, name);
 }
@@ -377,7 +314,13 @@ inline void set_context_device_type(long number, default_tag /*type*/) {
   set_context_device_type(number, CL_DEVICE_TYPE_DEFAULT);
 }
 inline void set_context_platform_index(long number, std::size_t index) {
-  setup_context(number, platform(index).devices());
+  get_context(number).platform_index(index);
+}
+inline void set_context_device_num(long number, std::size_t most) {
+  std::vector<device> members = get_context(number).devices();
+  while (members.size() > most)
+    members.pop_back();
+  setup_context(number, members);
 }
 
 } // namespace viennacl::ocl

@@ -1,1 +1,0 @@
-#error "tilia: ViennaCL's sparse types are not covered"

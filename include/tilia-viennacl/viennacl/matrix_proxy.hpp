@@ -1,1 +1,0 @@
-#include <viennacl/forwards.h>
