@@ -112,7 +112,8 @@ BOOST_AUTO_TEST_CASE(a_bad_file_gives_zero_and_changes_nothing) {
 }
 
 BOOST_AUTO_TEST_CASE(every_preconditioner_gives_the_solution) {
-  csr a;
+  struct derived : csr {
+  } a;
   viennacl::tools::generate_fdm_laplace(a, 20, 15);
   const std::vector<double> ones(a.size1(), 1);
   const device_vector b = linalg::prod(a, entries(ones));

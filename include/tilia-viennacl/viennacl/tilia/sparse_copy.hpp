@@ -94,7 +94,9 @@ template <class M> using call_make_compressed = decltype(std::declval<M&>().make
 
 /// The stored entries of any sparse matrix. Maps have as many columns as they use, or `columns`.
 template <class T, class M> tilia::sparse_matrix<T> sparse_from(const M& from, vcl_size_t columns) {
-  if constexpr (is_special<M>) {
+  if constexpr (tilia::detail::is_sparse<M>) {
+    return from;
+  } else if constexpr (is_special<M>) {
     return from.native();
   } else if constexpr (allows<name_maps, M>) {
     for (const auto& row : from)
@@ -139,7 +141,7 @@ void assign_sparse(M& to, const tilia::sparse_matrix<T>& from, bool keeps_zeros 
         visit(entry.row, entry.column, static_cast<entry_t<M>>(entry.value));
   };
   if constexpr (is_special<M>) {
-    to = from;
+    to.copy_from(from);
   } else if constexpr (allows<name_maps, M>) {
     tools::maps_adapter<M> adapted(to);
     assign_sparse(adapted, from, keeps_zeros);
