@@ -115,7 +115,8 @@ endforeach()
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/programs)
 add_test(NAME cache COMMAND ${scripts}/cache $<TARGET_FILE:many_shapes>)
 add_test(NAME exit COMMAND ${scripts}/exit $<TARGET_FILE:exit_with_work_queued>)
-add_test(NAME documented_code COMMAND ${scripts}/documented_code ${PROJECT_SOURCE_DIR} ${CMAKE_CXX_COMPILER})
+add_test(NAME documented_code COMMAND ${scripts}/documented_code ${PROJECT_SOURCE_DIR} ${CMAKE_CXX_COMPILER}
+         include/tilia-viennacl ${PROJECT_BINARY_DIR}/include/tilia-viennacl)
 add_test(NAME level_memory COMMAND level_memory)
 add_test(NAME install COMMAND ${scripts}/install ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
 
