@@ -77,6 +77,27 @@ template <class E, detail::if_single<E> = 0> auto eigvalsh(const matrix_expressi
                                                  .values);
 }
 
+/// The same for a real symmetric tridiagonal matrix, given as its diagonal and the n − 1 entries
+/// beside that.
+template <class D, class B>
+auto eigh_tridiagonal(const vector_expression<D>& diagonal, const vector_expression<B>& beside) {
+  using T = detail::ordered_t<detail::promoted_t<detail::factor_t<D>, detail::factor_t<B>>>;
+  return detail::pairs_of<T>(
+      tridiagonal_eigenpairs(detail::type_of<T>(), detail::lowered(diagonal()).root(),
+                             detail::lowered(beside()).root(), detail::wanted::vectors));
+}
+
+/// The values alone, in memory that grows as n does.
+template <class D, class B>
+auto eigvalsh_tridiagonal(const vector_expression<D>& diagonal,
+                          const vector_expression<B>& beside) {
+  using T = detail::ordered_t<detail::promoted_t<detail::factor_t<D>, detail::factor_t<B>>>;
+  return vector<T>::adopting(
+      tridiagonal_eigenpairs(detail::type_of<T>(), detail::lowered(diagonal()).root(),
+                             detail::lowered(beside()).root(), detail::wanted::values)
+          .values);
+}
+
 /// The solutions of K·x = λ·M·x, where M is also positive definite. The vectors have Xᴴ·M·X = I.
 template <class K, class M>
 auto eigh(const matrix_expression<K>& k, const matrix_expression<M>& m) {

@@ -150,4 +150,22 @@ BOOST_AUTO_TEST_CASE(long_decompositions_report_and_can_be_cancelled) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_string_of_beads_has_the_frequencies_of_a_sine) {
+  const tilia::scoped_settings scope(as_usual.settings);
+  for (const std::size_t n : {1U, 2U, 700U}) {
+    const vector<double> diagonal(n, 2e200);
+    const vector<double> beside(n - 1, -1e200);
+    const vector<double> sines = element_sin(tilia::linspace(1., static_cast<double>(n), n) *
+                                             (std::numbers::pi / static_cast<double>(2 * n + 2)));
+    const vector<double> expected = 4 * element_prod(sines, sines);
+    const auto [w, v] = eigh_tridiagonal(diagonal, beside);
+    BOOST_TEST(norm_inf(w / 1e200 - expected) < 1e-13);
+    BOOST_TEST(norm_inf(eigvalsh_tridiagonal(diagonal, beside) / 1e200 - expected) < 1e-13);
+    const matrix<double> a = diag(diagonal) + diag(beside, 1) + diag(beside, -1);
+    BOOST_TEST(norm_inf(prod(a / 1e200, v) - prod(v, diag(expected))) < 1e-11);
+    BOOST_CHECK_THROW(eigh_tridiagonal(diagonal, diagonal), tilia::shape_error);
+    BOOST_CHECK_EXCEPTION(eigh_tridiagonal(NAN * diagonal, beside), tilia::error, says("NaN"));
+  }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

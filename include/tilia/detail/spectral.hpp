@@ -20,6 +20,8 @@ struct decomposition {
 };
 
 TILIA_API decomposition hermitian_eigenpairs(element_type type, node& a, wanted parts);
+TILIA_API decomposition tridiagonal_eigenpairs(element_type type, node& diagonal, node& beside,
+                                               wanted parts);
 TILIA_API decomposition definite_eigenpairs(element_type type, node& k, node& m, wanted parts);
 TILIA_API decomposition general_eigenpairs(element_type type, node& a, wanted parts);
 TILIA_API decomposition singular_triplets_of(element_type type, node& a, wanted parts);

@@ -28,7 +28,7 @@ public:
     return size.rows == 0 || size.columns == 0;
   }
   template <class Archive> void serialize(Archive& /*archive*/, unsigned /*version*/) {
-    static_assert(sizeof(Archive) == 0, "tilia: uBLAS's serialization is not covered");
+    static_assert(sizeof(Archive) == 0, "tilia: uBLAS's serialization is left out");
   }
 
 private:

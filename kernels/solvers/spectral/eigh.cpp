@@ -22,9 +22,9 @@ struct real_form {
   double scale = 0;
 };
 
-real_form real_form_of(const execution& run, const bulge_chase& chased) {
-  real_form made{{real_entries(run, chased.diagonal(0)), {}}};
-  for (const std::complex<double> entry : widened(run.options(), term(chased.diagonal(1)).root())) {
+real_form real_form_of(const execution& run, const view& diagonal, const view& below) {
+  real_form made{{real_entries(run, diagonal), {}}};
+  for (const std::complex<double> entry : widened(run.options(), term(below).root())) {
     made.t.beside.push_back(std::abs(entry));
     made.phases.push_back(made.phases.back() * (entry.imag() != 0  ? std::polar(1., std::arg(entry))
                                                 : entry.real() < 0 ? -1.
@@ -40,33 +40,43 @@ real_form real_form_of(const execution& run, const bulge_chase& chased) {
   return made;
 }
 
-decomposition in_two_stages(execution& run, const scaled_matrix& given, wanted parts,
-                            const milestones& watched) {
-  const view& a = given.entries.whole;
-  const index order = a.size.rows;
-  const element_type real = real_type(a.type);
-  reduce_to_band(run, a, watched.between(0, parts == wanted::vectors ? 0.3 : 0.7));
-  const bulge_chase chased(run, a, parts);
-  real_form form = real_form_of(run, chased);
+/// The eigenpairs of `scale` times a Hermitian tridiagonal matrix.
+decomposition decompose_tridiagonal(execution& run, const view& diagonal, const view& below,
+                                    double scale, wanted parts, const milestones& watched) {
+  const element_type real = real_type(below.type);
+  real_form form = real_form_of(run, diagonal, below);
   const auto unscaled = [&](std::vector<double> values) {
     for (double& value : values)
-      value = value * form.scale * given.scale;
+      value = value * form.scale * scale;
     return stored_column(real, values);
   };
   if (parts == wanted::values)
     return {unscaled(tridiagonal_values(run, std::move(form.t), real))};
+  auto [values, vectors] = tridiagonal_vectors(run, std::move(form.t), real, watched);
+  const extent size{diagonal.size.rows, diagonal.size.rows};
+  return {unscaled(std::move(values)),
+          computed(run,
+                   each_column(stored_column(below.type, form.phases).whole, size) *
+                       sliced(vectors.whole, {size, {}}),
+                   layout::row_major)};
+}
 
-  auto [values, vectors] =
-      tridiagonal_vectors(run, std::move(form.t), real, watched.between(0.4, 0.55));
-  vectors = computed(run,
-                     each_column(stored_column(a.type, form.phases).whole, a.size) *
-                         sliced(vectors.whole, {a.size, {}}),
-                     layout::row_major);
+decomposition in_two_stages(execution& run, const scaled_matrix& given, wanted parts,
+                            const milestones& watched) {
+  const view& a = given.entries.whole;
+  const index order = a.size.rows;
+  reduce_to_band(run, a, watched.between(0, parts == wanted::vectors ? 0.3 : 0.7));
+  const bulge_chase chased(run, a, parts);
+  decomposition found = decompose_tridiagonal(run, chased.diagonal(0), chased.diagonal(1),
+                                              given.scale, parts, watched.between(0.4, 0.55));
+  if (parts == wanted::values)
+    return found;
+  const handle& vectors = found.left;
   chased.transform_back(vectors.whole, watched.between(0.55, 0.9));
   const interval below{band_width(a.type), order};
   reflect_on_device(run, part(a, below, {0, below.size()}), rows_of(vectors.whole, below), false,
                     watched.between(0.9, 1));
-  return {unscaled(std::move(values)), vectors};
+  return found;
 }
 
 decomposition empty_decomposition(element_type values, element_type vectors) {
@@ -96,6 +106,28 @@ decomposition hermitian_eigenpairs(element_type type, node& a, wanted parts) {
   const milestones watched = call.watched(3 * std::pow(a.values.size.rows, 3));
   decomposition found = decompose_hermitian(
       call.run(), hermitian_operand("eigh", call.run(), type, a), parts, watched);
+  watched.complete();
+  return found;
+}
+
+decomposition tridiagonal_eigenpairs(element_type type, node& diagonal, node& beside,
+                                     wanted parts) {
+  const index order = diagonal.values.size.rows;
+  if (beside.values.size.rows != std::max<index>(order - 1, 0))
+    throw shape_error(fmt::format("eigh_tridiagonal: the diagonal has {} entries, and there are {} "
+                                  "beside it; that must be one fewer",
+                                  order, beside.values.size.rows));
+  if (order == 0)
+    return empty_decomposition(type, type);
+  spectral_call call;
+  const milestones watched = call.watched(std::pow(order, parts == wanted::vectors ? 3 : 2));
+  const handle middle = copy_as(call.run(), type, diagonal);
+  const handle below = copy_as(call.run(), type, beside);
+  if (!std::isfinite(largest_entry(call.run(), middle.whole)) ||
+      !std::isfinite(largest_entry(call.run(), below.whole)))
+    throw error("eigh_tridiagonal: the matrix has an Inf or a NaN");
+  decomposition found =
+      decompose_tridiagonal(call.run(), middle.whole, below.whole, 1, parts, watched);
   watched.complete();
   return found;
 }

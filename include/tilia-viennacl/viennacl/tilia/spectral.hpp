@@ -95,14 +95,15 @@ void qr_method(matrix_base<T>& a, matrix_base<T>& q, std::vector<T>& re, std::ve
     qr_method_nsm(a, q, re, im);
 }
 
-/// The lower triangle of a symmetric tridiagonal matrix. `beside[i]` joins rows i − 1 and i.
+/// The n − 1 entries beside a diagonal, of which `beside[i]` joins rows i − 1 and i.
+template <class Vector> auto links(vcl_size_t order, const Vector& beside) {
+  return subrange(foreign::vector_from(beside), std::min<vcl_size_t>(order, 1), order);
+}
+
 template <class Vector>
-auto tridiagonal(vcl_size_t order, const Vector& diagonal, const Vector& beside) {
-  tilia::matrix<foreign::entry_t<Vector>> a(order, order);
-  tilia::diag(a) = subrange(foreign::vector_from(diagonal), 0, order);
-  if (order > 1)
-    tilia::diag(a, -1) = subrange(foreign::vector_from(beside), 1, order);
-  return a;
+auto tridiagonal_values(vcl_size_t order, const Vector& diagonal, const Vector& beside) {
+  return tilia::eigvalsh_tridiagonal(subrange(foreign::vector_from(diagonal), 0, order),
+                                     links(order, beside));
 }
 
 } // namespace detail
@@ -110,7 +111,8 @@ auto tridiagonal(vcl_size_t order, const Vector& diagonal, const Vector& beside)
 /// The diagonal becomes the eigenvalues, which ascend. Q is multiplied by the vectors.
 template <class T, class Vector>
 void tql2(matrix_base<T>& q, Vector& diagonal, const Vector& beside) {
-  const auto found = tilia::eigh(detail::tridiagonal(q.size2(), diagonal, beside));
+  const auto found = tilia::eigh_tridiagonal(subrange(foreign::vector_from(diagonal), 0, q.size2()),
+                                             detail::links(q.size2(), beside));
   viennacl::copy(found.values, diagonal);
   q = tilia::prod(q, found.vectors);
 }
@@ -118,16 +120,15 @@ void tql2(matrix_base<T>& q, Vector& diagonal, const Vector& beside) {
 /// The values alone.
 template <class T, class Vector>
 void tql1(vcl_size_t order, Vector& diagonal, const Vector& beside) {
-  viennacl::copy(tilia::eigvalsh(detail::tridiagonal(order, diagonal, beside)), diagonal);
+  viennacl::copy(detail::tridiagonal_values(order, diagonal, beside), diagonal);
 }
 template <class Vector> bool bisect(const Vector& diagonal, const Vector& beside, Vector& values) {
-  viennacl::copy(tilia::eigvalsh(detail::tridiagonal(traits::size(diagonal), diagonal, beside)),
-                 values);
+  viennacl::copy(detail::tridiagonal_values(traits::size(diagonal), diagonal, beside), values);
   return true;
 }
 template <class Vector> auto bisect(const Vector& diagonal, const Vector& beside) {
   return foreign::vector_as<std::vector<foreign::entry_t<Vector>>>(
-      tilia::eigvalsh(detail::tridiagonal(traits::size(diagonal), diagonal, beside)));
+      detail::tridiagonal_values(traits::size(diagonal), diagonal, beside));
 }
 
 /// A becomes the Σ of A = U·Σ·Vᵀ, whose diagonal descends. U and V are square.
