@@ -11,7 +11,9 @@ namespace viennacl {
 namespace foreign {
 
 template <class X>
-using if_foreign = std::enable_if_t<!tilia::detail::is_expression<X> && !is_special<X>, int>;
+using if_foreign =
+    std::enable_if_t<(!tilia::detail::is_expression<X> || is_converted_sparse<X>) && !is_special<X>,
+                     int>;
 
 template <class V> auto vector_from(const V& v) {
   tilia::vector<entry_t<V>> result;
@@ -24,7 +26,7 @@ template <class L, class R> auto own_product(const L& left, const R& right) {
   if constexpr (is_standard<L>)
     return vector_as<solution_t<R>>(tilia::prod(
         operand<entry_t<R>>(left, static_cast<vcl_size_t>(right.size())), vector_from(right)));
-  else if constexpr (has_rows<L>)
+  else if constexpr (has_rows<L> && !is_converted_sparse<L>)
     return (left * right).eval();
   else
     return prod(left, right);

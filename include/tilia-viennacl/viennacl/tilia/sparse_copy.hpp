@@ -92,6 +92,11 @@ template <class M> using call_begin1 = decltype(std::declval<const M&>().begin1(
 template <class M> using name_inner_iterator = typename M::InnerIterator;
 template <class M> using call_make_compressed = decltype(std::declval<M&>().makeCompressed());
 
+/// A sparse matrix of Tilia's uBLAS layer, which as an expression would be made dense.
+template <class M>
+inline constexpr bool is_converted_sparse =
+    std::is_base_of_v<tilia::detail::gathered_tag, M> && allows<call_begin1, M>;
+
 /// The stored entries of any sparse matrix. Maps have as many columns as they use, or `columns`.
 template <class T, class M> tilia::sparse_matrix<T> sparse_from(const M& from, vcl_size_t columns) {
   if constexpr (tilia::detail::is_sparse<M>) {
@@ -165,7 +170,7 @@ void assign_sparse(M& to, const tilia::sparse_matrix<T>& from, bool keeps_zeros 
 /// Any matrix in a form that Tilia's functions take.
 template <class T, class M>
 decltype(auto) operand(const M& a, [[maybe_unused]] vcl_size_t columns) {
-  if constexpr (tilia::detail::is_expression<M>) {
+  if constexpr (tilia::detail::is_expression<M> && !is_converted_sparse<M>) {
     return a;
   } else if constexpr (is_special<M> || allows<name_maps, M> || allows<call_begin1, M> ||
                        allows<call_make_compressed, M>) {
