@@ -66,6 +66,8 @@ if(NOT TILIA_UNITY) # nearly every file includes these, and parsing them took ha
                             <functional> <map> <memory> <mutex> <optional> <shared_mutex> <vector>)
 endif()
 
+include(package/layer.cmake)
+include(package/ublas.cmake)
 include(package/viennacl.cmake)
 
 add_subdirectory(bindings/blas)

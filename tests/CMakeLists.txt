@@ -140,6 +140,8 @@ endif()
 add_library(compiled_by_scripts OBJECT misuse/misuse.cpp programs/consumer/main.cpp
             programs/consumer/viennacl.cpp programs/consumer/blas.cpp)
 target_link_libraries(compiled_by_scripts PRIVATE tilia::viennacl)
+add_library(compiled_with_ublas_layer OBJECT programs/consumer/ublas.cpp)
+target_link_libraries(compiled_with_ublas_layer PRIVATE tilia::ublas)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS misuse/misuse.cpp)
 file(STRINGS misuse/misuse.cpp misuses REGEX "CASE == ")

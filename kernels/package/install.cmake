@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tilia)
 set(libraries tilia tilia_blas)
-set(pc_names tilia tilia-viennacl tilia-blas)
+set(pc_names tilia tilia-ublas tilia-viennacl tilia-blas)
 if(TILIA_MPI)
   list(APPEND libraries tilia_mpi)
   list(APPEND pc_names tilia-mpi)

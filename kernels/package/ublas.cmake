@@ -1,21 +1,8 @@
-# The <boost/numeric/ublas/...> headers, which must come before Boost's. Every one of its paths exists,
-# so that none is taken from there, and each gives the whole layer.
-include(GNUInstallDirs)
-set(ublas_headers ${PROJECT_BINARY_DIR}/include/tilia-ublas)
-add_library(tilia_ublas INTERFACE)
-add_library(tilia::ublas ALIAS tilia_ublas)
-set_target_properties(tilia_ublas PROPERTIES EXPORT_NAME ublas)
-target_include_directories(tilia_ublas INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/tilia-ublas>
-                           $<BUILD_INTERFACE:${ublas_headers}>)
-target_link_libraries(tilia_ublas INTERFACE tilia)
-install(TARGETS tilia_ublas EXPORT tilia-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tilia-ublas)
-install(DIRECTORY ${ublas_headers} TYPE INCLUDE)
+# The <boost/numeric/ublas/...> headers. Each gives the whole layer.
+add_layer(ublas)
 
 function(add_ublas_headers folder)
-  foreach(name IN LISTS ARGN)
-    file(CONFIGURE OUTPUT ${ublas_headers}/boost/numeric/ublas/${folder}/${name}.hpp
-         CONTENT "#include <boost/numeric/ublas/tilia.hpp>\n")
-  endforeach()
+  add_layer_headers(ublas boost/numeric/ublas/${folder} "#include <boost/numeric/ublas/tilia.hpp>\n" ${ARGN})
 endfunction()
 
 add_ublas_headers(. assignment banded blas doxydoc exception expression_types functional fwd hermitian io lu matrix

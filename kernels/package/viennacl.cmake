@@ -1,29 +1,19 @@
-# The <viennacl/...> headers, which must come before those of a system ViennaCL. Every one of its paths
-# exists, so that none is taken from there, and each gives the whole layer.
-include(GNUInstallDirs)
-set(viennacl_headers ${PROJECT_BINARY_DIR}/include/tilia-viennacl)
-add_library(tilia_viennacl INTERFACE)
-add_library(tilia::viennacl ALIAS tilia_viennacl)
-set_target_properties(tilia_viennacl PROPERTIES EXPORT_NAME viennacl)
-target_include_directories(tilia_viennacl INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/tilia-viennacl>
-                           $<BUILD_INTERFACE:${viennacl_headers}>)
-target_link_libraries(tilia_viennacl INTERFACE tilia OpenCL::OpenCL)
-install(TARGETS tilia_viennacl EXPORT tilia-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tilia-viennacl)
-install(DIRECTORY ${viennacl_headers} TYPE INCLUDE)
+# The <viennacl/...> headers. Each gives the whole layer.
+add_layer(viennacl OpenCL::OpenCL)
 
-# A name with no ending has .hpp.
 function(add_viennacl_headers folder)
-  list(TRANSFORM ARGN APPEND .hpp REGEX "^[^.]*$")
-  foreach(name IN LISTS ARGN)
-    set(text "#include <viennacl/forwards.h>\n")
-    if(name MATCHES "^(svd|spai|qr-method.*)\\.hpp$") # programs rely on these to include uBLAS
-      set(ublas boost/numeric/ublas)
-      string(APPEND text "#if __has_include(<${ublas}/io.hpp>)\n#include <${ublas}/io.hpp>\n"
-             "#include <${ublas}/matrix_sparse.hpp>\n#include <${ublas}/matrix_proxy.hpp>\n#endif\n")
-    endif()
-    file(CONFIGURE OUTPUT ${viennacl_headers}/viennacl/${folder}/${name} CONTENT "${text}")
-  endforeach()
+  add_layer_headers(viennacl viennacl/${folder} "#include <viennacl/forwards.h>\n" ${ARGN})
 endfunction()
+
+# Programs rely on these to include uBLAS.
+add_layer_headers(viennacl viennacl/linalg [[
+#include <viennacl/forwards.h>
+#if __has_include(<boost/numeric/ublas/io.hpp>)
+#include <boost/numeric/ublas/io.hpp>
+#include <boost/numeric/ublas/matrix.hpp>
+#include <boost/numeric/ublas/vector.hpp>
+#endif
+]] qr-method qr-method-common spai svd)
 
 add_viennacl_headers(. circulant_matrix compressed_compressed_matrix compressed_matrix context coordinate_matrix
   ell_matrix fft hankel_matrix hyb_matrix matrix matrix_proxy range scalar slice sliced_ell_matrix toeplitz_matrix
@@ -50,8 +40,8 @@ add_viennacl_headers(io matrix_market)
 add_viennacl_headers(linalg amg amg_operations bicgstab bisect bisect_gpu cg circulant_matrix_operations direct_solve
   eig fft_operations gmres hankel_matrix_operations ichol ilu ilu_operations inner_prod iterative_operations
   jacobi_precond lanczos lu matrix_operations maxmin misc_operations mixed_precision_cg nmf norm_1 norm_2 norm_frobenius
-  norm_inf power_iter prod qr qr-method qr-method-common row_scaling scalar_operations spai sparse_matrix_operations sum
-  svd toeplitz_matrix_operations tql2 vandermonde_matrix_operations vector_operations)
+  norm_inf power_iter prod qr row_scaling scalar_operations sparse_matrix_operations sum
+  toeplitz_matrix_operations tql2 vandermonde_matrix_operations vector_operations)
 add_viennacl_headers(linalg/cuda amg_operations bisect_kernel_calls bisect_kernel_large bisect_kernel_large_multi
   bisect_kernel_large_onei bisect_kernel_small bisect_util common direct_solve fft_operations ilu_operations
   iterative_operations matrix_operations matrix_operations_col matrix_operations_prod matrix_operations_row

@@ -16,10 +16,20 @@ function(add_conversion library name)
                                    $<TARGET_FILE:${program}_original> $<TARGET_FILE:${program}>)
 endfunction()
 
+function(add_header_test library real own use)
+  add_test(NAME ${library}_headers
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/headers ${real} ${own} ${use} ${CMAKE_CXX_COMPILER}
+                   ${PROJECT_SOURCE_DIR}/include $<TARGET_PROPERTY:tilia_${library},INTERFACE_INCLUDE_DIRECTORIES>
+           COMMAND_EXPAND_LISTS)
+endfunction()
+
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(OpenCL REQUIRED)
 add_conversion(ublas algorithms tilia::tilia)
 add_conversion(ublas spellings tilia::tilia)
+add_conversion(ublas sparse tilia::ublas)
+add_conversion(ublas styles tilia::ublas)
+add_header_test(ublas ${Boost_INCLUDE_DIRS} boost/numeric/ublas "boost::numeric::ublas::tensor<float> t{2, 3}")
 
 find_path(VIENNACL_INCLUDE_DIR viennacl/version.hpp)
 if(VIENNACL_INCLUDE_DIR)
@@ -27,8 +37,6 @@ if(VIENNACL_INCLUDE_DIR)
   add_conversion(viennacl contexts tilia::viennacl)
   add_conversion(viennacl sparse tilia::viennacl)
   add_conversion(viennacl spectral tilia::viennacl)
-  add_test(NAME viennacl_headers
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/viennacl/headers ${VIENNACL_INCLUDE_DIR} ${CMAKE_CXX_COMPILER}
-                   ${PROJECT_SOURCE_DIR}/include $<TARGET_PROPERTY:tilia_viennacl,INTERFACE_INCLUDE_DIRECTORIES>
-           COMMAND_EXPAND_LISTS)
+  add_header_test(viennacl ${VIENNACL_INCLUDE_DIR} viennacl
+                  "viennacl::scheduler::execute(viennacl::scheduler::statement(1, viennacl::op_assign(), 2))")
 endif()

@@ -35,7 +35,7 @@ void misuse(tilia::matrix<float>& a, const tilia::matrix<float>& fixed) {
   twice = 2 * row(a, 1);
 #elif CASE == 15 // as precise as the matrix
   inplace_solve(tilia::matrix<double>(1, 1), a, tilia::lower_tag());
-#elif CASE == 16 // serialization is not covered
+#elif CASE == 16 // serialization is left out
   tilia::ublas::compressed_matrix<float>().serialize(a, 0);
 #elif CASE == 17 // residues combine only with residues and integers
   tilia::matrix<tilia::residue> x = 0.5 * tilia::matrix<tilia::residue>();

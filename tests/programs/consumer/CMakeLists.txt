@@ -9,7 +9,7 @@ else()
 endif()
 
 enable_testing()
-foreach(pair main:tilia viennacl:viennacl blas:blas mpi:mpi)
+foreach(pair main:tilia ublas:ublas viennacl:viennacl blas:blas mpi:mpi)
   string(REPLACE ":" ";" pair ${pair})
   list(POP_FRONT pair name library)
   if(TARGET tilia::${library})

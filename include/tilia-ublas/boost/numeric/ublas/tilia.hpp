@@ -22,15 +22,18 @@
 
 namespace boost::numeric::ublas {
 
-#define TILIA_LEFT_OUT(what) __attribute__((unavailable("tilia: uBLAS's " what " not covered")))
+#define TILIA_LEFT_OUT(what) __attribute__((unavailable("tilia: uBLAS's " what " left out")))
 
-template <class... Parameters> struct TILIA_LEFT_OUT("tensors are") tensor;
+// Its constructors keep a use from giving a second error.
+template <class... Parameters> struct TILIA_LEFT_OUT("tensors are") tensor {
+  tensor(std::initializer_list<std::size_t> /*sizes*/ = {});
+};
 template <class... Parameters>
-struct TILIA_LEFT_OUT("views of other arrays are") compressed_matrix_view;
+struct TILIA_LEFT_OUT("views of other arrays are") compressed_matrix_view {};
 
 namespace opencl {
-struct TILIA_LEFT_OUT("own OpenCL back end is") storage;
-struct TILIA_LEFT_OUT("own OpenCL back end is") library;
+struct TILIA_LEFT_OUT("own OpenCL back end is") storage {};
+struct TILIA_LEFT_OUT("own OpenCL back end is") library {};
 } // namespace opencl
 
 #undef TILIA_LEFT_OUT
