@@ -6,6 +6,7 @@
 #include "solvers/dense/factorizations.hpp"
 #include "solvers/dense/substitute.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <functional>
 
@@ -88,6 +89,24 @@ void step_by_qr(execution& run, const view& x, halley_weights w, const milestone
                              prod(rows_of(q.whole, top), herm(rows_of(q.whole, bottom))));
 }
 
+/// Scales X, whose Frobenius norm is at most 1, nearer to a 2-norm of 1. Gives a bound on the
+/// singular values that matter: a high one, if XᴴX less its square is seen to be positive definite.
+double normalize(execution& run, const view& x) {
+  const double epsilon = epsilon_of(x.type);
+  const double negligible = epsilon / 4 / std::sqrt(static_cast<double>(x.size.rows));
+  const handle gram = computed(run, prod(herm(x), x));
+  const double square = number_of(run, frobenius_norm(gram.whole));
+  if (square == 0)
+    return negligible;
+  const double shift = 64 * epsilon; // well above the errors of the product and the factor
+  assign(run, {{x, 1 / std::sqrt(square) * x},
+               {gram.whole, 1 / square * gram.whole - shift * identity_term(x.type, x.size)}});
+  cholesky_on_device(run, gram.whole);
+  const bool is_definite = std::ranges::all_of(real_entries(run, diagonal_of(gram.whole)),
+                                               [](double pivot) { return pivot > 0; });
+  return is_definite ? std::sqrt(shift) / 4 : negligible / std::sqrt(square);
+}
+
 } // namespace
 
 std::optional<thin_qr> cholesky_qr(execution& run, const term& a) {
@@ -110,10 +129,9 @@ thin_qr householder_qr(execution& run, const term& a, const milestones& watched)
 
 handle polar_factor(execution& run, const view& a, double norm, const milestones& watched) {
   constexpr double most_for_cholesky = 100;
-  const double epsilon = epsilon_of(a.type);
-  const std::vector<halley_weights> schedule =
-      halley_schedule(epsilon / 4 / std::sqrt(static_cast<double>(a.size.rows)), epsilon);
   handle x = computed(run, 1 / norm * a);
+  const std::vector<halley_weights> schedule =
+      halley_schedule(normalize(run, x.whole), epsilon_of(a.type));
   for (double done = 0; const halley_weights& weights : schedule) {
     const double next = done + (1 - done) / 2; // the steps get cheaper
     if (weights.c > most_for_cholesky)
