@@ -144,7 +144,8 @@ template <class T> struct general_problem {
 decomposition general_eigenpairs(element_type type, node& a, wanted parts) {
   check_square("eig", a.values.size);
   spectral_call call;
-  const scaled_matrix given = finite_operand("eig", call.run(), type, a);
+  const std::optional<scaled_matrix> tiny = tiny_operand(call.run(), type, a);
+  const scaled_matrix given = tiny ? *tiny : finite_operand("eig", call.run(), type, a);
   const auto order = static_cast<double>(a.values.size.rows);
   if (order == 0)
     return {allocate(floating_type(type, 2), {0, 1}), allocate(floating_type(type, 2), extent{})};

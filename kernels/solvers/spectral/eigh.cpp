@@ -103,6 +103,8 @@ decomposition decompose_hermitian(execution& run, const scaled_matrix& a, wanted
 
 decomposition hermitian_eigenpairs(element_type type, node& a, wanted parts) {
   spectral_call call;
+  if (const auto tiny = tiny_operand(call.run(), type, a, true))
+    return decompose_hermitian(call.run(), *tiny, parts, {});
   const milestones watched = call.watched(3 * std::pow(a.values.size.rows, 3));
   decomposition found = decompose_hermitian(
       call.run(), hermitian_operand("eigh", call.run(), type, a), parts, watched);

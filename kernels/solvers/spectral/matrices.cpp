@@ -1,5 +1,6 @@
 #include "solvers/spectral/matrices.hpp"
 
+#include "solvers/dense/host/columns.hpp"
 #include "solvers/dense/widened.hpp"
 
 #include <fmt/core.h>
@@ -49,6 +50,31 @@ term frobenius_norm(term a) { return norm_2(column_norms(std::move(a))); }
 term scaled_columns(term a, term factors) {
   const extent size = a.size();
   return std::move(a) * trans(each_column(std::move(factors), {size.columns, size.rows}));
+}
+
+std::optional<scaled_matrix> tiny_operand(const execution& run, element_type type, const node& a,
+                                          bool must_be_hermitian) {
+  const view& v = a.values;
+  if (!a.is(op::load) || v.type != type || std::max(v.size.rows, v.size.columns) > 32 ||
+      count_of(v) == 0 || !v.memory->was_written_on_host() ||
+      run.options().settings.host_limit == 0 ||
+      (must_be_hermitian && v.size.rows != v.size.columns))
+    return {};
+  bool is_plain = true;
+  double total = 0;
+  with_solver_type(type, [&]<class T>(T /*zero*/) {
+    const T* const first = reinterpret_cast<const T*>(v.memory->read_on_host()) + v.offset;
+    for (index i = 0; i < v.size.rows; ++i)
+      for (index j = 0; j < v.size.columns; ++j) {
+        const T entry = first[distance(v, {i, j})];
+        total += std::abs(std::real(entry)) + std::abs(std::imag(entry));
+        is_plain =
+            is_plain && (!must_be_hermitian || entry == conjugate(first[distance(v, {j, i})]));
+      }
+  });
+  if (!(is_plain && total > 1e-30 && total < 1e30))
+    return {};
+  return scaled_matrix{{nullptr, v, layout::row_major, {}}, 1};
 }
 
 scaled_matrix finite_operand(const char* function, const execution& run, element_type type,

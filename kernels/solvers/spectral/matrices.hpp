@@ -9,6 +9,7 @@
 #include <tilia/detail/spectral.hpp>
 
 #include <algorithm>
+#include <optional>
 #include <thread>
 #include <vector>
 
@@ -77,6 +78,11 @@ struct scaled_matrix {
   handle entries;
   double scale;
 };
+
+/// The user's own entries, only to be read, if they are few, on the host and of moderate size. To
+/// check and scale those by statements would take longer than to decompose them.
+std::optional<scaled_matrix> tiny_operand(const execution& run, element_type type, const node& a,
+                                          bool must_be_hermitian = false);
 
 /// Throws `error` for an Inf or a NaN.
 scaled_matrix finite_operand(const char* function, const execution& run, element_type type,

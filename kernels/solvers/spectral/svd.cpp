@@ -95,12 +95,15 @@ decomposition decompose_general(execution& run, const scaled_matrix& a, wanted p
       of_tall(run, rows >= columns ? entries : computed(run, herm(entries)).whole, parts, watched);
   if (rows < columns && parts == wanted::vectors)
     std::swap(found.left, found.right);
-  found.values = computed(run, a.scale * found.values.whole);
+  if (a.scale != 1)
+    found.values = computed(run, a.scale * found.values.whole);
   return found;
 }
 
 decomposition singular_triplets_of(element_type type, node& a, wanted parts) {
   spectral_call call;
+  if (const auto tiny = tiny_operand(call.run(), type, a))
+    return decompose_general(call.run(), *tiny, parts, {});
   const auto side = static_cast<double>(std::min(a.values.size.rows, a.values.size.columns));
   const milestones watched =
       call.watched(side * (15 * side * side + 3 * static_cast<double>(count_of(a.values.size))));
