@@ -50,7 +50,7 @@ find_path(VIENNACL_INCLUDE_DIR viennacl/version.hpp)
 
 # Eigen is at its best with the host's own vectors. GCC warns falsely inside them.
 file(GLOB eigen_sources peers/eigen*.cpp)
-set(sweep_sources sweep/formulas.cpp sweep/solvers.cpp sweep/sparse.cpp)
+set(sweep_sources sweep/formulas.cpp sweep/solvers.cpp sweep/sparse.cpp sweep/spectral.cpp)
 set_source_files_properties(${eigen_sources} ${sweep_sources} PROPERTIES COMPILE_OPTIONS
                             "-march=native;-Wno-uninitialized;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
 

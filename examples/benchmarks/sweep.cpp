@@ -93,6 +93,7 @@ void sweep(const setting& chosen, const device_rates& rates, std::vector<result>
   visit_formulas(chosen, time);
   visit_solvers(chosen, time);
   visit_sparse(chosen, time);
+  visit_spectral(chosen, time);
 }
 
 /// Every type is taken by rows, and float in all the other ways.

@@ -40,5 +40,6 @@ using operation_visitor = std::function<void(const operation&)>;
 void visit_formulas(const setting& chosen, const operation_visitor& visit);
 void visit_solvers(const setting& chosen, const operation_visitor& visit);
 void visit_sparse(const setting& chosen, const operation_visitor& visit);
+void visit_spectral(const setting& chosen, const operation_visitor& visit);
 
 } // namespace benchmarks

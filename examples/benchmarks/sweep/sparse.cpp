@@ -1,4 +1,4 @@
-// A has n² rows, and five entries in most. Eigen's operands are in lower case.
+// The sparse matrix has n² rows, and five entries in most. Eigen's operands are in lower case.
 #include "operands.hpp"
 
 #include <tilia/adapters/eigen_sparse.hpp>
@@ -19,22 +19,22 @@ template <class T> void visit_all(const setting& chosen, const operation_visitor
   a.setFromTriplets(stencil.begin(), stencil.end());
   Eigen::SparseMatrix<T, Eigen::RowMajor> c;
   Eigen::VectorX<T> v;
-  tilia::sparse_matrix<T> A;
-  copy(a, A);
+  tilia::sparse_matrix<T> sparse;
+  copy(a, sparse);
   const auto x = placed(chosen, entries);
   tilia::sparse_matrix<T> C;
   tilia::vector<T> y;
 
-  TIME(y = x - prod(A, x), v = entries - a * entries, 7);
-  TIME(y = prod(x, A), v = a.transpose() * entries, 7);
+  TIME(y = x - prod(sparse, x), v = entries - a * entries, 7);
+  TIME(y = prod(x, sparse), v = a.transpose() * entries, 7);
   if (chosen.placed != arrangement::by_rows || chosen.written_on_host)
     return;
-  TIME(y = row_sum(A), v = a * Eigen::VectorX<T>::Ones(order), 6);
-  TIME(y = diag(A), v = a.diagonal(), 2);
-  TIME(norm_inf(A).value(), v = a.cwiseAbs() * Eigen::VectorX<T>::Ones(order), 5);
-  TIME(C = 2 * A, c = T(2) * a, 10);
-  TIME(C = A + trans(A), c = a + a, 15);
-  TIME(prod(A, A), c = a * a, 36);
+  TIME(y = row_sum(sparse), v = a * Eigen::VectorX<T>::Ones(order), 6);
+  TIME(y = diag(sparse), v = a.diagonal(), 2);
+  TIME(norm_inf(sparse).value(), v = a.cwiseAbs() * Eigen::VectorX<T>::Ones(order), 5);
+  TIME(C = 2 * sparse, c = T(2) * a, 10);
+  TIME(C = sparse + trans(sparse), c = a + a, 15);
+  TIME(prod(sparse, sparse), c = a * a, 36);
 }
 
 } // namespace
