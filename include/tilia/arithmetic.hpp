@@ -33,7 +33,8 @@ template <class E, int Rank> auto operator-(const expression<E, Rank>& e) {
 }
 
 /// Every entry times a scalar.
-template <class L, int LeftRank, class R, int RightRank>
+template <class L, int LeftRank, class R, int RightRank,
+          detail::unless_ublas_lacks<LeftRank != 0 && RightRank != 0, L, R> = 0>
 auto operator*(const expression<L, LeftRank>& left, const expression<R, RightRank>& right) {
   static_assert(LeftRank == 0 || RightRank == 0,
                 "tilia: * scales by a scalar; write prod(A, B) or element_prod(A, B)");
@@ -41,7 +42,8 @@ auto operator*(const expression<L, LeftRank>& left, const expression<R, RightRan
 }
 
 /// Every entry divided by a scalar, or a scalar divided by every entry.
-template <class L, int LeftRank, class R, int RightRank>
+template <class L, int LeftRank, class R, int RightRank,
+          detail::unless_ublas_lacks<LeftRank != 0 && RightRank != 0, L, R> = 0>
 auto operator/(const expression<L, LeftRank>& left, const expression<R, RightRank>& right) {
   static_assert(LeftRank == 0 || RightRank == 0,
                 "tilia: / has a scalar on one side; write element_div(A, B)");
@@ -71,23 +73,28 @@ auto operator/(const expression<E, Rank>& e, const Number& divisor) {
 
 /// The rest of the arithmetic between every entry and a number. Like all else, it waits for
 /// nothing.
-template <class E, int Rank, class Number, class = detail::number_t<Number>>
+template <class E, int Rank, class Number, class = detail::number_t<Number>,
+          detail::unless_ublas_lacks<Rank != 0, E> = 0>
 auto operator+(const expression<E, Rank>& e, const Number& x) {
   return e + detail::literal_beside<E>(x);
 }
-template <class Number, class E, int Rank, class = detail::number_t<Number>>
+template <class Number, class E, int Rank, class = detail::number_t<Number>,
+          detail::unless_ublas_lacks<Rank != 0, E> = 0>
 auto operator+(const Number& x, const expression<E, Rank>& e) {
   return e + x;
 }
-template <class E, int Rank, class Number, class = detail::number_t<Number>>
+template <class E, int Rank, class Number, class = detail::number_t<Number>,
+          detail::unless_ublas_lacks<Rank != 0, E> = 0>
 auto operator-(const expression<E, Rank>& e, const Number& x) {
   return e - detail::literal_beside<E>(x);
 }
-template <class Number, class E, int Rank, class = detail::number_t<Number>>
+template <class Number, class E, int Rank, class = detail::number_t<Number>,
+          detail::unless_ublas_lacks<Rank != 0, E> = 0>
 auto operator-(const Number& x, const expression<E, Rank>& e) {
   return detail::literal_beside<E>(x) - e;
 }
-template <class Number, class E, int Rank, class = detail::number_t<Number>>
+template <class Number, class E, int Rank, class = detail::number_t<Number>,
+          detail::unless_ublas_lacks<Rank != 0, E> = 0>
 auto operator/(const Number& x, const expression<E, Rank>& e) {
   return detail::literal_beside<E>(x) / e;
 }

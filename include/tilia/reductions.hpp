@@ -46,7 +46,8 @@ template <class E> auto magnitudes_of(const E& e) {
 } // namespace detail
 
 /// The sum of all the entries.
-template <class E, int Rank> auto sum(const expression<E, Rank>& e) {
+template <class E, int Rank, detail::unless_ublas_lacks<Rank == 2, E> = 0>
+auto sum(const expression<E, Rank>& e) {
   return detail::reduced<detail::op::sum, detail::summed_t<detail::value_t<E>>>(e());
 }
 
@@ -97,7 +98,8 @@ template <class E, int Rank> auto norm_frobenius(const expression<E, Rank>& e) {
 }
 
 /// The Euclidean length of a vector.
-template <class E, int Rank> auto norm_2(const expression<E, Rank>& e) {
+template <class E, int Rank, detail::unless_ublas_lacks<Rank == 2, E> = 0>
+auto norm_2(const expression<E, Rank>& e) {
   static_assert(Rank == 1, "tilia: norm_2 is for vectors; for a matrix there is norm_frobenius");
   return norm_frobenius(e);
 }

@@ -55,6 +55,10 @@ template <class... Operands> constexpr void check_unbatched() {
 /// lookup must not bring in Tilia's in their place.
 template <class E> using unless_ublas = std::enable_if_t<!dialect_t<E>::has_references, int>;
 
+/// The same for an operation that uBLAS has for some operands, but not where it `Lacks` it.
+template <bool Lacks, class... E>
+using unless_ublas_lacks = std::enable_if_t<!(Lacks && ... && dialect_t<E>::has_references), int>;
+
 /// Enables a solver of one system in floating point, outside uBLAS programs. It is for the solvers
 /// that have twins for residues and for batches.
 template <class A, class B = A>
