@@ -60,6 +60,33 @@ struct stored_band {
 namespace detail {
 template <class M> inline constexpr bool is_dense_matrix = false;
 template <class T, class Layout> inline constexpr bool is_dense_matrix<matrix<T, Layout>> = true;
+
+/// An element of a complex Hermitian matrix, whose mirror image may be the one that is stored.
+template <class T> class hermitian_reference : public T {
+public:
+  hermitian_reference(T& stored, bool is_mirrored)
+      : T(is_mirrored ? std::conj(stored) : stored), stored_(&stored), is_mirrored_(is_mirrored) {}
+  hermitian_reference(const hermitian_reference&) = default;
+  ~hermitian_reference() = default;
+
+  hermitian_reference& operator=(const T& value) {
+    T::operator=(value);
+    *stored_ = is_mirrored_ ? std::conj(value) : value;
+    return *this;
+  }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it assigns a value
+  hermitian_reference& operator=(const hermitian_reference& other) { return *this = T(other); }
+  hermitian_reference& operator+=(const T& x) { return *this = *this + x; }
+  hermitian_reference& operator-=(const T& x) { return *this = *this - x; }
+  hermitian_reference& operator*=(const T& x) { return *this = *this * x; }
+  hermitian_reference& operator/=(const T& x) { return *this = *this / x; }
+  friend T number_of(const hermitian_reference& entry) { return entry; }
+
+private:
+  T* stored_;
+  bool is_mirrored_;
+};
+
 } // namespace detail
 
 /// Dense is a matrix of its own, or a view of another's.
@@ -75,6 +102,7 @@ class structured_matrix
 public:
   using value_type = typename Dense::value_type;
   using dialect = ublas_dialect;
+  using storage_category = std::conditional_t<is_adaptor, packed_proxy_tag, packed_tag>;
   static constexpr std::size_t node_count = as_formula::node_count;
 
   structured_matrix(Dense entries, stored_band stored)
@@ -97,16 +125,24 @@ public:
   decltype(auto) operator()(std::size_t i, std::size_t j) {
     if constexpr (std::is_const_v<typename Dense::element>) {
       return std::as_const(*this)(i, j);
+    } else if constexpr (Kind == structure_kind::hermitian && detail::is_complex<value_type>) {
+      const bool is_mirrored = !stored_.has(i, j);
+      return detail::hermitian_reference<value_type>(is_mirrored ? entries_(j, i) : entries_(i, j),
+                                                     is_mirrored);
     } else {
       if (!is_writable(detail::checked_position(i, j, shape())))
         detail::throw_not_stored(i, j);
       return stored_.has(i, j) ? entries_(i, j) : entries_(j, i);
     }
   }
+  decltype(auto) at_element(std::size_t i, std::size_t j) { return (*this)(i, j); }
+  void insert_element(std::size_t i, std::size_t j, const value_type& value) {
+    (*this)(i, j) = value;
+  }
+  void erase_element(std::size_t i, std::size_t j) { (*this)(i, j) = value_type(); }
   bool is_writable(detail::extent place) const {
-    return (mirrored && (Kind == structure_kind::symmetric || !detail::is_complex<value_type>)) ||
-           stored_.has(static_cast<std::size_t>(place.rows),
-                       static_cast<std::size_t>(place.columns));
+    return mirrored || stored_.has(static_cast<std::size_t>(place.rows),
+                                   static_cast<std::size_t>(place.columns));
   }
 
   /// Its rows, columns and ranges can be written. Its transpose is a formula.
@@ -194,7 +230,7 @@ template <class M>
 using view_of_all = decltype(detail::part_of<2>(std::declval<M&>()(), detail::everything{}));
 
 /// A triangular, symmetric or Hermitian matrix.
-template <class T, class Tag, structure_kind Kind>
+template <class T, class Tag, structure_kind Kind, class Layout, class Array>
 struct half_matrix : structured_matrix<matrix<T>, Kind> {
   using base = structured_matrix<matrix<T>, Kind>;
   half_matrix(std::size_t rows, std::size_t columns)
@@ -217,11 +253,11 @@ struct half_adaptor : structured_matrix<view_of_all<M>, Kind> {
 };
 
 template <class T, class Tag = lower, class Layout = row_major, class Array = unbounded_array<T>>
-using triangular_matrix = half_matrix<T, Tag, triangle_kind<Tag>>;
+using triangular_matrix = half_matrix<T, Tag, triangle_kind<Tag>, Layout, Array>;
 template <class T, class Tag = lower, class Layout = row_major, class Array = unbounded_array<T>>
-using symmetric_matrix = half_matrix<T, Tag, structure_kind::symmetric>;
+using symmetric_matrix = half_matrix<T, Tag, structure_kind::symmetric, Layout, Array>;
 template <class T, class Tag = lower, class Layout = row_major, class Array = unbounded_array<T>>
-using hermitian_matrix = half_matrix<T, Tag, structure_kind::hermitian>;
+using hermitian_matrix = half_matrix<T, Tag, structure_kind::hermitian, Layout, Array>;
 template <class M, class Tag = lower>
 using triangular_adaptor = half_adaptor<M, Tag, triangle_kind<Tag>>;
 template <class M, class Tag = lower>

@@ -7,6 +7,7 @@
 #include <boost/numeric/ublas/assignment.hpp>
 #include <boost/numeric/ublas/banded.hpp>
 #include <boost/numeric/ublas/blas.hpp>
+#include <boost/numeric/ublas/hermitian.hpp>
 #include <boost/numeric/ublas/io.hpp>
 #include <boost/numeric/ublas/matrix_proxy.hpp>
 #include <boost/numeric/ublas/operation_blocked.hpp>
@@ -47,6 +48,24 @@ using square = boost::numeric::ublas::matrix<double>;
 
 template <class M> double first_of(const ublas::matrix_row<M>& line) { return line(0); }
 template <class C> std::size_t length_of(const ublas::vector_container<C>& x) { return x().size(); }
+
+// These are Tilia's too, for its own types.
+square operator+(const square& a, double shift) {
+  return a + shift * ublas::identity_matrix<double>(a.size1());
+}
+square operator*(const square& a, const square& b) { return prod(a, b); }
+double sum(const square& a) { return a(0, 0); }
+
+void own_operators() {
+  square a(2, 2);
+  a <<= 1, 2, 3, 4;
+  std::cout << trans(a) + 1. << trans(a) * a << sum(a + a) << '\n';
+  ublas::hermitian_matrix<std::complex<double>> z(2);
+  z(0, 0) = z(1, 1) = 1;
+  z(0, 1) = std::complex<double>(2, 3);
+  const std::complex<double> mirrored = z(0, 1);
+  std::cout << z << mirrored << '\n';
+}
 
 void lookup() {
   state x(4);
@@ -117,8 +136,8 @@ void small_statements() {
     row(a, 0) += column(a, n - 1);
     project(x, ublas::slice(n - 1, -1, n)) -= x;
     std::cout << norm_frobenius(a - b) << ' ' << norm_1(x) << ' ' << norm_inf(row(a, 0)) << ' '
-              << inner_prod(x, row(b, 0)) << ' ' << sum(column(a, 0)) << ' ' << index_norm_inf(x)
-              << '\n';
+              << inner_prod(x, row(b, 0)) << ' ' << ublas::sum(column(a, 0)) << ' '
+              << index_norm_inf(x) << '\n';
   }
 }
 
@@ -150,6 +169,7 @@ void differential_equations() {
 } // namespace
 
 int main() try {
+  own_operators();
   lookup();
   further_proxies();
   small_statements();
