@@ -1,7 +1,7 @@
 // uBLAS's LU factorization, and its solves for a row vector.
 #pragma once
 
-#include <tilia/ublas/containers.hpp>
+#include <tilia/ublas/sparse_operations.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -55,18 +55,18 @@ struct permutation_matrix : vector<T, Array> {
 /// As in uBLAS, these report a singular matrix by what they return, and the second has no pivots.
 template <class M, class T, class Array>
 std::size_t lu_factorize(M&& a, permutation_matrix<T, Array>& pm) {
-  detail::check_rows("lu_factorize", a.shape(), static_cast<detail::index>(pm.size()));
-  detail::change_as_dense(a, [&](auto& dense) {
+  detail::check_rows("lu_factorize", a().shape(), static_cast<detail::index>(pm.size()));
+  detail::change_as_dense(a(), [&](auto& dense) {
     const tilia::pivots exchanges = detail::factor_lu(detail::target_of(dense)).exchanges();
     for (std::size_t i = 0; i < pm.size(); ++i)
       pm(i) = static_cast<T>(i < exchanges.size() ? exchanges[i] : i);
   });
-  return detail::first_zero_pivot(a);
+  return detail::first_zero_pivot(a());
 }
 template <class M> std::size_t lu_factorize(M&& a) {
   detail::change_as_dense(
-      a, [](auto& dense) { detail::factor_lu_unpivoted(detail::target_of(dense)); });
-  return detail::first_zero_pivot(a);
+      a(), [](auto& dense) { detail::factor_lu_unpivoted(detail::target_of(dense)); });
+  return detail::first_zero_pivot(a());
 }
 
 /// Applies the exchanges to the rows of b.
@@ -81,18 +81,31 @@ void swap_rows(const permutation_matrix<T, Array>& pm, B&& b) {
 template <class M, class T, class Array, class B>
 void lu_substitute(const matrix_expression<M>& factors, const permutation_matrix<T, Array>& pm,
                    B&& b) {
-  detail::change_as_dense(
-      b, [&](auto& dense) { tilia::inplace_lu_solve(factors(), pm.exchanges(), dense); });
+  detail::change_as_dense(b, [&](auto& dense) {
+    if constexpr (detail::is_sparse_object<M>) {
+      auto x = detail::dense_t<detail::value_t<B>, detail::rank_of<B>>(dense);
+      swap_rows(pm, x);
+      dense = solve(factors, solve(factors, x, unit_lower_tag()), upper_tag());
+    } else {
+      tilia::inplace_lu_solve(factors(), pm.exchanges(), dense);
+    }
+  });
 }
 template <class M, class B> void lu_substitute(const matrix_expression<M>& factors, B&& b) {
   lu_substitute(factors, permutation_matrix<>(factors.size1()), b);
 }
 
-/// The same for x·A = b, where A was factored without pivots.
+/// The same for x·A = b.
 template <class B, class M>
 void lu_substitute(vector_expression<B>& b, const matrix_expression<M>& factors) {
   inplace_solve(b, factors, upper_tag());
   inplace_solve(b, factors, unit_lower_tag());
+}
+template <class B, class M, class T, class Array>
+void lu_substitute(vector_expression<B>& b, const matrix_expression<M>& factors,
+                   const permutation_matrix<T, Array>& pm) {
+  lu_substitute(b, factors);
+  detail::exchange_rows(pm.exchanges(), detail::target_of(b()), true);
 }
 
 } // namespace TILIA_UBLAS

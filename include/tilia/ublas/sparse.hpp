@@ -191,9 +191,11 @@ template <class Container> struct with_triplets : Container {
   }
 
 protected:
-  template <class T> void append(std::size_t i, std::size_t j, const T& value) {
-    this->store().append(this->entries().in_lines(this->checked(i, j)), value);
+  template <class T> T& append(std::size_t i, std::size_t j, const T& value) {
+    auto& store = this->store();
+    store.append(this->entries().in_lines(this->checked(i, j)), value);
     this->entries().kept.outdate();
+    return store.value(store.count() - 1);
   }
 };
 
@@ -235,11 +237,15 @@ public:
 
   /// Adds to the entry.
   void append_element(std::size_t i, std::size_t j, T value) { this->append(i, j, value); }
+  T& insert_element(std::size_t i, std::size_t j, T value) {
+    this->lent();
+    return this->append(i, j, value);
+  }
   Indices& index1_data() { return this->lent().lines; }
   const Indices& index1_data() const { return this->store().lines; }
 };
 
-/// Entries in a tree, which may be inserted in any order. References to them stay valid.
+// NOLINTBEGIN(bugprone-macro-parentheses): it is a name
 #define TILIA_MAPPED_MATRIX(name)                                                                  \
   template <class T, class Layout = row_major, class Map = map_std<std::size_t, T>>                \
   class name : public detail::sparse_matrix_base<detail::mapped_store<T>, Layout> {                \
@@ -247,7 +253,9 @@ public:
     using name::sparse_matrix_base::sparse_matrix_base;                                            \
     using name::sparse_matrix_base::operator=;                                                     \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
+/// Entries in a tree, which may be inserted in any order. References to them stay valid.
 TILIA_MAPPED_MATRIX(mapped_matrix);
 TILIA_MAPPED_MATRIX(mapped_vector_of_mapped_vector);
 TILIA_MAPPED_MATRIX(generalized_vector_of_vector);
@@ -289,6 +297,10 @@ public:
   using coordinate_vector::with_triplets::operator=;
 
   void append_element(std::size_t i, T value) { this->append(i, 0, value); }
+  T& insert_element(std::size_t i, T value) {
+    this->lent();
+    return this->append(i, 0, value);
+  }
 };
 
 } // namespace TILIA_UBLAS

@@ -6,7 +6,6 @@
 #include <atomic>
 #include <cstddef>
 #include <cstring>
-#include <functional>
 #include <mutex>
 #include <optional>
 #include <ostream>
@@ -83,7 +82,7 @@ template <class Store, bool ByRows> struct sparse_entries {
   }
 
   value_type* find(extent place) {
-    const cursor at = store.lower_bound(in_lines(place));
+    const auto at = store.lower_bound(in_lines(place));
     return is_at(at, in_lines(place)) ? &store.value(at) : nullptr;
   }
 
@@ -96,13 +95,13 @@ template <class Store, bool ByRows> struct sparse_entries {
   /// An entry that is about to be written, and is inserted if need be.
   value_type& slot(extent place) {
     kept.outdate();
-    const cursor at = store.lower_bound(in_lines(place));
+    const auto at = store.lower_bound(in_lines(place));
     return store.value(is_at(at, in_lines(place)) ? at : store.insert(at, in_lines(place)));
   }
 
   void erase(extent place) {
     kept.outdate();
-    if (const cursor at = store.lower_bound(in_lines(place)); is_at(at, in_lines(place)))
+    if (const auto at = store.lower_bound(in_lines(place)); is_at(at, in_lines(place)))
       store.erase(at, in_lines(place).first);
   }
 
@@ -138,12 +137,24 @@ template <class Store, bool ByRows> struct sparse_entries {
 
 private:
   template <class Visit> void visit_all(Visit visit) {
-    cursor at = store.lower_bound({0, 0});
+    auto at = store.lower_bound({0, 0});
     for (std::size_t line = 0; line < in_lines(size).first; ++line)
       for (; store.is_in_line(at, line); ++at)
         visit(line, store.offset(at), store.value(at));
   }
 };
+
+/// A number that updates an entry T. A fraction stays one, even if T is an integer.
+template <class T, class Number> auto operand_for(const Number& number) {
+  using core::number_of;
+  if constexpr (std::is_integral_v<T>)
+    return converted<promoted_t<T, number_t<Number>>>(number_of(number));
+  else
+    return converted<T>(number_of(number));
+}
+template <class T, class Number> T divided(T entry, Number divisor) {
+  return converted<T>(static_cast<Number>(core::quotient(static_cast<Number>(entry), divisor)));
+}
 
 /// An element of a sparse container that is not const. Reading it stores nothing.
 template <class Entries> class sparse_reference {
@@ -168,11 +179,21 @@ public:
     entries_->slot(place_) = value;
     return *this;
   }
-  sparse_reference& operator+=(T value) { return update(std::plus<T>(), value); }
-  sparse_reference& operator-=(T value) { return update(std::minus<T>(), value); }
-  sparse_reference& operator*=(T value) { return update(std::multiplies<T>(), value); }
-  sparse_reference& operator/=(T value) { return update(std::divides<T>(), value); }
+  template <class Number> sparse_reference& operator+=(const Number& x) {
+    return update([by = operand_for<T>(x)](T entry) { return entry + by; });
+  }
+  template <class Number> sparse_reference& operator-=(const Number& x) {
+    return update([by = operand_for<T>(x)](T entry) { return entry - by; });
+  }
+  template <class Number> sparse_reference& operator*=(const Number& x) {
+    return update([by = operand_for<T>(x)](T entry) { return entry * by; });
+  }
+  template <class Number> sparse_reference& operator/=(const Number& x) {
+    return update([by = operand_for<T>(x)](T entry) { return divided(entry, by); });
+  }
 
+  /// By this it is a number in a formula.
+  friend promoted_t<T> number_of(const sparse_reference& entry) { return T(entry); }
   friend void swap(sparse_reference a, sparse_reference b) {
     const T old = a;
     a = b;
@@ -183,9 +204,9 @@ public:
   }
 
 private:
-  template <class Operator> sparse_reference& update(Operator apply, T value) {
+  template <class Change> sparse_reference& update(Change change) {
     T& entry = entries_->slot(place_);
-    entry = apply(entry, value);
+    entry = converted<T>(change(entry));
     return *this;
   }
 

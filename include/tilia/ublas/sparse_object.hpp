@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <type_traits>
 #include <vector>
 
@@ -29,6 +31,27 @@ inline constexpr bool is_sparse_operand<generated<T, Rank, Kind>> =
 template <class L, class R, class T, int Rank>
 inline constexpr bool is_sparse_operand<binary<op::multiply, L, R, T, Rank>> =
     L::rank == 0 && is_sparse_operand<R>;
+template <class L, class R, class T, int Rank>
+inline constexpr bool is_sparse_operand<binary<op::divide, L, R, T, Rank>> =
+    is_sparse_operand<L> && R::rank == 0;
+template <class E, class T>
+inline constexpr bool is_sparse_operand<core::unary<op::negate, E, T>> = is_sparse_operand<E>;
+
+/// Of such a multiple: the operand, and what becomes of each of its entries.
+template <class L, class R, class T, int Rank>
+auto as_multiple(const binary<op::multiply, L, R, T, Rank>& e) {
+  return std::pair(e.right_operand(),
+                   [factor = T(e.left_operand().value())](T x) { return factor * x; });
+}
+template <class L, class R, class T, int Rank>
+auto as_multiple(const binary<op::divide, L, R, T, Rank>& e) {
+  return std::pair(e.left_operand(), [divisor = T(e.right_operand().value())](T x) {
+    return T(core::quotient(x, divisor));
+  });
+}
+template <class E, class T> auto as_multiple(const core::unary<op::negate, E, T>& e) {
+  return std::pair(e.operand(), std::negate<T>());
+}
 
 /// Calls `visit(place, value)` for the entries that a sparse operand stores, or for those of any
 /// other that are not zero.
@@ -36,15 +59,15 @@ template <class E, class Visit> void for_each_stored(const E& e, Visit visit) {
   if constexpr (is_sparse_object<E>) {
     e.visit_stored(visit);
   } else if constexpr (!is_sparse_operand<E>) {
-    const dense_t<value_t<E>, E::rank> dense = e;
+    const dense_t<value_t<E>, E::rank>& dense = e;
     for_each_place(dense.shape(), [&](extent place) {
       if (element(dense, place) != value_t<E>())
         visit(place, element(dense, place));
     });
   } else if constexpr (std::is_base_of_v<entry_cache, E>) {
-    const value_t<E> factor = e.left_operand().value();
-    for_each_stored(e.right_operand(), [&](extent place, const auto& value) {
-      visit(place, factor * converted<value_t<E>>(value));
+    const auto multiple = as_multiple(e);
+    for_each_stored(multiple.first, [&](extent place, const auto& value) {
+      visit(place, multiple.second(converted<value_t<E>>(value)));
     });
   } else {
     const extent size = e.shape();
@@ -75,12 +98,7 @@ template <class T, class E> tilia::sparse_matrix<T> native_of_entries(const E& e
   return {static_cast<std::size_t>(size.rows), static_cast<std::size_t>(size.columns), all};
 }
 
-template <class Entries> struct sparse_window {
-  Entries* entries;
-  window part;
-};
-
-/// A container owns its entries. A part refers to a container's, which must outlive it.
+/// A container has entries of its own. A part shows a container's, and keeps them alive.
 template <class Entries, int Rank, sparse_role Role>
 class sparse_object
     : public gathered_expression<sparse_object<Entries, Rank, Role>, typename Entries::value_type,
@@ -96,19 +114,25 @@ public:
   using element = std::conditional_t<is_const, const T, T>;
   using reference = std::conditional_t<is_const, const T&, sparse_reference<Entries>>;
   using const_reference = const T&;
+  using storage_category = std::conditional_t<is_container, sparse_tag, sparse_proxy_tag>;
   using orientation_category =
       std::conditional_t<Entries::by_rows, row_major_tag, column_major_tag>;
 
-  explicit sparse_object(extent size) { held_.reset(size); }
-  sparse_object(Entries& entries, const window& part) : held_{&entries, part} {}
+  explicit sparse_object(extent size) : entries_(std::make_shared<Entries>()) {
+    entries_->reset(size);
+  }
+  sparse_object(std::shared_ptr<Entries> entries, const window& part)
+      : entries_(std::move(entries)), part_(part) {}
   template <sparse_role Other, std::enable_if_t<is_const && Other == sparse_role::part, int> = 0>
   sparse_object(const sparse_object<Entries, Rank, Other>& same)
-      : sparse_object(same.entries(), same.shown()) {}
-  sparse_object(const sparse_object&) = default;
-  // NOLINTNEXTLINE(performance-noexcept-move-constructor): what is left needs a first start
-  sparse_object(sparse_object&& other) : held_(std::move(other.held_)) {
+      : sparse_object(same.entries_, same.part_) {}
+  sparse_object(const sparse_object& other)
+      : sparse_object(is_container ? std::make_shared<Entries>(other.entries()) : other.entries_,
+                      other.part_) {}
+  // NOLINTNEXTLINE(performance-noexcept-move-constructor): what is left gets new entries
+  sparse_object(sparse_object&& other) : sparse_object(other.entries_, other.part_) {
     if constexpr (is_container)
-      other.held_.reset({0, Rank == 1 ? 1 : 0});
+      other.entries_ = sparse_object(extent{0, Rank == 1 ? 1 : 0}).entries_;
   }
   ~sparse_object() = default;
 
@@ -132,7 +156,7 @@ public:
   sparse_object&
   operator=(const sparse_object& source) { // NOLINT(bugprone-unhandled-self-assignment)
     if constexpr (is_container)
-      held_ = source.held_;
+      entries() = source.entries();
     else
       take(source);
     return *this;
@@ -148,16 +172,16 @@ public:
   template <class E> sparse_object& operator-=(const tilia::expression<E, Rank>& right) {
     return add(right(), std::minus<T>());
   }
-  sparse_object& operator*=(T factor) {
-    return update([&](T& entry) { entry *= factor; });
+  template <class Number> sparse_object& operator*=(const Number& factor) {
+    return update([by = operand_for<T>(factor)](T& entry) { entry = converted<T>(entry * by); });
   }
-  sparse_object& operator/=(T divisor) {
-    return update([&](T& entry) { entry /= divisor; });
+  template <class Number> sparse_object& operator/=(const Number& divisor) {
+    return update([by = operand_for<T>(divisor)](T& entry) { entry = divided(entry, by); });
   }
 
   template <class Other> void swap(Other&& other) {
     if constexpr (is_container)
-      std::swap(held_, other.entries());
+      std::swap(entries(), other.entries());
     else
       swap_by_value(*this, other);
   }
@@ -176,18 +200,8 @@ public:
     return part_as<PartRank, sparse_role::const_part>(slicer);
   }
   // Even a search may sort them.
-  Entries& entries() const {
-    if constexpr (is_container)
-      return held_;
-    else
-      return *held_.entries;
-  }
-  window shown() const {
-    if constexpr (is_container)
-      return {held_.size, {}};
-    else
-      return held_.part;
-  }
+  Entries& entries() const { return *entries_; }
+  window shown() const { return is_container ? window{entries_->size, {}} : part_; }
 
   template <class Visit> void visit_stored(Visit visit) const {
     const window part = shown();
@@ -211,7 +225,11 @@ public:
 
 protected:
   extent in_whole(extent place) const {
-    return is_container ? place : seen_through(shown(), place);
+    if constexpr (is_container)
+      return place;
+    const extent there = seen_through(part_, place); // and the container may have shrunk
+    return checked_position(static_cast<std::size_t>(there.rows),
+                            static_cast<std::size_t>(there.columns), entries_->size);
   }
 
   template <bool IsConst>
@@ -227,15 +245,17 @@ protected:
     };
     if (!std::is_sorted(all.begin(), all.end(), in_order))
       std::stable_sort(all.begin(), all.end(), in_order);
-    held_.store.reserve(all.size());
-    held_.reset(size);
+    entries().store.reserve(all.size());
+    entries().reset(size);
     for (const auto& [place, value] : all)
-      held_.slot(place) = value;
+      entries().slot(place) = value;
   }
 
 private:
+  template <class, int, sparse_role> friend class sparse_object;
+
   template <int PartRank, sparse_role PartRole, class Slicer> auto part_as(Slicer slicer) const {
-    return sparse_object<Entries, PartRank, PartRole>(entries(),
+    return sparse_object<Entries, PartRank, PartRole>(entries_,
                                                       seen_through(shown(), slicer(shape())));
   }
 
@@ -250,13 +270,9 @@ private:
     } else {
       check_same_size("=", shape(), source.shape());
       const auto fresh = stored_in<T>(source);
-      const auto old = stored_in<T>(*this);
-      update([](T& entry) { entry = T(); });
+      update([](T& entry) { entry = T(); }); // as in uBLAS, they stay stored
       for (const auto& [place, value] : fresh)
         entries().slot(in_whole(place)) = value;
-      for (const auto& [place, value] : old)
-        if (entries().value_at(in_whole(place)) == T())
-          entries().erase(in_whole(place));
     }
   }
 
@@ -291,7 +307,8 @@ private:
     return *this;
   }
 
-  mutable std::conditional_t<is_container, Entries, sparse_window<Entries>> held_;
+  std::shared_ptr<Entries> entries_;
+  window part_;
 };
 
 } // namespace TILIA_UBLAS::detail

@@ -3,7 +3,9 @@
 
 #include <tilia/ublas/sparse.hpp>
 
+#include <functional>
 #include <type_traits>
+#include <utility>
 
 namespace TILIA_UBLAS {
 namespace detail {
@@ -58,7 +60,46 @@ auto sparse_sum(const L& left, const R& right, bool subtracts) {
   return total;
 }
 
+/// The product of two sparse operands, of which one may be an identity.
+template <class L, class R> auto sparse_product(const L& left, const R& right) {
+  const auto native = [](const auto& e) {
+    if constexpr (is_sparse_object<std::decay_t<decltype(e)>>)
+      return e.native();
+    else
+      return native_of_entries<value_t<decltype(e)>>(e);
+  };
+  return from_native(tilia::prod(native(left), native(right)));
+}
+
+template <class Dense, class Sparse>
+using if_scattered =
+    std::enable_if_t<is_stored<std::decay_t<Dense>> && is_sparse_object<Sparse>,
+                     std::enable_if_t<core::dialect_t<Dense>::has_references, int>>;
+
+template <class Dense, class Sparse, class Operator>
+void scatter(Dense& target, const Sparse& entries, Operator apply) {
+  check_same_size("+=", target.shape(), entries.shape());
+  check_assignment<value_t<Dense>, Dense::rank, Sparse>();
+  using T = promoted_t<value_t<Dense>, value_t<Sparse>>;
+  entries.visit_stored([&](extent place, const auto& value) {
+    auto& entry = element(target, place);
+    entry = converted<value_t<Dense>>(apply(converted<T>(entry), converted<T>(value)));
+  });
+}
+
 } // namespace detail
+
+/// These touch only the entries that are stored.
+template <class Dense, class Sparse, detail::if_scattered<Dense, Sparse> = 0>
+Dense&& operator+=(Dense&& target, const Sparse& entries) {
+  detail::scatter(target, entries, std::plus());
+  return std::forward<Dense>(target);
+}
+template <class Dense, class Sparse, detail::if_scattered<Dense, Sparse> = 0>
+Dense&& operator-=(Dense&& target, const Sparse& entries) {
+  detail::scatter(target, entries, std::minus());
+  return std::forward<Dense>(target);
+}
 
 // Each of these is more special than Tilia's function of the same name, and so is preferred to it.
 
@@ -89,7 +130,7 @@ template <class S, int Rank, detail::sparse_role Role, class Number,
           class T = detail::scaled_t<S, Number>>
 auto operator*(const detail::sparse_expression<S, Rank, Role>& a, const Number& factor) {
   detail::sparse_t<T, Rank> scaled = a;
-  scaled *= static_cast<T>(factor);
+  scaled *= factor;
   return scaled;
 }
 template <class Number, class S, int Rank, detail::sparse_role Role,
@@ -101,7 +142,7 @@ template <class S, int Rank, detail::sparse_role Role, class Number,
           class T = detail::scaled_t<S, Number>>
 auto operator/(const detail::sparse_expression<S, Rank, Role>& a, const Number& divisor) {
   detail::sparse_t<T, Rank> scaled = a;
-  scaled /= static_cast<T>(divisor);
+  scaled /= divisor;
   return scaled;
 }
 template <class S, int Rank, detail::sparse_role Role>
@@ -109,6 +150,10 @@ auto operator-(const detail::sparse_expression<S, Rank, Role>& a) {
   return a * -1;
 }
 
+template <class S, detail::sparse_role Role>
+auto conj(const detail::sparse_expression<S, 2, Role>& a) {
+  return detail::from_native(conj(a().native()));
+}
 template <class S, detail::sparse_role Role>
 auto herm(const detail::sparse_expression<S, 2, Role>& a) {
   return detail::from_native(herm(a().native()));
@@ -124,16 +169,22 @@ auto prod(const vector_expression<L>& x, const detail::sparse_expression<S, 2, R
 }
 template <class S, detail::sparse_role Role, class R>
 auto prod(const detail::sparse_expression<S, 2, Role>& a, const matrix_expression<R>& b) {
-  return tilia::prod(a().native(), b);
+  if constexpr (detail::is_sparse_operand<R>)
+    return detail::sparse_product(a(), b());
+  else
+    return tilia::prod(a().native(), b);
 }
 template <class L, class S, detail::sparse_role Role>
 auto prod(const matrix_expression<L>& a, const detail::sparse_expression<S, 2, Role>& b) {
-  return tilia::prod(a, b().native());
+  if constexpr (detail::is_sparse_operand<L>)
+    return detail::sparse_product(a(), b());
+  else
+    return tilia::prod(a, b().native());
 }
 template <class S, detail::sparse_role Role, class Z, detail::sparse_role Other>
 auto prod(const detail::sparse_expression<S, 2, Role>& a,
           const detail::sparse_expression<Z, 2, Other>& b) {
-  return detail::from_native(tilia::prod(a().native(), b().native()));
+  return detail::sparse_product(a(), b());
 }
 template <class S, detail::sparse_role Role, class Z, detail::sparse_role Other>
 auto outer_prod(const detail::sparse_expression<S, 1, Role>& x,
@@ -190,6 +241,11 @@ template <class S, detail::sparse_role Role, class B, bool Upper, bool Unit,
 void inplace_solve(const detail::sparse_expression<S, 2, Role>& a, B&& b,
                    tilia::triangle_tag<Upper, Unit> part) {
   b = tilia::solve(a().native(), b, part);
+}
+template <class B, class S, detail::sparse_role Role, bool Upper, bool Unit>
+void inplace_solve(vector_expression<B>& b, const detail::sparse_expression<S, 2, Role>& a,
+                   tilia::triangle_tag<Upper, Unit> /*part*/) {
+  b() = tilia::solve(trans(a().native()), b, tilia::triangle_tag<!Upper, Unit>());
 }
 
 } // namespace TILIA_UBLAS

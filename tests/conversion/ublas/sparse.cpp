@@ -10,6 +10,7 @@
 
 #include <iostream>
 #include <random>
+#include <utility>
 
 using namespace boost::numeric::ublas;
 
@@ -137,6 +138,27 @@ void raw_arrays() {
   std::cout << filled << triplets << triplets.nnz() << triplets.index1_data()[1] << '\n';
 }
 
+void temporaries_and_factors() {
+  auto a = assembled<compressed_matrix<double>>(4);
+  const auto turned = trans(a + a);
+  std::cout << turned;
+  const vector<double> x(4, 2);
+  vector<double> y = x * a(1, 1) + a(2, 2) * x / a(0, 0);
+  noalias(y) += x(1) * row(a, 3);
+  y -= column(a, 0);
+  row(a, 1) = zero_vector<double>(4);
+  std::cout << y << a.nnz();
+
+  compressed_matrix<int> whole(1, 2);
+  whole(0, 0) = whole(0, 1) = 10;
+  whole *= 1.5;
+  whole(0, 1) /= 0.5;
+  coordinate_matrix<double> appended(2, 2);
+  appended.insert_element(1, 0, 2) += 1;
+  appended.insert_element(0, 1, 4);
+  std::cout << whole << appended << '\n';
+}
+
 // A dense copy of this would take 80 GB.
 void large_and_sparse() {
   constexpr std::size_t n = 100000;
@@ -150,7 +172,9 @@ void large_and_sparse() {
   axpy_prod(b, x, y);
   for (std::size_t i = 0; i < n; ++i)
     x(i) += (y(i) - inner_prod(row(a, i), x)) / 4;
-  std::cout << sum(y) << ' ' << x(n / 2) << ' ' << b.nnz() << '\n';
+  const mapped_matrix<double> negated = -identity_matrix<double>(n) / 2;
+  lu_substitute(std::as_const(a), x);
+  std::cout << negated.nnz() << ' ' << sum(y) << ' ' << x(n / 2) << ' ' << b.nnz() << '\n';
 }
 
 } // namespace
@@ -166,6 +190,7 @@ int main() try {
   vectors<coordinate_vector<double>>();
   std::cout << assembled<mapped_vector_of_mapped_vector<double>>(3) << '\n';
   raw_arrays();
+  temporaries_and_factors();
   large_and_sparse();
 } catch (const std::exception& failure) {
   std::cerr << failure.what() << '\n';
