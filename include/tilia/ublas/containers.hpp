@@ -40,6 +40,7 @@ public:
   std::size_t size() const { return owner_->memory->bytes() / sizeof(T); }
   T* begin() const { return reinterpret_cast<T*>(owner_->memory->expose()); }
   T* end() const { return begin() + size(); }
+  T* data() const { return begin(); }
   T& operator[](std::size_t i) const { return begin()[i]; }
 
 private:
@@ -61,6 +62,7 @@ class dense_container : public container<E, T, Rank, ublas_dialect> {
 public:
   using array_type = entry_array<T>;
   using orientation_category = orientation_t<Layout>;
+  using storage_category = dense_tag;
 
   using base::operator();
   T& operator()(std::size_t i, std::size_t j) { return at<2>(i, j); }

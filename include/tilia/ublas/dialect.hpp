@@ -14,8 +14,10 @@ template <class T, class Array = unbounded_array<T>> class vector;
 namespace detail {
 
 /// uBLAS's other spellings of assignment, and the types that generic code asks for.
-template <class E, class T> class common_members {
+template <class E, class T> class common_members : public ublas_object {
 public:
+  using pointer = T*;
+  using const_pointer = const T*;
   using vector_temporary_type = vector<T>;
   using matrix_temporary_type = matrix<T>;
 
@@ -50,6 +52,7 @@ struct ublas_dialect : detail::allocator<char> {
                   public detail::iterator_names<detail::entry_iterator<Element>,
                                                 detail::entry_iterator<const Element>> {
   public:
+    using storage_category = dense_proxy_tag;
     using reference = Element&;
     using const_reference = const Element&;
 

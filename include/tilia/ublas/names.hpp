@@ -89,6 +89,18 @@ using internal_logic = tilia::error;
 struct row_major_tag {};
 struct column_major_tag {};
 
+/// A container's `storage_category`.
+struct unknown_storage_tag {};
+struct sparse_proxy_tag : unknown_storage_tag {};
+struct sparse_tag : sparse_proxy_tag {};
+struct packed_proxy_tag : sparse_proxy_tag {};
+struct packed_tag : packed_proxy_tag {};
+struct dense_proxy_tag : packed_proxy_tag {};
+struct dense_tag : dense_proxy_tag {};
+
+/// As a base, it leads argument lookup here.
+struct ublas_object {};
+
 namespace detail {
 
 template <class Layout> constexpr bool is_row_major = Layout::order == tilia::row_major::order;

@@ -42,7 +42,10 @@ Result block_prod(const L& left, const R& right) {
 
 /// Products whose sums are in double.
 template <class L, class R> auto prec_prod(const L& left, const R& right) {
-  return prod(tilia::element_cast<detail::promoted_t<double, detail::value_t<L>>>(left), right);
+  if constexpr (std::is_same_v<detail::real_t<detail::value_t<L>>, double>)
+    return prod(left, right);
+  else
+    return prod(tilia::element_cast<detail::promoted_t<double, detail::value_t<L>>>(left), right);
 }
 template <class L, class R> auto prec_inner_prod(const L& left, const R& right) {
   return inner_prod(tilia::element_cast<detail::promoted_t<double, detail::value_t<L>>>(left),
@@ -55,6 +58,9 @@ template <class E> auto norm_2_square(const vector_expression<E>& x) {
   else
     return inner_prod(x, x);
 }
+
+template <class M> std::size_t num_rows(const matrix_expression<M>& a) { return a().size1(); }
+template <class M> std::size_t num_columns(const matrix_expression<M>& a) { return a().size2(); }
 
 namespace blas_1 {
 

@@ -31,11 +31,40 @@ template <class... Parameters> struct TILIA_LEFT_OUT("tensors are") tensor {
 template <class... Parameters>
 struct TILIA_LEFT_OUT("views of other arrays are") compressed_matrix_view {};
 
+template <class... Parameters> struct TILIA_LEFT_OUT("adaptors of arrays are") array_adaptor {};
+template <class... Parameters>
+struct TILIA_LEFT_OUT("adaptors of arrays are") shallow_array_adaptor {};
+template <class M> struct TILIA_LEFT_OUT("vectors of lines are") matrix_row_vector {};
+template <class M> struct TILIA_LEFT_OUT("vectors of lines are") matrix_column_vector {};
+template <class T, std::size_t Size> struct TILIA_LEFT_OUT("fixed containers are") fixed_vector {};
+template <class T, std::size_t Rows, std::size_t Columns, class Layout = row_major>
+struct TILIA_LEFT_OUT("fixed containers are") fixed_matrix {};
+
+#define TILIA_NO_ROUTINE(space, name)                                                              \
+  namespace space {                                                                                \
+  template <class... X> TILIA_LEFT_OUT(#name " is") void name(X&&...);                             \
+  }
+
+TILIA_NO_ROUTINE(blas_1, rot)
+TILIA_NO_ROUTINE(blas_2, tmv)
+TILIA_NO_ROUTINE(blas_2, tsv)
+TILIA_NO_ROUTINE(blas_2, sr)
+TILIA_NO_ROUTINE(blas_2, hr)
+TILIA_NO_ROUTINE(blas_2, sr2)
+TILIA_NO_ROUTINE(blas_2, hr2)
+TILIA_NO_ROUTINE(blas_3, tmm)
+TILIA_NO_ROUTINE(blas_3, tsm)
+TILIA_NO_ROUTINE(blas_3, srk)
+TILIA_NO_ROUTINE(blas_3, hrk)
+TILIA_NO_ROUTINE(blas_3, sr2k)
+TILIA_NO_ROUTINE(blas_3, hr2k)
+
 namespace opencl {
 struct TILIA_LEFT_OUT("own OpenCL back end is") storage {};
 struct TILIA_LEFT_OUT("own OpenCL back end is") library {};
 } // namespace opencl
 
+#undef TILIA_NO_ROUTINE
 #undef TILIA_LEFT_OUT
 
 } // namespace boost::numeric::ublas
