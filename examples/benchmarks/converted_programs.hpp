@@ -20,7 +20,7 @@ inline vector ramp(std::size_t n, double slope) {
 
 /// Adds up what a step gives, over as many turns as make about so much work.
 template <class Step> job repeated(std::size_t work, Step step) {
-  return [work, step]() mutable {
+  return [work, step = std::move(step)]() mutable {
     double total = 0;
     for (std::size_t done = 0; done < work_of_a_job; done += work)
       total += step();
