@@ -31,15 +31,15 @@ public:
       file.reset(opened, [](std::FILE* ended) { std::fclose(ended); });
     }
     const std::scoped_lock lock(mutex_);
-    state_ = file != nullptr ? state::open : state::closed;
+    state_of_log = file != nullptr ? log_state::open : log_state::closed;
     file_ = std::move(file);
     begun_ = std::chrono::steady_clock::now();
   }
 
   bool is_open() {
-    if (state_ == state::unset)
+    if (state_of_log == log_state::unset)
       open(variable("TILIA_LOG"));
-    return state_ == state::open;
+    return state_of_log == log_state::open;
   }
 
   void add(std::string_view text) {
@@ -52,10 +52,7 @@ public:
   }
 
 private:
-  enum class state { unset, closed, open };
-
   std::mutex mutex_;
-  std::atomic<state> state_{state::unset};
   std::shared_ptr<std::FILE> file_;
   std::chrono::steady_clock::time_point begun_;
 };
@@ -67,7 +64,9 @@ text_log& the_log() {
 
 } // namespace
 
-bool is_logging() { return the_log().is_open(); }
+constinit std::atomic<log_state> state_of_log{log_state::unset};
+
+bool opens_log() { return the_log().is_open(); }
 
 void log_line(std::string_view text) { the_log().add(text); }
 

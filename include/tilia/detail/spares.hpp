@@ -10,9 +10,10 @@
 
 namespace tilia::detail {
 
-/// A matrix of zeros.
+/// A matrix of zeros, or of anything if the caller will `discard` them.
 TILIA_API std::shared_ptr<handle> exposed_matrix(element_type type, std::size_t rows,
-                                                 std::size_t columns, layout order);
+                                                 std::size_t columns, layout order,
+                                                 old_values zeros);
 
 /// Takes a matrix that has ended, if it is tiny and nothing else refers to it.
 TILIA_API void keep_as_spare(std::shared_ptr<handle>& ended) noexcept;

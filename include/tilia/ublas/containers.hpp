@@ -93,15 +93,17 @@ public:
   array_type& data() { return data_; }
 
 protected:
-  dense_container(std::size_t rows, std::size_t columns)
-      : base(core::exposed_matrix(type_of<T>(), rows, columns, Layout::order)) {
+  dense_container(std::size_t rows, std::size_t columns,
+                  core::old_values zeros = core::old_values::keep)
+      : base(core::exposed_matrix(type_of<T>(), rows, columns, Layout::order, zeros)) {
     take_note();
   }
   /// The value of an expression. A tiny one's size is known at once, which saves an allocation.
   template <class Source>
   dense_container(const Source& source, extent known)
       : dense_container(static_cast<std::size_t>(known.rows),
-                        Rank == 1 ? 1 : static_cast<std::size_t>(known.columns)) {
+                        Rank == 1 ? 1 : static_cast<std::size_t>(known.columns),
+                        core::old_values::discard) {
     take(source);
   }
   dense_container(const dense_container& other) : dense_container(other(), other.shape()) {}

@@ -28,14 +28,15 @@ spare_list::~spare_list() { spares = nullptr; }
 } // namespace
 
 std::shared_ptr<handle> exposed_matrix(element_type type, std::size_t rows, std::size_t columns,
-                                       layout order) {
+                                       layout order, old_values zeros) {
   spare_list* const list = spares;
   const extent size{static_cast<index>(rows), static_cast<index>(columns)};
   for (std::size_t age = 1; list != nullptr && age <= spare_list::room; ++age) {
     const std::size_t place = (list->next - age) % spare_list::room;
     std::shared_ptr<handle>& spare = list->matrices[place];
     if (spare && spare->whole.size == size && spare->whole.type == type && spare->order == order) {
-      std::memset(spare->memory->exposed_bytes(), 0, spare->memory->bytes());
+      if (zeros == old_values::keep)
+        std::memset(spare->memory->exposed_bytes(), 0, spare->memory->bytes());
       list->next = age == 1 ? place : list->next;
       return std::move(spare);
     }

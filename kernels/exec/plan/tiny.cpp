@@ -9,8 +9,10 @@
 namespace tilia::detail {
 
 bool may_run_inline() {
-  const run_options& options = thread_options();
-  return options.settings.host_limit != 0 && options.recorded == nullptr && !is_logging();
+  thread_local const run_options* options = nullptr; // which saves a call
+  if (options == nullptr)
+    options = &thread_options();
+  return options->settings.host_limit != 0 && options->recorded == nullptr && !is_logging();
 }
 
 bool multiply_entries(element_type type, const host_entries& a, const host_entries& b, void* out) {
