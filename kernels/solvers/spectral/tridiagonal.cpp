@@ -216,8 +216,9 @@ template <class T> void bisect_on_host(const tridiagonal& t, std::span<double> v
   constexpr T least = 0x1p-100F;
   const auto bisect_from = [&](std::size_t first) {
     std::array<T, lanes> middles{};
-    for (T reach = 2; reach > std::numeric_limits<T>::epsilon() / 4; reach /= 2)
+    for (int bit = 0; bit < std::numeric_limits<T>::digits + 2; ++bit)
       with_vectors([&] {
+        const T reach = std::ldexp(T(2), -bit);
         std::array<T, lanes> pivots;
         pivots.fill(1);
         std::array<T, lanes> below{};
